@@ -1,24 +1,23 @@
 """Exact answers, as fractions, to card questions that are usually simulated."""
 
-from .catalogue import problem
-from .model.cards import Card
-from .model.count import Count
-from .model.deal import Deal, Fold
-from .model.deck import Deck
-from .model.errors import CardprobError, TooLarge
-from .model.game import Game
-from .model.matches import Matches
-from .model.mix import Mix
-from .model.moves import Add, Choose, End
-from .model.patterns import Pattern, all_of, any_of, seq
-from .model.race import Race
+from .api.catalogue import problem
+from .api.checks import assert_consistent, audit, estimate, replay, simulate, verify
+from .api.solving import closed_form, solve, table
+from .cards.card import Card
+from .cards.deck import Deck
+from .patterns.pattern import Pattern, all_of, any_of, seq
+from .problems.count import Count
+from .problems.deal import Deal, Fold
+from .problems.game import Game
+from .problems.matches import Matches
+from .problems.mix import Mix
+from .problems.moves import Add, Choose, End
+from .problems.race import Race
 from .results.distribution import Distribution
 from .results.result import Result
 from .results.sample import Sample
 from .results.storage import load
-from .results.table import Table
-from .solving import closed_form, solve, table
-from .validating import assert_consistent, audit, estimate, replay, simulate, verify
+from .support.errors import CardprobError, TooLarge
 
 __version__ = "0.1.0"
 

@@ -8,17 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from ..model.deal import Deal
-from ..model.deck import Order
-from ..model.errors import BadValue
-from ..model.job import Job
-from ..model.mix import Mix
-from ..model.patterns import Word
-from ..model.problem import Outcome, Undecided, blamed
-from ..model.race import Race
-from ..results.numbers import printed
-from .planting import Planter, Seed, batches
-from .shuffles import check_size, generator, shuffles
+from cardprob.cards.deck import Order
+from cardprob.checking.planting.planter import Plant, Planter, batches
+from cardprob.checking.simulation.shuffles import check_size, generator, shuffles
+from cardprob.display.numbers import printed
+from cardprob.patterns.pattern import Word
+from cardprob.problems.deal import Deal
+from cardprob.problems.mix import Mix
+from cardprob.problems.problem import Outcome, Undecided
+from cardprob.problems.race import Race
+from cardprob.support.errors import BadValue, blamed
+from cardprob.support.job import Job
 
 ENDLESS_CARDS = 200  # the length of the orders for play without end
 
@@ -96,8 +96,8 @@ class _Cases:
         self.planter, self.random, self.labels = planter, random, list(race.deck.counts)
         self.patterns = [pattern for pattern in race.players.values() if planter.mass(pattern)]
 
-    def next(self) -> list[Seed]:
-        kinds: list[Callable[[], list[Seed]]] = [
+    def next(self) -> list[Plant]:
+        kinds: list[Callable[[], list[Plant]]] = [
             list,
             self._win,
             self._win,
@@ -107,33 +107,33 @@ class _Cases:
         ]
         return self.random.choice(kinds)() if self.patterns else []
 
-    def _wins(self, players: int) -> list[list[Seed]]:
-        wins: list[list[Seed]] = []
+    def _wins(self, players: int) -> list[list[Plant]]:
+        wins: list[list[Plant]] = []
         for pattern in self.random.sample(self.patterns, min(players, len(self.patterns))):
             wins.append([])
             self.planter.choose(pattern, self.random, wins[-1])
             self.random.shuffle(wins[-1])
         return wins
 
-    def _win(self) -> list[Seed]:
+    def _win(self) -> list[Plant]:
         return self._wins(1)[0]
 
-    def _contest(self) -> list[Seed]:
-        return [seed for win in self._wins(2) for seed in win]
+    def _contest(self) -> list[Plant]:
+        return [plant for win in self._wins(2) for plant in win]
 
-    def _tie(self) -> list[Seed]:
+    def _tie(self) -> list[Plant]:
         """Two players' wins, with a word of each made to end on the same card."""
         for _ in range(100 if len(self.patterns) > 1 else 0):
             first, second = self._wins(2)
             short, long = sorted([first[0].word, second[0].word], key=len)
             shared = [a & b for a, b in zip(short, long[-len(short) :], strict=True)]
             if all(shared):
-                return [Seed((*long[: -len(short)], *shared)), *first[1:], *second[1:]]
+                return [Plant((*long[: -len(short)], *shared)), *first[1:], *second[1:]]
         return self._contest()
 
-    def _near_miss(self) -> list[Seed]:
-        seed, *rest = self._win()
-        return [*(Seed(word) for word in self._spoil(seed.word) if word), *rest]
+    def _near_miss(self) -> list[Plant]:
+        first, *rest = self._win()
+        return [*(Plant(word) for word in self._spoil(first.word) if word), *rest]
 
     def _spoil(self, word: Word) -> list[Word]:
         """The word moved by a label or two, reversed, broken, cut short, changed or left out."""

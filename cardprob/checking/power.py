@@ -9,12 +9,11 @@ from collections.abc import Callable
 from fractions import Fraction
 from math import ceil, log, log1p
 from statistics import NormalDist
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from cardprob.maths.arrays import Array
+
 MISSED = 0.1  # the chance of missing an error that the trials are meant to catch
 TINY = 1e-150
 

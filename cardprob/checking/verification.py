@@ -5,11 +5,13 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
-from ..model.errors import BadType, BadValue, exact, hashable, nearest, whole
-from ..model.problem import Outcome
-from ..results.distribution import Distribution
-from ..results.report import Check, Report
+from cardprob.problems.problem import Outcome
+from cardprob.results.distribution import Distribution
+from cardprob.support.errors import BadType, BadValue, nearest
+from cardprob.support.inputs import exact, hashable, whole
+
 from . import power
+from .report import Check, Report
 
 
 def verify(

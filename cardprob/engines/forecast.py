@@ -1,15 +1,15 @@
 """Foreseeing the cost of a plan, to choose an engine well and to refuse early."""
 
 from collections.abc import Callable, Iterator
-from itertools import accumulate
 from math import exp, inf, log
 from typing import NamedTuple
 
-from ..model.automaton import crawl
-from ..model.errors import TooLarge
-from ..model.game import Game
-from ..model.job import Job
-from ..model.moves import End, State
+from cardprob.maths.multisets import multisets
+from cardprob.maths.search import crawl
+from cardprob.problems.game import Game
+from cardprob.problems.moves import End, State
+from cardprob.support.errors import TooLarge
+from cardprob.support.job import Job
 
 TRUSTED_FROM = 1 / 200  # of max_memory: a smaller start says too little, and costs too little to matter
 HORIZON = 6  # layers for which growth is trusted to go on, with no ceiling in sight
@@ -73,17 +73,10 @@ def walk_seconds(game: Game) -> float:
         return (target for target in reached if not isinstance(target, End))
 
     try:
-        states = len(crawl(game.start, moves, limit=1000))
+        states = len(crawl([game.start], moves, most=1000))
     except TooLarge:
         states = 10**4
-    positions = sum(min(n * (states / 3 + 1), len(counts) ** min(drawn, 40)) for drawn, n in enumerate(sizes))
-    return 4e-4 * limit + 3e-7 * len(counts) * positions
-
-
-def multisets(counts: list[int], most: int) -> list[int]:
-    """How many different hands of each size, up to `most`, these counts of labels give."""
-    sizes = [1] + [0] * most
-    for count in (min(count, most) for count in counts):
-        sums = [0] * (count + 1) + list(accumulate(sizes))
-        sizes = [sums[n + count + 1] - sums[n] for n in range(most + 1)]
-    return sizes
+    situations = sum(
+        min(n * (states / 3 + 1), len(counts) ** min(drawn, 40)) for drawn, n in enumerate(sizes)
+    )
+    return 4e-4 * limit + 3e-7 * len(counts) * situations

@@ -7,7 +7,7 @@ parameters, and `TABLES`, whose functions are handed `solve` and the full parame
 from collections.abc import Callable
 from typing import Any
 
-from ..results.result import Result
+from cardprob.results.result import Result
 
 Solve = Callable[..., Result]
 Parameters = dict[str, Any]

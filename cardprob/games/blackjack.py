@@ -3,12 +3,13 @@
 from itertools import pairwise
 from typing import Any
 
-from ..model.cards import RANKS, Card
-from ..model.deck import Deck
-from ..model.errors import one_of, whole
-from ..model.game import Game
-from ..model.moves import End
-from ..results.table import Table
+from cardprob.cards.card import RANKS, Card
+from cardprob.cards.deck import Deck
+from cardprob.display.table import Table
+from cardprob.problems.game import Game
+from cardprob.problems.moves import End
+from cardprob.support.inputs import one_of, whole
+
 from . import Parameters, Solve
 
 

@@ -2,11 +2,12 @@
 
 from fractions import Fraction
 
-from ..model.cards import RANKS
-from ..model.deal import Deal, Fold
-from ..model.deck import Deck, Order
-from ..model.errors import whole
-from ..results.table import Table
+from cardprob.cards.card import RANKS
+from cardprob.cards.deck import Deck, Order
+from cardprob.display.table import Table
+from cardprob.problems.deal import Deal, Fold
+from cardprob.support.inputs import whole
+
 from . import Parameters, Solve
 
 

@@ -2,12 +2,13 @@
 
 from fractions import Fraction
 
-from ..model.deck import Deck
-from ..model.errors import whole
-from ..model.game import Game
-from ..model.moves import End
-from ..results.numbers import ratio
-from ..results.table import Table
+from cardprob.cards.deck import Deck
+from cardprob.display.table import Table
+from cardprob.maths.rationals import ratio
+from cardprob.problems.game import Game
+from cardprob.problems.moves import End
+from cardprob.support.inputs import whole
+
 from . import Parameters, Solve
 
 NEGLIGIBLE = Fraction(1, 10**6)

@@ -4,11 +4,12 @@ from itertools import combinations
 from string import ascii_uppercase
 from typing import Any
 
-from ..model.deck import Deck
-from ..model.errors import whole
-from ..model.game import Game
-from ..model.moves import Add
-from ..results.table import Table
+from cardprob.cards.deck import Deck
+from cardprob.display.table import Table
+from cardprob.problems.game import Game
+from cardprob.problems.moves import Add
+from cardprob.support.inputs import whole
+
 from . import Parameters, Solve
 
 Board = tuple[int, frozenset[str], tuple[str | None, ...]]  # whose turn, the mat, and the top of each plate

@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from ..model.cards import RANKS, read_rank
-from ..model.deck import Deck
-from ..model.errors import flag, one_of, whole
-from ..model.game import Game
-from ..model.moves import End
-from ..results.table import Table
+from cardprob.cards.card import RANKS, read_rank
+from cardprob.cards.deck import Deck
+from cardprob.display.table import Table
+from cardprob.problems.game import Game
+from cardprob.problems.moves import End
+from cardprob.support.inputs import flag, one_of, whole
+
 from . import Parameters, Solve
 
 POINTS = {rank: 1 if rank == "A" else min(i + 2, 10) for i, rank in enumerate(RANKS)}

@@ -3,11 +3,12 @@
 from functools import cache
 from math import comb
 
-from ..model.cards import RANKS, SUITS
-from ..model.deal import Deal, Fold
-from ..model.deck import Deck, Order
-from ..model.errors import whole
-from ..results.table import Table
+from cardprob.cards.card import RANKS, SUITS
+from cardprob.cards.deck import Deck, Order
+from cardprob.display.table import Table
+from cardprob.problems.deal import Deal, Fold
+from cardprob.support.inputs import whole
+
 from . import Parameters, Solve
 
 CATEGORIES = (

@@ -2,12 +2,13 @@
 
 from itertools import combinations, pairwise
 
-from ..model.cards import RANKS
-from ..model.deck import Deck
-from ..model.errors import one_of, whole
-from ..model.patterns import Pattern, all_of, any_of, seq
-from ..model.race import Race
-from ..results.table import Table
+from cardprob.cards.card import RANKS
+from cardprob.cards.deck import Deck
+from cardprob.display.table import Table
+from cardprob.patterns.pattern import Pattern, all_of, any_of, seq
+from cardprob.problems.race import Race
+from cardprob.support.inputs import one_of, whole
+
 from . import Parameters, Solve
 
 

@@ -2,11 +2,13 @@
 
 from typing import Any
 
-from ..model.cards import SUITS, read_card
-from ..model.deal import Deal, Fold
-from ..model.deck import Deck, Order
-from ..model.errors import BadValue, flag, whole
-from ..results.table import Table
+from cardprob.cards.card import SUITS, read_card
+from cardprob.cards.deck import Deck, Order
+from cardprob.display.table import Table
+from cardprob.problems.deal import Deal, Fold
+from cardprob.support.errors import BadValue
+from cardprob.support.inputs import flag, whole
+
 from . import Parameters, Solve
 
 State = tuple[int, bool] | None  # the outs and whether the kitty helps, or None once the hand has a marriage

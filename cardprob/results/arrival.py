@@ -6,9 +6,9 @@ from fractions import Fraction
 from functools import cached_property
 from math import inf
 
-from ..model.errors import TooLarge
-from .chain import Chain
-from .numbers import ratio
+from cardprob.maths.chain import Chain
+from cardprob.maths.rationals import ratio
+from cardprob.support.errors import TooLarge
 
 MOST_BITS = 10**8
 

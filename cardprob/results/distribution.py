@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
-from ..model.errors import BadType, BadValue, exact, exact_weights, function, hashable
-from ..model.problem import Outcome
-from . import plots
-from .numbers import common_multiple, ratio
+from cardprob.display import plots
+from cardprob.display.table import Shown, Table
+from cardprob.maths.rationals import common_multiple, ratio
+from cardprob.problems.problem import Outcome
+from cardprob.support.errors import BadType, BadValue
+from cardprob.support.inputs import exact, exact_weights, function, hashable
+
 from .outcomes import ByOutcome
-from .table import Shown, Table
 
 
 class Distribution(Shown, ByOutcome[Fraction]):

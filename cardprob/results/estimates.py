@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-from ..model.problem import Outcome
+from cardprob.display.table import Shown, Table
+from cardprob.problems.problem import Outcome
+
 from .outcomes import ByOutcome
-from .table import Shown, Table
 
 
 @dataclass(frozen=True)

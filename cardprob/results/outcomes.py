@@ -4,9 +4,10 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from numbers import Number
 from typing import Any, TypeVar
 
-from ..model.errors import hashable, unknown
-from ..model.problem import Outcome
-from .numbers import sort_key
+from cardprob.display.numbers import sort_key
+from cardprob.problems.problem import Outcome
+from cardprob.support.errors import unknown
+from cardprob.support.inputs import hashable
 
 Value = TypeVar("Value")
 

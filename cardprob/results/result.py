@@ -6,15 +6,17 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from ..model.errors import BadValue, one_of
-from ..model.files import FilePath, write_file
-from ..model.problem import NONE, Outcome, Problem
-from . import plots
-from .cells import Cell
+from cardprob.display import plots
+from cardprob.display.cells import Cell
+from cardprob.display.numbers import printed
+from cardprob.display.table import Table
+from cardprob.display.text import briefly, exact_values
+from cardprob.problems.problem import NONE, Outcome, Problem
+from cardprob.support.errors import BadValue
+from cardprob.support.files import FilePath, write_file
+from cardprob.support.inputs import one_of
+
 from .distribution import Distribution, mixture
-from .numbers import printed
-from .table import Table
-from .text import briefly, exact_values
 from .waiting import LENGTH, Waiting, mixed_lengths
 
 
@@ -45,7 +47,7 @@ class Detail:
         )
 
 
-class Part(NamedTuple):
+class Share(NamedTuple):
     """Some of an outcome's weight, and the details of that much."""
 
     outcome: Outcome
@@ -134,7 +136,7 @@ class Result(Distribution):
         return Result(kept, self._declared | self._values, self._details, source)
 
     def map(self, f: Callable[[Outcome], Outcome]) -> "Result":
-        parts = [Part(image, weight, self._details[outcome]) for outcome, image, weight in self._images(f)]
+        parts = [Share(image, weight, self._details[outcome]) for outcome, image, weight in self._images(f)]
         return gathered(parts, (), Source(f"{self.description}, mapped", self.engine))
 
     def plot(
@@ -221,7 +223,7 @@ def counted(endings: Iterable[Ending], problem: Problem, source: Source) -> Resu
     return Result(weights, problem.outcomes, details, source)
 
 
-def gathered(parts: Iterable[Part], outcomes: Iterable[Outcome], source: Source) -> Result:
+def gathered(parts: Iterable[Share], outcomes: Iterable[Outcome], source: Source) -> Result:
     """The result that is made of these parts."""
     groups: dict[Outcome, list[tuple[Any, Detail]]] = defaultdict(list)
     for outcome, weight, detail in parts:

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
-from ..model.problem import Outcome
+from cardprob.display.table import Shown, Table
+from cardprob.problems.problem import Outcome
+
 from .outcomes import ByOutcome
-from .table import Shown, Table
 
 
 class Sample(Shown, ByOutcome[int]):

@@ -5,12 +5,14 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from ..model.errors import BadValue
-from ..model.files import FilePath, read_text
+from cardprob.display.numbers import printed
+from cardprob.maths.chain import Chain
+from cardprob.maths.rationals import in_full, read_integer
+from cardprob.support.errors import BadValue
+from cardprob.support.files import FilePath, read_text
+
 from .arrival import Arrival
-from .chain import Chain
 from .distribution import Distribution
-from .numbers import in_full, printed, read_integer
 from .result import Detail, Result, Source
 from .values import decode, encode, read_fraction
 from .waiting import LENGTH, Waiting
@@ -97,7 +99,7 @@ def load(path: FilePath) -> Result:
 
     >>> load("missing.json")
     Traceback (most recent call last):
-    cardprob.model.files.FileMissing: Cannot read missing.json: ...
+    cardprob.support.files.FileMissing: Cannot read missing.json: ...
     """
     return loads(read_text(path), str(path))
 

@@ -3,9 +3,10 @@
 from fractions import Fraction
 from typing import Any
 
-from ..model.cards import Card
-from ..model.errors import BadType
-from .numbers import in_full, ratio, read_integer, sort_key
+from cardprob.cards.card import Card
+from cardprob.display.numbers import sort_key
+from cardprob.maths.rationals import in_full, ratio, read_integer
+from cardprob.support.errors import BadType
 
 
 def encode(value: Any) -> Any:

@@ -8,12 +8,14 @@ from math import isqrt
 from numbers import Number
 from typing import Any
 
-from ..model.errors import BadValue, TooLarge
-from ..model.problem import Outcome
+from cardprob.display.numbers import grouped
+from cardprob.display.table import Table
+from cardprob.maths.rationals import ratio
+from cardprob.problems.problem import Outcome
+from cardprob.support.errors import BadValue, TooLarge
+
 from .arrival import Arrival
 from .distribution import Distribution, mixture, whole_weights
-from .numbers import grouped, ratio
-from .table import Table
 
 LENGTH = "deciding card"
 LONGEST_LISTED = 20_000
@@ -24,13 +26,13 @@ TOO_MANY = (
 )
 
 
-Part = tuple[int, Arrival | Distribution]
+Component = tuple[int, Arrival | Distribution]
 
 
 class Waiting(Distribution):
     """A mixture of arrivals and ordinary lengths. It is listed in full only on demand, and if it can be."""
 
-    def __init__(self, parts: list[Part]) -> None:
+    def __init__(self, parts: list[Component]) -> None:
         self.parts = parts
         self._name, self._declared, self._fractions = LENGTH, {}, {}
         self._moments: dict[int, Fraction] = {}
@@ -147,7 +149,7 @@ def mixed_lengths(parts: list[tuple[Any, Distribution]]) -> Distribution:
         return mixture(parts)
     flat = []
     for weight, length in parts:
-        inner: list[Part] = length.parts if isinstance(length, Waiting) else [(1, length)]
+        inner: list[Component] = length.parts if isinstance(length, Waiting) else [(1, length)]
         flat += [(weight * ratio(w, sum(w for w, _ in inner)), part) for w, part in inner]
     weights = whole_weights({i: weight for i, (weight, _) in enumerate(flat)})
     return Waiting([(weight, flat[i][1]) for i, weight in weights.items()])

@@ -1,1 +1,1 @@
-"""The rank sweep. docs/method.md tells each step under the name that it has here."""
+"""The letter sweep. docs/method.md tells each step under the name that it has here."""

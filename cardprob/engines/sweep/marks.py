@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Protocol
 
-from ...model.goals import WON, Goal, after, needs
+from cardprob.patterns.goals import WON, Goal, after, needs
 
 Mark = tuple[tuple[int, ...], int]  # how often each atom was emitted before, and the deciding card's atoms
 

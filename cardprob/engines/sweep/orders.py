@@ -6,15 +6,16 @@ from math import factorial, perm
 
 import numpy as np
 
-from ...model.automaton import Automaton
-from ...model.count import Count
-from ...model.goals import goals_of
-from ...model.job import Job
-from ...model.problem import NONE
-from ...model.race import Race
-from ...results.result import Ending, Result, Source, counted
-from ..evaluator import evaluate
-from ..graph import Polynomial
+from cardprob.engines.counting.evaluator import evaluate
+from cardprob.engines.counting.graph import Polynomial
+from cardprob.patterns.automaton import Automaton
+from cardprob.patterns.goals import goals_of
+from cardprob.problems.count import Count
+from cardprob.problems.problem import NONE
+from cardprob.problems.race import Race
+from cardprob.results.result import Ending, Result, Source, counted
+from cardprob.support.job import Job
+
 from .marks import CountMarks, RaceMarks
 from .planner import plan
 from .product import product

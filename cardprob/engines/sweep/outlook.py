@@ -1,9 +1,10 @@
-"""Foreseeing the size of a sweep from its first ranks, so that a hopeless one is refused in seconds."""
+"""Foreseeing the size of a sweep from its first letters, so that a hopeless one is refused in seconds."""
 
 from math import exp, log
 
-from ...model.job import Job
-from ..forecast import TRUSTED_FROM
+from cardprob.engines.forecast import TRUSTED_FROM
+from cardprob.support.job import Job
+
 from .terms import LooseEnds
 
 TERM_SECONDS = 5e-7
@@ -12,20 +13,20 @@ CELL_BYTES = 64  # four residues, in two layers, before and after the deciding c
 
 
 class Outlook:
-    """Is told of the planner's work, and projects it by how many multisets each later rank could leave."""
+    """Is told of the planner's work, and projects it by how many multisets each later letter could leave."""
 
     def __init__(
         self, ends: list[tuple[LooseEnds, LooseEnds]], states: list[list[set[int]]], cards: int, job: Job
     ) -> None:
-        """For each rank, `ends` are the loose needs and exits after it, and `states` those that can be so."""
+        """For each letter, `ends` are the loose needs and exits after it, and `states` those that can be so."""
         self.ends, self.states, self.cards, self.job = ends, states, cards, job
-        self.terms = self._unreported = self._at_rank = 0
-        self.rank, self.width, self.share = 0, 1, 0.0
+        self.terms = self._unreported = self._at_letter = 0
+        self.letter, self.width, self.share = 0, 1, 0.0
         self._next_look = max(job.max_memory * TRUSTED_FROM, 1e7) / TERM_BYTES
         self._room: list[float] = []
 
-    def begin(self, rank: int, width: int) -> None:
-        self.rank, self.width, self.share, self._at_rank = rank, width, 0.0, self.terms
+    def begin(self, letter: int, width: int) -> None:
+        self.letter, self.width, self.share, self._at_letter = letter, width, 0.0, self.terms
 
     def charge(self, terms: int) -> None:
         self._unreported += terms
@@ -33,7 +34,7 @@ class Outlook:
             return
         self.job.spend(TERM_SECONDS * self._unreported)
         self.job.afford(200 * self._unreported, "The sweep")
-        self.job.report("Planning", int(100 * (self.rank + self.share)), 100 * len(self.ends))
+        self.job.report("Planning", int(100 * (self.letter + self.share)), 100 * len(self.ends))
         self.terms, self._unreported = self.terms + self._unreported, 0
         if self.terms > self._next_look:
             self._next_look = 1.1 * self.terms
@@ -45,23 +46,23 @@ class Outlook:
             0.0,
             *(sum(map(_log_room, e, s)) for e, s in zip(self.ends, self.states, strict=True)),
         ]
-        now, *later = self._room[self.rank : -1]
+        now, *later = self._room[self.letter : -1]
         power = min(log(self.width) / now, 1) if self.width > 1 and now else 0.5
         widths = [exp(min(power * room, 60)) for room in later]
-        this_rank = (self.terms - self._at_rank) / max(self.share, 0.01) ** (self.share > 0)
-        # A rank's work is that of the multisets it takes in, or of those it leaves.
-        terms = this_rank * (1 - self.share + sum(widths) / max([self.width, *widths[:1]]))
+        this_letter = (self.terms - self._at_letter) / max(self.share, 0.01) ** (self.share > 0)
+        # A letter's work is that of the multisets it takes in, or of those it leaves.
+        terms = this_letter * (1 - self.share + sum(widths) / max([self.width, *widths[:1]]))
         return max(TERM_BYTES * terms, CELL_BYTES * max([self.width, *widths]) * self.cards**2 / 24)
 
 
 def _log_room(loose: LooseEnds, states: set[int]) -> float:
-    """The logarithm of the number of multisets of these states that later ranks have cards to tie."""
+    """The logarithm of the number of multisets of these states that later letters have cards to tie."""
     total = 0.0
-    states = {state for state in states if state in loose.ranks}
-    for ranks in {loose.ranks[state] for state in states}:
-        cards = min(sum(loose.counts[rank] for rank in ranks), 1000)
+    states = {state for state in states if state in loose.letters}
+    for letters in {loose.letters[state] for state in states}:
+        cards = min(sum(loose.counts[letter] for letter in letters), 1000)
         ways = [1] + [0] * cards
-        for size in (loose.cards[state] for state in states if loose.ranks[state] == ranks):
+        for size in (loose.cards[state] for state in states if loose.letters[state] == letters):
             for n in range(size, cards + 1):
                 ways[n] += ways[n - size]
         total += log(sum(ways))

@@ -1,4 +1,4 @@
-"""The sweep's planner: the edges between multisets of fragments, rank by rank, apart from the register."""
+"""The sweep's planner: the edges between multisets of fragments, letter by letter, apart from the register."""
 
 from array import array
 from collections.abc import Iterable, Iterator
@@ -7,15 +7,17 @@ from math import perm
 
 import numpy as np
 
-from ...model.automaton import Automaton
-from ...model.job import Job
-from ..graph import Array, Numbering, integers
-from .links import links_of, order_of_ranks
+from cardprob.maths.arrays import Array, integers
+from cardprob.maths.lookups import Numbering
+from cardprob.patterns.automaton import Automaton
+from cardprob.support.job import Job
+
+from .letter import Letter
+from .links import links_of, order_of_letters
 from .marks import Marks
 from .outlook import Outlook
-from .rank import Rank
 from .segments import Segment, segments_of
-from .terms import LooseEnds, Multiset, Table, Terms
+from .terms import LooseEnds, Multiset, Terms, TermSum
 
 
 @dataclass
@@ -30,12 +32,14 @@ class Stage:
 
 
 def plan(automaton: Automaton, draws: int, marks: Marks, job: Job) -> list[Stage]:
-    """Two stages for each rank: continue the fragments, then begin new ones."""
+    """Two stages for each letter: continue the fragments, then begin new ones."""
     links = links_of(automaton, job)
-    order = order_of_ranks(links, automaton.counts)
-    counts = [automaton.counts[rank] for rank in order]
+    order = order_of_letters(links, automaton.counts)
+    counts = [automaton.counts[letter] for letter in order]
     usable = [min(count, draws) for count in counts]
-    segments = [segments_of(links, rank, most, marks, job) for rank, most in zip(order, usable, strict=True)]
+    segments = [
+        segments_of(links, letter, most, marks, job) for letter, most in zip(order, usable, strict=True)
+    ]
     ends = [_loose_ends(segments[done:], usable[done:]) for done in range(1, len(order) + 1)]
     outlook = Outlook(ends, _states_met(segments), sum(usable), job)
     stages: list[Stage] = []
@@ -45,9 +49,9 @@ def plan(automaton: Automaton, draws: int, marks: Marks, job: Job) -> list[Stage
         fragments = {f for multiset in multisets for f in multiset} | {s[:2] for s in segments[done]}
         groups = [needs.groups({f[0] for f in fragments}), exits.groups({f[1] for f in fragments})]
         terms = Terms(usable[done], sum(usable), groups, marks, outlook.charge)
-        rank = Rank(segments[done], needs, exits, terms)
-        continuing, nodes = _stage(_continue(rank, multisets, outlook), terms, terms.cards_at)
-        beginning, left = _stage(_begin(rank, nodes, counts[done]), terms, terms.fragments_at)
+        letter = Letter(segments[done], needs, exits, terms)
+        continuing, nodes = _stage(_continue(letter, multisets, outlook), terms, terms.cards_at)
+        beginning, left = _stage(_begin(letter, nodes, counts[done]), terms, terms.fragments_at)
         stages += continuing, beginning
         multisets = [terms.multiset(packed) for packed in left]
     return stages
@@ -59,22 +63,22 @@ def _loose_ends(later: list[list[Segment]], cards: list[int]) -> tuple[LooseEnds
 
 
 def _states_met(segments: list[list[Segment]]) -> list[list[set[int]]]:
-    """The entries and the exits of the segments up to each rank."""
+    """The entries and the exits of the segments up to each letter."""
     return [
-        [{s[side] for rank in segments[: done + 1] for s in rank} for side in (0, 1)]
+        [{s[side] for letter in segments[: done + 1] for s in letter} for side in (0, 1)]
         for done in range(len(segments))
     ]
 
 
-def _continue(rank: Rank, multisets: list[Multiset], outlook: Outlook) -> Iterator[Table]:
+def _continue(letter: Letter, multisets: list[Multiset], outlook: Outlook) -> Iterator[TermSum]:
     for i, multiset in enumerate(multisets, 1):
-        yield rank.continued(multiset)
+        yield letter.continued(multiset)
         outlook.share = i / len(multisets)
 
 
-def _begin(rank: Rank, nodes: list[int], cards: int) -> Iterator[Table]:
+def _begin(letter: Letter, nodes: list[int], cards: int) -> Iterator[TermSum]:
     """From each (fragments, cards used) node: choose the cards used, then place the free ones."""
-    terms, begun = rank.terms, rank.begun(cards)
+    terms, begun = letter.terms, letter.begun(cards)
     for node in nodes:
         base = node << terms.cards_at
         used = terms.cards(base)
@@ -85,7 +89,7 @@ def _begin(rank: Rank, nodes: list[int], cards: int) -> Iterator[Table]:
         yield {t + gain - tallied: n * chosen for t, n in table.items() if not (t + gain) & terms.guards}
 
 
-def _stage(tables: Iterable[Table], terms: Terms, node_at: int) -> tuple[Stage, list[int]]:
+def _stage(tables: Iterable[TermSum], terms: Terms, node_at: int) -> tuple[Stage, list[int]]:
     """A table's terms as one source's edges. The bits from `node_at` up name the target."""
     nodes: Numbering[int] = Numbering()
     labels: Numbering[int] = Numbering()

@@ -5,8 +5,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...model.job import Job
-from ..graph import Array, Graph, Layer, Numbering, Tallies, prune, sum_parallel
+from cardprob.engines.counting.graph import Graph, Layer, Tallies, prune, sum_parallel
+from cardprob.maths.arrays import Array
+from cardprob.maths.lookups import Numbering
+from cardprob.support.job import Job
+
 from .planner import Stage
 
 CHUNK = 2**19  # edges formed at a time

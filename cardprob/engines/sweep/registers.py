@@ -5,9 +5,11 @@ from functools import cache
 
 import numpy as np
 
-from ...model.goals import LOST, WON, Goal, within
-from ...model.job import Job
-from ..graph import Array, Numbering
+from cardprob.maths.arrays import Array
+from cardprob.maths.lookups import Numbering
+from cardprob.patterns.goals import LOST, WON, Goal, within
+from cardprob.support.job import Job
+
 from .marks import RaceMarks
 
 Goals = tuple[Goal, ...]

@@ -1,10 +1,11 @@
-"""Segments: the stretches of a block that lie within one rank."""
+"""Segments: the stretches of a block that lie within one letter."""
 
 from collections import Counter
 from typing import NamedTuple
 
-from ...model.automaton import START
-from ...model.job import Job
+from cardprob.patterns.automaton import START
+from cardprob.support.job import Job
+
 from .links import Links
 from .marks import Marks
 
@@ -17,16 +18,16 @@ class Segment(NamedTuple):
     ways: int  # a signed count of chains of moves, before the cards are chosen
 
 
-def segments_of(links: Links, rank: int, most: int, marks: Marks, job: Job) -> list[Segment]:
-    """Every chain of at most `most` moves on this rank that does not pass through START."""
+def segments_of(links: Links, letter: int, most: int, marks: Marks, job: Job) -> list[Segment]:
+    """Every chain of at most `most` moves on this letter that does not pass through START."""
     found: list[Segment] = []
-    chains = {(state, state, 0): 1 for state, row in enumerate(links) if row[rank]}
+    chains = {(state, state, 0): 1 for state, row in enumerate(links) if row[letter]}
     for cards in range(1, most + 1):
         job.spend(1e-5 * len(chains))
         job.afford(5000 * len(chains), "The sweep")
         longer: Counter[tuple[int, int, int]] = Counter()
         for (entry, state, mark), ways in chains.items():
-            for (target, atoms), sign in links[state][rank].items():
+            for (target, atoms), sign in links[state][letter].items():
                 for move in marks.emit(atoms), marks.decide(atoms) if target == START else None:
                     if move is not None and (both := marks.combine(mark, move)) is not None:
                         longer[entry, target, both] += ways * sign

@@ -1,6 +1,6 @@
-"""Terms: the choices made on one rank, packed into one integer so that combining two is an addition.
+"""Terms: the choices made on one letter, packed into one integer so that combining two is an addition.
 
-From the lowest bit a term holds its mark, its blocks, its cards, a demand on each group of later ranks,
+From the lowest bit a term holds its mark, its blocks, its cards, a demand on each group of later letters,
 and a count for each kind of fragment left. Cards and demands are biased so that too many set a guard bit.
 """
 
@@ -8,13 +8,14 @@ from collections import Counter
 from collections.abc import Callable
 from functools import cache
 
-from ...model.automaton import START
+from cardprob.patterns.automaton import START
+
 from .marks import Marks
 from .segments import Segment
 
 Fragment = tuple[int, int]  # the state needed on entry, and the state on exit; START is a finished end
 Multiset = tuple[Fragment, ...]
-Table = dict[int, int]  # term: signed ways
+TermSum = dict[int, int]  # term: signed ways
 Groups = list[tuple[int, dict[int, int]]]
 
 FINISHED = (START, START)
@@ -23,32 +24,35 @@ MARK = (1 << MARK_BITS) - 1
 
 
 class LooseEnds:
-    """For one side of fragments: which later ranks can tie an end in each state, and with how few cards."""
+    """For one side of fragments: which later letters can tie an end in each state, and with how few cards."""
 
     def __init__(self, later: list[list[Segment]], counts: list[int], side: int) -> None:
-        self.ranks: dict[int, frozenset[int]] = {}
+        self.letters: dict[int, frozenset[int]] = {}
         self.cards: dict[int, int] = {}
-        for rank, segments in enumerate(later):
+        for letter, segments in enumerate(later):
             for segment in segments:
                 state = segment[side]
-                self.ranks[state] = self.ranks.get(state, frozenset()) | {rank}
+                self.letters[state] = self.letters.get(state, frozenset()) | {letter}
                 self.cards[state] = min(self.cards.get(state, segment.cards), segment.cards)
         self.counts = counts
 
     def __contains__(self, state: int) -> bool:
-        return state == START or state in self.ranks
+        return state == START or state in self.letters
 
     def groups(self, states: set[int]) -> Groups:
-        """For each set of ranks, its cards, and the demand of each state that only they can tie."""
-        states = {state for state in states if state != START and state in self.ranks}
+        """For each set of letters, its cards, and the demand of each state that only they can tie."""
+        states = {state for state in states if state != START and state in self.letters}
         return [
-            (sum(self.counts[r] for r in ranks), {q: self.cards[q] for q in states if self.ranks[q] <= ranks})
-            for ranks in {self.ranks[state] for state in states}
+            (
+                sum(self.counts[r] for r in letters),
+                {q: self.cards[q] for q in states if self.letters[q] <= letters},
+            )
+            for letters in {self.letters[state] for state in states}
         ]
 
 
 class Terms:
-    """The layout of terms on one rank. `groups` are those of loose needs, then those of loose exits."""
+    """The layout of terms on one letter. `groups` are those of loose needs, then those of loose exits."""
 
     def __init__(
         self, cards: int, deck: int, groups: list[Groups], marks: Marks, charge: Callable[[int], None]
@@ -71,7 +75,7 @@ class Terms:
         self._steps = cache(lambda mark: _MarkSteps(marks, mark))
 
     def option(self, segment: Segment | None, left: Fragment = FINISHED) -> int:
-        """What a term gains by placing a segment, or none, and leaving this fragment for later ranks."""
+        """What a term gains by placing a segment, or none, and leaving this fragment for later letters."""
         gain = 0
         if segment:
             gain = segment.mark + ((segment.entry == START) << MARK_BITS) + (segment.cards << self.cards_at)
@@ -80,7 +84,7 @@ class Terms:
             gain += self.demands[0][left[0]] + self.demands[1][left[1]]
         return gain
 
-    def add(self, total: Table, table: Table, option: int, ways: int) -> None:
+    def add(self, total: TermSum, table: TermSum, option: int, ways: int) -> None:
         """total += table * option * ways, without the terms that are impossible."""
         steps, gain, guards, get = self._steps(option & MARK), option & ~MARK, self.guards, total.get
         for term, n in table.items():

@@ -1,0 +1,1 @@
+"""The entry points, the built-ins' names, and the cache."""

@@ -1,0 +1,107 @@
+"""The disk cache of results. Whatever goes wrong with it costs a warning and a fresh solve, no more."""
+
+import hashlib
+import os
+import sqlite3
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import diskcache
+import platformdirs
+
+from cardprob.results.result import Result
+from cardprob.results.storage import dumps, loads
+from cardprob.support.errors import BadType
+from cardprob.support.files import file_errors
+
+SIZE_LIMIT = 2**29
+
+
+class _PlainDisk(diskcache.Disk):
+    """Holds strings, in the database only. diskcache's own would unpickle, and follow a row to any file."""
+
+    def put(self, key: str) -> tuple[str, bool]:
+        return key, True
+
+    def get(self, key: Any, raw: bool) -> Any:
+        return key
+
+    def store(self, value: str, read: bool, key: Any = None) -> tuple[int, int, None, str]:
+        return 0, diskcache.core.MODE_RAW, None, value
+
+    def fetch(self, mode: int, filename: Any, value: Any, read: bool) -> str:
+        if mode != diskcache.core.MODE_RAW or not isinstance(value, str):
+            raise ValueError("an entry is not plain text")
+        return value
+
+    def remove(self, file_path: Any) -> None:
+        pass
+
+
+def folder() -> Path:
+    return Path(os.environ.get("CARDPROB_CACHE_DIR") or platformdirs.user_cache_dir("cardprob")).expanduser()
+
+
+def _open() -> Any:
+    return diskcache.Cache(str(folder()), timeout=1, disk=_PlainDisk, size_limit=SIZE_LIMIT)
+
+
+def _files() -> list[Path]:
+    return [
+        file for end in ("", "-wal", "-shm") if (file := folder() / f"{diskcache.core.DBNAME}{end}").exists()
+    ]
+
+
+@contextmanager
+def _forgiven() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        warnings.warn(
+            f"The cache in {folder()} could not be used: {error or type(error).__name__}.", stacklevel=5
+        )
+        if type(error) is sqlite3.DatabaseError:  # damaged, rather than busy or read-only
+            with suppress(OSError):
+                clear()
+
+
+def _seal(key: str, text: str) -> str:
+    """diskcache has no checksums. This one covers the key too, so that no entry can answer for another."""
+    return hashlib.sha256(f"{key}\n{text}".encode()).hexdigest() + text
+
+
+def fetch(key: str) -> Result | None:
+    with _forgiven(), _open() as store:
+        sealed = store.get(key)
+        if sealed is not None and sealed != _seal(key, sealed[64:]):
+            raise ValueError("an entry is damaged")
+        return sealed and loads(sealed[64:], "An entry")
+    return None
+
+
+def keep(key: str, result: Result) -> None:
+    # An outcome of a type that cannot be saved just goes uncached.
+    with _forgiven(), suppress(BadType), _open() as store:
+        store.set(key, _seal(key, dumps(result)))
+
+
+def info() -> str:
+    entries = 0
+    with _forgiven():
+        if _files():
+            with _open() as store:
+                entries = len(store)
+    size = 0
+    with suppress(OSError):
+        size = sum(file.stat().st_size for file in _files())
+    return f"folder: {folder()}\nentries: {entries}\nsize: {size / 1e6:.2f} MB"
+
+
+def clear() -> None:
+    """Removes the cache's own files, damaged or not, and nothing else in the folder."""
+    with file_errors("clear", folder()):
+        for file in _files():
+            file.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""Cards, decks, and the ways in which people write them down."""

@@ -1,0 +1,78 @@
+"""Playing cards, and the ways in which people spell them."""
+
+import re
+from typing import Any, Self
+
+from cardprob.support.errors import BadValue
+
+RANKS = "23456789TJQKA"
+SUITS = "cdhs"
+
+_RANKS = {rank.lower(): rank for rank in RANKS} | {"10": "T"}
+_RANKS |= {"ten": "T", "jack": "J", "queen": "Q", "king": "K", "ace": "A"}
+_SUITS = {
+    spelling: name[0]
+    for name, signs in {"clubs": "♣♧", "diamonds": "♦♢", "hearts": "♥♡", "spades": "♠♤"}.items()
+    for spelling in (name, name[:-1], name[0], *signs)
+}
+_PIECE = re.compile(r"(?:10|[2-9TJQKA])(?:[cdhs♣♧♦♢♥♡♠♤]\ufe0f?)?|\S", re.IGNORECASE)
+
+
+class Card(str):
+    """One playing card, equal to its two-letter name.
+
+    >>> Card("10♥") == Card("th") == "Th"
+    True
+    >>> card = Card("Qs")
+    >>> card.rank, card.suit, card.colour
+    ('Q', 's', 'black')
+    """
+
+    __slots__ = ()
+
+    def __new__(cls, text: str) -> Self:
+        name = _name(text)
+        if name is None:
+            raise BadValue(f"{text!r} is not a card. Write a rank and a suit, such as 'Th', '10h' or 'T♥'.")
+        return super().__new__(cls, name)
+
+    @property
+    def rank(self) -> str:
+        return self[0]
+
+    @property
+    def suit(self) -> str:
+        return self[1]
+
+    @property
+    def colour(self) -> str:
+        return "red" if self[1] in "dh" else "black"
+
+
+def _name(text: Any) -> str | None:
+    if not isinstance(text, str):
+        return None
+    text = text.strip().removesuffix("\ufe0f")  # the emoji form of a suit sign
+    rank, suit = read_rank(text[:-1]), read_suit(text[-1:])
+    return rank + suit if rank and suit else None
+
+
+def read_card(text: Any) -> Card | None:
+    return Card(text) if _name(text) else None
+
+
+def read_rank(text: str) -> str | None:
+    return _RANKS.get(text.lower())
+
+
+def read_suit(text: str) -> str | None:
+    return _SUITS.get(text.lower().removesuffix("\ufe0f"))
+
+
+def pieces(text: str) -> list[str]:
+    """Cut unspaced text into cards, ranks and other single characters.
+
+    >>> pieces("10hJ?Qs")
+    ['10h', 'J', '?', 'Qs']
+    """
+    return _PIECE.findall(text)

@@ -1,0 +1,204 @@
+"""A deck: how many cards bear each label."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, ItemsView, Iterable, Iterator, Mapping, ValuesView
+from functools import cached_property
+from operator import attrgetter
+from typing import Any
+
+from cardprob.support.errors import BadType, BadValue, unknown
+from cardprob.support.files import FilePath
+from cardprob.support.inputs import function, hashable, one_of, whole
+
+from .card import RANKS, SUITS, Card, pieces, read_card, read_rank
+from .decklist import read_decklist
+from .spelling import Spelling
+
+Label = Any
+Order = tuple[Label, ...]
+
+
+class Counts(Mapping[Label, int]):
+    """A deck's counts, read-only. A label that the deck lacks is an error that suggests the nearest."""
+
+    def __init__(self, counts: dict[Label, int]) -> None:
+        self._counts = counts
+
+    def __getitem__(self, label: Label) -> int:
+        if label in self:
+            return self._counts[label]
+        for spelled in Spelling(list(self), {}).label(label):
+            return self._counts[spelled]
+        raise unknown("label", label, self)
+
+    def __contains__(self, label: object) -> bool:
+        return isinstance(label, Hashable) and label in self._counts
+
+    def __iter__(self) -> Iterator[Label]:
+        return iter(self._counts)
+
+    def __len__(self) -> int:
+        return len(self._counts)
+
+    def items(self) -> ItemsView[Label, int]:
+        return self._counts.items()
+
+    def values(self) -> ValuesView[int]:
+        return self._counts.values()
+
+    def __repr__(self) -> str:
+        return repr(self._counts)
+
+
+class Deck:
+    """Cards with any hashable labels, kept in the order given.
+
+    >>> deck = Deck({"land": 24, "spell": 36})
+    >>> len(deck), deck.counts["land"]
+    (60, 24)
+    >>> Deck.standard().without("Ah Kd").by("colour") * 2
+    Deck({'black': 52, 'red': 48})
+    """
+
+    def __init__(self, counts: Mapping[Label, Any]) -> None:
+        if not isinstance(counts, Mapping):
+            raise BadType(
+                f"A deck is made from a dict of counts, such as {{'land': 24, 'spell': 36}}, not {counts!r}. "
+                "For a list of cards, use collections.Counter."
+            )
+        if not counts:
+            raise BadValue("A deck needs at least one label.")
+        self.counts = Counts({label: _count(label, count) for label, count in counts.items()})
+        # After `by`, each playing card's label and count, so that real cards can still be named.
+        self._cards: dict[Card, tuple[Label, int]] = {
+            label: (label, count) for label, count in self.counts.items() if isinstance(label, Card)
+        }
+
+    @classmethod
+    def standard(cls, ranks: Iterable[str] = RANKS) -> "Deck":
+        """Four suits of each rank: 2c 2d 2h 2s 3c ... As."""
+        if not isinstance(ranks, Iterable):
+            raise BadType(f"ranks must name the ranks, such as '9TJQKA', not {ranks!r}.")
+        names = pieces(ranks) if isinstance(ranks, str) else [str(rank) for rank in ranks]
+        chosen: list[str] = []
+        for name in names:
+            rank = read_rank(name)
+            if rank is None:
+                raise unknown("rank", name, RANKS)
+            if rank in chosen:
+                raise BadValue(f"The rank {rank!r} is listed twice. For more copies, multiply the deck.")
+            chosen.append(rank)
+        return cls({Card(rank + suit): 1 for rank in chosen for suit in SUITS})
+
+    @classmethod
+    def read(cls, path: FilePath) -> "Deck":
+        """A decklist, with lines such as "4 Name". Repeats merge, and a sideboard is left out."""
+        return cls(read_decklist(path))
+
+    def by(self, key: str | Callable[[Label], Label]) -> "Deck":
+        """Relabel by "rank", "suit", "colour" or a function. Equal labels merge."""
+        rename = relabelling(key)
+        names = {label: hashable("A label", rename(label)) for label in self.counts}
+        counts = dict.fromkeys(names.values(), 0)
+        for label, count in self.counts.items():
+            counts[names[label]] += count
+        return _deck(counts, {card: (names[label], n) for card, (label, n) in self._cards.items()})
+
+    def without(self, cards: str | Iterable[Label]) -> "Deck":
+        """The deck less these cards, given as a string or as a list of cards or labels."""
+        if isinstance(cards, Mapping):
+            cards = Deck(cards)
+        taken = self._take(
+            [cards] if not isinstance(cards, Deck) and cards in self.counts else cards, replace=False
+        )
+        labels, real = Counter(label for label, _ in taken), Counter(card for _, card in taken)
+        return _deck(
+            {label: count - labels[label] for label, count in self.counts.items()},
+            {card: (label, n - real[card]) for card, (label, n) in self._cards.items()},
+        )
+
+    def order(self, cards: str | Iterable[Label], replace: bool = False) -> Order:
+        """The labels of these cards, checked to be a start that the deck can give."""
+        return tuple(label for label, _ in self._take(cards, replace))
+
+    def _take(self, cards: str | Iterable[Label], replace: bool) -> list[tuple[Label, Card | None]]:
+        if not isinstance(cards, Iterable):
+            raise BadType(f"Give the cards as a string or a list, not {cards!r}.")
+        names = self.spelling.split(cards) if isinstance(cards, str) else cards
+        taken = [self.spelling.drawn(name) for name in names]
+        real = Counter(card for _, card in taken if card)
+        counts = [(card, n, self._cards[card][1]) for card, n in real.items()]
+        counts += [(label, n, self.counts[label]) for label, n in Counter(t[0] for t in taken).items()]
+        for name, wanted, held in counts:
+            if isinstance(held, int) and wanted > held and not (replace and held):
+                times = {1: "once", 2: "twice"}.get(wanted, f"{wanted} times")
+                raise BadValue(f"{name!r} is taken {times}, but the deck holds {held or 'none'} of it.")
+        return taken
+
+    @cached_property
+    def spelling(self) -> Spelling:
+        return Spelling(list(self.counts), {card: label for card, (label, _) in self._cards.items()})
+
+    @cached_property
+    def symbolic(self) -> bool:
+        return not all(isinstance(count, int) for count in self.counts.values())
+
+    def __len__(self) -> int:
+        if self.symbolic:
+            raise BadValue("This deck's counts are symbols, which only closed_form of a Deal can take.")
+        return sum(self.counts.values())
+
+    def __iter__(self) -> Iterator[Label]:
+        return (label for label, count in self.counts.items() for _ in range(count))
+
+    def __contains__(self, label: object) -> bool:
+        return label in self.counts and self.counts[label] != 0
+
+    def __mul__(self, decks: int) -> "Deck":
+        decks = whole("The number of decks", decks, least=1)
+        return _deck(
+            {label: count * decks for label, count in self.counts.items()},
+            {card: (label, n * decks) for card, (label, n) in self._cards.items()},
+        )
+
+    __rmul__ = __mul__
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Deck) and list(self.counts.items()) == list(other.counts.items())
+
+    def __hash__(self) -> int:
+        return hash(tuple(self.counts.items()))
+
+    def __repr__(self) -> str:
+        return f"Deck({self.counts!r})"
+
+
+def _deck(counts: dict[Label, int], cards: dict[Card, tuple[Label, int]]) -> Deck:
+    deck = Deck(counts)
+    deck._cards = cards
+    return deck
+
+
+def _count(label: Label, count: Any) -> Any:
+    return count if getattr(count, "free_symbols", None) else whole(f"The count of {label!r}", count)
+
+
+def relabelling(key: str | Callable[[Label], Label]) -> Callable[[Label], Label]:
+    """The function that `by=` names."""
+    if not isinstance(key, str):
+        return function("by", key)
+    one_of("property of a card", key, ["rank", "suit", "colour"])
+
+    def rename(label: Label) -> Label:
+        card = read_card(label)
+        if card is None:
+            raise BadValue(f"The label {label!r} is not a playing card, so it has no {key}. Give a function.")
+        return attrgetter(key)(card)
+
+    return rename
+
+
+def as_deck(deck: Any) -> Deck:
+    if not isinstance(deck, Deck):
+        raise BadType(f"The deck must be a Deck, such as Deck.standard() or Deck({{'H': 1}}), not {deck!r}.")
+    return deck

@@ -1,0 +1,1 @@
+"""Planting rare patterns in shuffles, to estimate a race or to audit its scoring."""

@@ -1,0 +1,1 @@
+"""Reading what a user's simulator wrote: counts, and logs of deals."""

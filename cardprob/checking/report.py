@@ -1,0 +1,85 @@
+"""The verdict on a sample."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from html import escape
+
+from cardprob.display.table import Shown, Table
+from cardprob.problems.problem import Outcome
+
+
+@dataclass(frozen=True)
+class Check:
+    """One outcome's test. `reveals` is the absolute error that its count would show 9 times in 10."""
+
+    outcome: Outcome
+    probability: Fraction
+    observed: int
+    tail: float
+    reveals: float | None
+    remark: str = ""
+
+
+@dataclass(frozen=True, repr=False)
+class Report(Shown):
+    """True only if the `verdict` is "consistent". An outcome is `off` if its tail is at most `level`."""
+
+    checks: tuple[Check, ...]
+    trials: int
+    trials_needed: int
+    alpha: float
+    level: float
+
+    @property
+    def off(self) -> tuple[Outcome, ...]:
+        return tuple(check.outcome for check in self.checks if check.tail <= self.level)
+
+    @property
+    def verdict(self) -> str:
+        if self.off:
+            return "inconsistent"
+        return "consistent" if self.trials >= self.trials_needed and self.checks else "inconclusive"
+
+    def __bool__(self) -> bool:
+        return self.verdict == "consistent"
+
+    def _headline(self) -> str:
+        if self.off:
+            names = ", ".join(map(repr, self.off[:8])) + ", ..." * (len(self.off) > 8)
+            verb = "is" if len(self.off) == 1 else "are"
+            return f"inconsistent: {names} {verb} off in {self.trials:,} trials."
+        needed = f"{self.trials_needed:,}" if self.trials_needed < 10**18 else "over 1e18"
+        if not self:
+            return (
+                f"inconclusive: nothing is off, but {self.trials:,} trials are too few: {needed} are needed."
+            )
+        return f"consistent: nothing is off in {self.trials:,} trials ({needed} were needed)."
+
+    def _row(self, check: Check) -> tuple:
+        expected = check.probability * self.trials
+        side = "too many" if check.observed > expected else "too few"
+        tail = Fraction(check.tail) if check.tail or not check.probability else "<1e-300"
+        reveals = None if check.reveals is None else Fraction(check.reveals)
+        return (
+            check.outcome,
+            check.probability,
+            expected,
+            check.observed,
+            tail,
+            reveals,
+            side * (check.tail <= self.level),
+        )
+
+    def _table(self) -> Table:
+        columns = ["outcome", "probability", "expected", "observed", "tail", "could reveal", "off"]
+        kinds = {"expected": "number", "observed": "number", "tail": "rough", "could reveal": "rough"}
+        return Table(columns, map(self._row, self.checks), self._headline(), kinds)
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{escape(str(self))}</pre>"
+
+    def _text(self, table: Table) -> str:
+        notes = [check.remark for check in self.checks if check.remark][:10]
+        notes.append(f"An outcome is off if its tail is at most {self.level:.2g} (alpha = {self.alpha:g}).")
+        notes.append("'could reveal' is the error in a probability that its count would show 9 times in 10.")
+        return "\n".join([table.to_text(), "", *notes])

@@ -1,0 +1,66 @@
+"""Monte Carlo simulation, in batches that each have their own random stream."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from functools import partial
+from typing import Any
+
+from cardprob.checking.planting.planter import can_be_won
+from cardprob.problems.problem import Outcome, Problem
+from cardprob.problems.race import Race
+from cardprob.results.sample import Sample
+from cardprob.support.errors import BadValue
+from cardprob.support.job import Job
+from cardprob.support.spread import spread
+
+from .compiled_race import compiled
+from .shuffles import check_size, generator, play_shuffles
+
+COMPILED_CARDS, PLAIN_CARDS = 2**23, 2**17  # in a batch: each some hundredths of a second
+
+
+def simulate(problem: Problem, trials: int, seed: int, job: Job) -> Sample:
+    check_size(problem)
+    if isinstance(problem, Race) and problem.limit is None and not can_be_won(problem):
+        raise BadValue("No player can ever win this race, so it never ends. Give it draws=n to simulate it.")
+    race, limit = compiled(problem), getattr(problem, "limit", None)
+    play = race.deal if race else partial(play_shuffles, problem)
+    size = (COMPILED_CARDS if race else PLAIN_CARDS) // max(limit or 0, 32) + 1
+    batches = ((i, min(size, trials - first)) for i, first in enumerate(range(0, trials, size)))
+    counts: Counter[Outcome] = Counter()
+    # A batch of endless games has no bound on its time, and only the main thread hears Ctrl-C.
+    with _workers(job, threads=bool(race and limit), several=trials > size) as executor:
+        ahead = 256 if job.executor else 2 * job.cores
+        with closing(spread(partial(_batch, play, seed), batches, executor, ahead)) as played:
+            for batch in played:
+                counts.update(batch)
+                job.report("Simulating", counts.total(), trials)
+    return Sample(counts, problem.outcomes, seed)
+
+
+def _batch(
+    play: Callable[[Any, int], Counter[Outcome]], seed: int, batch: tuple[int, int]
+) -> Counter[Outcome]:
+    return play(generator(seed, batch[0]), batch[1])
+
+
+@contextmanager
+def _workers(job: Job, threads: bool, several: bool) -> Iterator[Executor | None]:
+    """Threads for a kernel. Python needs processes, which are slow to start, so only if `workers` asks."""
+    if job.executor is not None or not several:
+        yield job.executor
+    elif threads and job.cores > 1:
+        with ThreadPoolExecutor(job.cores) as pool:
+            yield pool
+    elif (job.workers or 1) > 1:
+        import loky
+
+        processes = loky.ProcessPoolExecutor(job.workers)
+        try:
+            yield processes
+        finally:
+            processes.shutdown(kill_workers=True)
+    else:
+        yield None

@@ -1,0 +1,165 @@
+"""What each command takes and does. Each returns its exit status."""
+
+import functools
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from typing import Any
+
+from cardprob.api import cache, catalogue
+from cardprob.api.checks import replay, simulate, verify
+from cardprob.api.solving import solve, table
+from cardprob.display.cells import STYLES
+from cardprob.display.table import Table
+from cardprob.games import NAMES
+from cardprob.problems.moves import NoPolicy
+from cardprob.results.result import Result
+from cardprob.results.sample import Sample
+from cardprob.support.errors import BadValue
+from cardprob.support.files import read_text
+from cardprob.support.inputs import one_of
+
+from .arguments import number, read_problem
+from .output import FORMATS, Output, Picture, difference
+
+FINE, DIFFERS, BAD_INPUT, INCONCLUSIVE, TOO_LARGE, INTERRUPTED = 0, 1, 2, 3, 4, 130
+
+
+def _game_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("game", help="a name from 'cardprob list', or your own as my_game.py:problem")
+    parser.add_argument(
+        "parameters", nargs="*", default=[], metavar="name=value", help="the game's parameters"
+    )
+
+
+def _output_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--format", metavar="F", help=f"{', '.join(FORMATS)} (by the file's ending, or text)")
+    parser.add_argument("--style", default="decimal", metavar="S", help=f"{', '.join(STYLES)} (decimal)")
+    parser.add_argument("--digits", type=int, default=6, metavar="N", help="significant digits (6)")
+    parser.add_argument("--output", metavar="FILE", help="write to FILE")
+    parser.add_argument("--workers", type=int, metavar="N", help="how many cores to use")
+
+
+def list_games(_: Namespace) -> int:
+    """Show the built-in games."""
+    for name in NAMES:
+        defaults = " ".join(f"{key}={value}" for key, value in catalogue.parameters(name, {}).items())
+        tables = ", ".join(catalogue.module(name).TABLES)
+        print(name, catalogue.question(name), defaults, f"tables: {tables}", sep="\n    ")
+    return FINE
+
+
+def _solve_arguments(parser: ArgumentParser) -> None:
+    _game_arguments(parser)
+    _output_arguments(parser)
+    parser.add_argument("--table", metavar="NAME", help="one of a built-in's tables, from 'cardprob list'")
+    parser.add_argument("--check", metavar="FILE", help="compare with FILE, and exit 1 if it differs")
+    parser.add_argument("--plot", metavar="FILE", help="draw the outcomes, as .png, .pdf or .svg")
+    parser.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
+    parser.add_argument("--max-memory", metavar="SIZE", help="the budget, such as 4GB (half the machine's)")
+
+
+def solve_game(options: Namespace) -> int:
+    """Solve a game exactly."""
+    if options.check and options.output:
+        raise BadValue("Give --output or --check, not both.")
+    output = Output(options, options.check or options.output)
+    problem, given = read_problem(options.game, options.parameters)
+    given |= {"cache": not options.no_cache, "max_memory": options.max_memory, "workers": options.workers}
+    expected = read_text(options.check) if options.check else None
+    picture = Picture(options.plot) if options.plot else None
+    answer = functools.cache(lambda: solve(problem, **given))
+    text = output.render(_table(problem, options.table, given, answer) if options.table else answer())
+    if picture:
+        picture.draw(answer(), show="length" if options.table == "length" else "outcomes")
+    if expected is None:
+        output.write(text)
+    elif lines := difference(expected, text, options.check):
+        print(*lines, sep="\n")
+        return DIFFERS
+    return FINE
+
+
+def _table(problem: Any, name: str, given: dict[str, Any], answer: Callable[[], Result]) -> Table:
+    """A built-in's own table, or else the lengths, which any race or game has."""
+    if isinstance(problem, str) and (name != "length" or name in catalogue.module(problem).TABLES):
+        return table(problem, name, **given)
+    one_of("table", name, ["length"])
+    return answer().length().table()
+
+
+def _simulate_arguments(parser: ArgumentParser) -> None:
+    _game_arguments(parser)
+    parser.add_argument("--trials", type=number, default=10**5, metavar="N", help="how many deals (1e5)")
+    parser.add_argument("--seed", type=int, metavar="N", help="repeat a run")
+    _output_arguments(parser)
+
+
+def simulate_game(options: Namespace) -> int:
+    """Play random shuffles of a game."""
+    output = Output(options, options.output)
+    problem, given = read_problem(options.game, options.parameters)
+    sample = _playing(simulate, problem, options.trials, options.seed, workers=options.workers, **given)
+    output.write(output.render(sample))
+    return FINE
+
+
+def _playing(work: Callable[..., Sample], problem: Any, *arguments: Any, **options: Any) -> Sample:
+    """A command line has no way to give a policy, so a game with decisions is played at its best."""
+    try:
+        return work(problem, *arguments, **options)
+    except NoPolicy:
+        return work(problem, *arguments, policy=solve(problem).policy, **options)
+
+
+def _verify_arguments(parser: ArgumentParser) -> None:
+    _game_arguments(parser)
+    parser.add_argument("--counts", metavar="FILE", help="outcomes and their counts, as JSON or CSV")
+    parser.add_argument("--shuffles", metavar="FILE", help="a log with one deal a line")
+    parser.add_argument(
+        "--alpha", type=float, default=1e-6, metavar="A", help="the chance of a false alarm (1e-6)"
+    )
+    parser.add_argument(
+        "--tolerance", type=float, default=0.01, metavar="T", help="the error to catch (0.01)"
+    )
+    parser.add_argument(
+        "--trials", type=number, metavar="N", help="the total, if the counts list only some outcomes"
+    )
+
+
+def verify_sample(options: Namespace) -> int:
+    """Test a simulator's counts or shuffles against the exact answer."""
+    if (options.counts is None) == (options.shuffles is None):
+        raise BadValue("Give either --counts FILE or --shuffles FILE.")
+    if options.shuffles and options.trials is not None:
+        raise BadValue("--trials goes with --counts: a log's trials are its lines.")
+    problem, given = read_problem(options.game, options.parameters)
+    sample = (
+        options.counts if options.shuffles is None else _playing(replay, problem, options.shuffles, **given)
+    )
+    report = verify(
+        problem, sample, alpha=options.alpha, tolerance=options.tolerance, trials=options.trials, **given
+    )
+    print(report)
+    return {"consistent": FINE, "inconsistent": DIFFERS, "inconclusive": INCONCLUSIVE}[report.verdict]
+
+
+def _cache_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("action", help="info or clear")
+
+
+def manage_cache(options: Namespace) -> int:
+    """Show or empty the cache of results."""
+    one_of("action", options.action, ["info", "clear"])
+    if options.action == "clear":
+        cache.clear()
+    print(cache.info())
+    return FINE
+
+
+COMMANDS = {
+    "list": (list_games, lambda parser: None),
+    "solve": (solve_game, _solve_arguments),
+    "simulate": (simulate_game, _simulate_arguments),
+    "verify": (verify_sample, _verify_arguments),
+    "cache": (manage_cache, _cache_arguments),
+}

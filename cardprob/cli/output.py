@@ -1,0 +1,94 @@
+"""What the command line writes. The same inputs give the same bytes."""
+
+import difflib
+import io
+import json
+from argparse import Namespace
+from pathlib import Path
+
+from cardprob.display.cells import STYLES
+from cardprob.display.numbers import printed
+from cardprob.display.table import Table
+from cardprob.results.result import Result
+from cardprob.results.sample import Sample
+from cardprob.results.storage import dumps
+from cardprob.support.errors import BadValue
+from cardprob.support.extras import optional
+from cardprob.support.files import check_folder, write_file
+from cardprob.support.inputs import one_of, whole
+
+FORMATS = {
+    "text": ".txt",
+    "json": ".json",
+    "csv": ".csv",
+    "markdown": ".md",
+    "latex": ".tex",
+    "html": ".html",
+}
+UNDATED = {"png": {"Software": None}, "pdf": {"CreationDate": None}, "svg": {"Date": None}}
+
+
+class Output:
+    """Checks its options as it is made, before a long solve and not after."""
+
+    def __init__(self, options: Namespace, file: str | None) -> None:
+        by_ending = [name for name, ending in FORMATS.items() if (file or "").lower().endswith(ending)]
+        self.format, self.file = options.format or [*by_ending, "text"][0], options.output
+        self.style, self.digits = options.style, whole("--digits", options.digits, 1, 1000)
+        if not options.format and (file or "").lower().endswith(
+            (".pdf", ".png", ".svg", ".xls", ".xlsx", ".docx")
+        ):
+            raise BadValue(
+                f"{file} is not a kind of file that a table can be written as: {', '.join(FORMATS.values())}."
+            )
+        one_of("format", self.format, FORMATS)
+        one_of("style", self.style, STYLES)
+        if self.file:
+            check_folder(self.file)
+
+    def render(self, answer: Result | Sample | Table) -> str:
+        if self.format == "json":
+            return _json(answer)
+        table = (answer if isinstance(answer, Table) else answer.table()).styled(self.style, self.digits)
+        if self.format == "text" and isinstance(answer, Result) and self.style != "fraction":
+            return answer._text(table)
+        return getattr(table, f"to_{self.format}")()
+
+    def write(self, text: str) -> None:
+        if self.file:
+            write_file(self.file, text + "\n")
+        else:
+            print(text)
+
+
+def _json(answer: Result | Sample | Table) -> str:
+    if isinstance(answer, Result):
+        return dumps(answer)
+    if isinstance(answer, Sample):
+        return json.dumps({printed(outcome): count for outcome, count in answer.items()}, indent=1)
+    rows = [[None if cell is None else printed(cell) for cell in row] for row in answer._exact_rows()]
+    return json.dumps(
+        {"title": answer.title, "columns": [*map(printed, answer.columns)], "rows": rows}, indent=1
+    )
+
+
+def difference(expected: str, text: str, file: str) -> list[str]:
+    """The lines that differ, apart from line endings and blank ones at the end."""
+    old, new = (both.rstrip("\n").split("\n") for both in (expected, text))
+    return list(difflib.unified_diff(old, new, file, "computed", lineterm=""))
+
+
+class Picture:
+    def __init__(self, file: str) -> None:
+        self.file, self.format = file, Path(file).suffix.lower().removeprefix(".")
+        one_of("ending for a plot", self.format, UNDATED)
+        check_folder(file)
+        self.matplotlib = optional("matplotlib", "plot")
+
+    def draw(self, result: Result, show: str) -> None:
+        self.matplotlib.use("agg")
+        image, figure = io.BytesIO(), result.plot(show=show).figure
+        with self.matplotlib.rc_context({"svg.hashsalt": "cardprob"}):
+            figure.savefig(image, format=self.format, dpi=150, metadata=UNDATED[self.format])
+        optional("matplotlib.pyplot", "plot").close(figure)
+        write_file(self.file, image.getvalue())

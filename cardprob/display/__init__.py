@@ -1,0 +1,1 @@
+"""Exact values as text, tables and plots."""

@@ -1,0 +1,56 @@
+"""The cells of a table, as the text that every format starts from."""
+
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from cardprob.maths.rationals import in_full
+
+from .numbers import decimal, grouped, printed
+
+STYLES = ("decimal", "fraction", "percent", "one-in")
+KINDS = ("probability", "number", "text", "rough", *STYLES)
+
+
+class Cell(NamedTuple):
+    text: str
+    numeric: bool = False  # written by this module, so it holds no user's text
+
+
+def kind_of(values: list[Any]) -> str:
+    """Fractions from 0 to 1 are taken for probabilities."""
+    present = [value for value in values if value is not None]
+    if not present or not all(map(is_exact, present)):
+        return "text"
+    fractions = all(isinstance(value, Fraction) and 0 <= value <= 1 for value in present)
+    return "probability" if fractions else "number"
+
+
+def is_exact(value: Any) -> bool:
+    return isinstance(value, int | Fraction) and not isinstance(value, bool)
+
+
+def cell(value: Any, kind: str, style: str, digits: int) -> Cell:
+    """A probability follows the table's style. A number follows it only as far as "fraction"."""
+    if isinstance(value, Cell):
+        return value
+    if kind == "text" or not is_exact(value):
+        return Cell(printed(value), is_exact(value))
+    top, bottom = value.numerator, value.denominator
+    if kind == "number" and bottom == 1 and abs(top) < 10**15:
+        return Cell(f"{top:,}", True)
+    if kind == "number":
+        return Cell(
+            in_full(value) if style == "fraction" or bottom == 1 else grouped(top, bottom, digits), True
+        )
+    match style if kind == "probability" else kind:
+        case "percent":
+            text = (in_full(100 * top) if bottom == 1 else decimal(100 * top, bottom, digits)) + "%"
+        case "one-in" if top > 0:
+            text = "1 in " + (f"{bottom:,}" if top == 1 and bottom < 10**15 else grouped(bottom, top, digits))
+        case "rough":  # an error or a tail, of which two digits are all that matter
+            text = in_full(top) if bottom == 1 else decimal(top, bottom, 2)
+        case "fraction":
+            text = in_full(value)
+        case _:
+            text = in_full(top) if bottom == 1 else decimal(top, bottom, digits)
+    return Cell(text, True)

@@ -1,0 +1,70 @@
+"""Exact numbers and outcomes as text. Decimals are rounded from the integers, never through a float."""
+
+from collections.abc import Collection, Iterable
+from fractions import Fraction
+from typing import Any
+
+from cardprob.maths.rationals import in_full
+
+
+def decimal(numerator: int, denominator: int, digits: int) -> str:
+    """The quotient to so many significant digits, with halves rounded away from zero.
+
+    >>> decimal(2, 3, 4), decimal(1, 10**400, 2), decimal(123456789, 1, 3)
+    ('0.6667', '1.0e-400', '1.23e8')
+    """
+    if not numerator:
+        return "0"
+    sign, numerator = "-" * (numerator < 0), abs(numerator)
+    exponent = (numerator.bit_length() - denominator.bit_length() - 1) * 30102999566 // 10**11 - 1
+    while True:  # from just below the true exponent, until the rounded figures fit
+        shift = digits - 1 - exponent
+        top, bottom = numerator * 10 ** max(shift, 0), denominator * 10 ** max(-shift, 0)
+        rounded = (2 * top + bottom) // (2 * bottom)
+        if rounded < 10**digits:
+            break
+        exponent += 1
+    figures = in_full(rounded)
+    if -5 < exponent < 0:
+        return f"{sign}0.{'0' * (-exponent - 1)}{figures}"
+    point, suffix = (exponent + 1, "") if 0 <= exponent < digits else (1, f"e{exponent}")
+    return sign + f"{figures[:point]}.{figures[point:]}".removesuffix(".") + suffix
+
+
+def grouped(numerator: int, denominator: int, digits: int) -> str:
+    """Like `decimal`, but with commas, and with every whole digit of a number that has up to fifteen."""
+    nearest = (2 * abs(numerator) + denominator) // (2 * denominator)
+    whole_digits = len(str(nearest)) if nearest < 10**15 else 0
+    text = decimal(numerator, denominator, max(digits, whole_digits))
+    whole, point, rest = text.partition(".")
+    return text if "e" in text or nearest < 1000 else f"{int(whole):,}{point}{rest}"
+
+
+def printed(value: Any, inner: bool = False) -> str:
+    """An outcome's printed form: its `str`, but the same in every run and at any length."""
+    if isinstance(value, int | Fraction) and not isinstance(value, bool):
+        return in_full(value)
+    if isinstance(value, frozenset):
+        return "{" + ", ".join(printed(item, True) for item in sorted(value, key=sort_key)) + "}"
+    if type(value) is tuple:
+        return "(" + ", ".join(printed(item, True) for item in value) + "," * (len(value) == 1) + ")"
+    return repr(value) if inner else str(value)
+
+
+def sort_key(value: Any) -> tuple[Any, ...]:
+    """An order for outcomes of any types: True before False, then numbers, text, tuples and the rest."""
+    if isinstance(value, bool):
+        return 0, not value
+    if isinstance(value, int | Fraction | float):
+        return 1, value
+    if isinstance(value, str):
+        return 2, value
+    if isinstance(value, tuple):
+        return 3, [sort_key(item) for item in value]
+    return 4, printed(value)
+
+
+def in_order(outcomes: Collection[Any], declared: Iterable[Any]) -> list[Any]:
+    """The outcomes as they are shown: the declared ones first, as declared, and then the rest, sorted."""
+    first = dict.fromkeys(outcome for outcome in declared if outcome in outcomes)
+    return [*first, *sorted((outcome for outcome in outcomes if outcome not in first), key=sort_key)]

@@ -1,0 +1,1 @@
+"""Counting graphs, and the evaluator that counts them."""

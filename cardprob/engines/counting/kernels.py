@@ -1,0 +1,136 @@
+"""The evaluator's compiled loops. They use int32 and int64 only, so nothing is ever rounded.
+
+A node's indices are a sorted list of runs: run r starts at index `first[r]`, and its cells are
+`offset[r] : offset[r + 1]` of the layer's values. Node t owns the runs `runs[t] : runs[t + 1]`.
+A cell holds LANES residues, which one vector instruction serves together.
+"""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from cardprob.maths.arrays import Array
+from cardprob.support.compiling import kernel
+
+LANES = 4
+NARROW, WIDE = ir.VectorType(ir.IntType(32), LANES), ir.VectorType(ir.IntType(64), LANES)
+
+
+def _cells(context: Any, builder: Any, signature: Any, arguments: Any, which: int, cell: Any) -> Any:
+    """A pointer to cell number `arguments[which + 1]` of the array `arguments[which]`."""
+    data = context.make_array(signature.args[which])(context, builder, arguments[which]).data
+    return builder.gep(builder.bitcast(data, cell.as_pointer()), [arguments[which + 1]])
+
+
+@intrinsic
+def add_cells(_: Any, sums: Any, to: Any, values: Any, at: Any, ways: Any, way: Any, count: Any) -> Any:
+    """sums[to + i] += values[at + i] * ways[way], for i below count."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        sums, values, ways = (
+            _cells(context, builder, signature, arguments, which, cell)
+            for which, cell in [(0, WIDE), (2, NARROW), (4, NARROW)]
+        )
+        factor = builder.sext(builder.load(ways, align=4), WIDE)
+        with cgutils.for_range(builder, arguments[6]) as loop:
+            value = builder.sext(builder.load(builder.gep(values, [loop.index]), align=4), WIDE)
+            cell = builder.gep(sums, [loop.index])
+            builder.store(builder.add(builder.load(cell, align=8), builder.mul(value, factor)), cell, align=8)
+
+    return types.void(sums, types.int64, values, types.int64, ways, types.int64, types.int64), build
+
+
+@intrinsic
+def reduce_cells(_: Any, sums: Any, at: Any, values: Any, to: Any, moduli: Any, row: Any, count: Any) -> Any:
+    """Montgomery's reduction: values[to + i] = sums[at + i] / 2**32 modulo each prime. Clears the sums.
+
+    `moduli[row]` holds the primes, and the next row their inverses modulo 2**32.
+    """
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        sums, values, moduli = (
+            _cells(context, builder, signature, arguments, which, cell)
+            for which, cell in [(0, WIDE), (2, NARROW), (4, NARROW)]
+        )
+        primes = builder.sext(builder.load(moduli, align=4), WIDE)
+        inverses = builder.load(builder.gep(moduli, [ir.IntType(64)(1)]), align=4)
+        with cgutils.for_range(builder, arguments[6]) as loop:
+            cell = builder.gep(sums, [loop.index])
+            total = builder.load(cell, align=8)
+            multiple = builder.sext(builder.mul(builder.trunc(total, NARROW), inverses), WIDE)
+            reduced = builder.lshr(builder.sub(total, builder.mul(multiple, primes)), WIDE([32] * LANES))
+            builder.store(builder.trunc(reduced, NARROW), builder.gep(values, [loop.index]), align=4)
+            builder.store(WIDE(None), cell, align=8)
+
+    return types.void(sums, types.int64, values, types.int64, moduli, types.int64, types.int64), build
+
+
+@kernel
+def unite(edges: Any, below: Any, node: int, stop: int, runs: Array, found: Array, spare: Array) -> int:
+    """Find the runs of the nodes from `node` on, as rows (first, end) of `found`, while there is room.
+
+    Sets `runs[t]` to the number of node t's runs. Returns the first node not done.
+    """
+    starts, source, gain, shifts = edges
+    below_runs, below_first, below_offset = below
+    base = 0
+    for t in range(node, stop):
+        held = 0
+        for e in range(starts[t], starts[t + 1]):
+            r, last, shift = below_runs[source[e]], below_runs[source[e] + 1], shifts[gain[e]]
+            if base + held + last - r > len(found):
+                return t
+            h = merged = 0
+            while h < held or r < last:
+                if r == last or (h < held and found[base + h, 0] <= below_first[r] + shift):
+                    first, end = found[base + h, 0], found[base + h, 1]
+                    h += 1
+                else:
+                    first = below_first[r] + shift
+                    end = first + below_offset[r + 1] - below_offset[r]
+                    r += 1
+                if merged and first <= spare[merged - 1, 1]:
+                    spare[merged - 1, 1] = max(spare[merged - 1, 1], end)
+                else:
+                    spare[merged, 0], spare[merged, 1] = first, end
+                    merged += 1
+            held = merged
+            for h in range(held):
+                found[base + h, 0], found[base + h, 1] = spare[h, 0], spare[h, 1]
+        runs[t] = held
+        base += held
+    return stop
+
+
+@kernel
+def gather(
+    edges: Any, ways: Any, below: Any, here: Any, moduli: Array, sums: Array, node: int, stop: int
+) -> None:
+    """Fill in the values of the nodes from `node` to `stop`, each the sum over its edges."""
+    starts, source, gain, shifts = edges
+    way, residues, loads = ways
+    below_runs, below_first, below_offset, below_values = below
+    runs, first, offset, values = here
+    for t in range(node, stop):
+        base = offset[runs[t]]
+        cells = offset[runs[t + 1]] - base
+        load = 0
+        for e in range(starts[t], starts[t + 1]):
+            # Values are under 2**31, so while the ways sum to under 2**31 the sums stay under 2**62.
+            load += loads[way[e]]
+            if load >= 2**31:
+                for i in range(cells):
+                    for lane in range(LANES):
+                        sums[i, lane] %= moduli[0, lane]
+                load = loads[way[e]] + 1
+            r, shift = runs[t], shifts[gain[e]]
+            for s in range(below_runs[source[e]], below_runs[source[e] + 1]):
+                index = below_first[s] + shift
+                while index - first[r] >= offset[r + 1] - offset[r]:
+                    r += 1
+                to, count = offset[r] - base + index - first[r], below_offset[s + 1] - below_offset[s]
+                add_cells(sums, to, below_values, below_offset[s], residues, way[e], count)
+        reduce_cells(sums, 0, values, base, moduli, 0, cells)

@@ -1,0 +1,71 @@
+"""The proved bounds of a graph, and the packing of its tallies into one index."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from cardprob.maths.arrays import Array
+from cardprob.support.job import Job
+
+from .graph import Graph, Layer, Tallies
+
+
+def bound(graph: Graph, job: Job) -> int:
+    """No output exceeds this in size: it counts every path with its ways made positive."""
+    sizes, largest = np.array([1], object), 1
+    for depth, layer in enumerate(graph):
+        job.report("Bounding", depth, len(graph))
+        sizes = layer.fold(np.add, sizes[layer.source] * np.abs(layer.ways))
+        largest = max([largest, *sizes[list(layer.outputs)]])
+    return largest
+
+
+def extents(graph: Graph, weights: list[int]) -> Iterator[tuple[Layer, Array, Array]]:
+    """For each layer, the least and greatest weighted sum of tallies that each node can hold."""
+    least = most = np.zeros(1, np.int64)
+    reach = 0
+    for layer in graph:
+        shifts = [sum(w * n for w, n in zip(weights, gain, strict=True)) for gain in layer.gains]
+        reach += max(map(abs, shifts), default=0)
+        shift = np.array(shifts, np.int64 if reach < 2**62 else object)[layer.gain]
+        least = layer.fold(np.minimum, least[layer.source] + shift)
+        most = layer.fold(np.maximum, most[layer.source] + shift)
+        yield layer, least, most
+
+
+@dataclass(frozen=True)
+class Packing:
+    """Tallies as the digits of one index, the first tally lowest.
+
+    Shifts add, so only the outputs' digits have to fit: a carry on the way there does no harm.
+    """
+
+    least: Tallies
+    sizes: Tallies
+    strides: Tallies
+
+    @classmethod
+    def of(cls, graph: Graph) -> "Packing":
+        dimensions = len(graph[0].gains[0])
+        least, sizes, strides, stride = [], [], [], 1
+        for tally in range(dimensions):
+            values = [
+                int(ends[node])
+                for layer, *both in extents(graph, [int(i == tally) for i in range(dimensions)])
+                for node in layer.outputs
+                for ends in both
+            ]
+            least.append(min(values))
+            sizes.append(max(values) - min(values) + 1)
+            strides.append(stride)
+            stride *= sizes[-1]
+        return cls(tuple(least), tuple(sizes), tuple(strides))
+
+    def index(self, tallies: Tallies) -> int:
+        return sum(stride * n for stride, n in zip(self.strides, tallies, strict=True))
+
+    def tallies(self, index: int) -> Tallies:
+        index -= self.index(self.least)
+        digits = zip(self.least, self.sizes, self.strides, strict=True)
+        return tuple(least + index // stride % size for least, size, stride in digits)

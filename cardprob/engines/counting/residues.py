@@ -1,0 +1,191 @@
+"""Evaluating a counting graph with by_residues kernels, modulo as many primes as its bound requires."""
+
+from collections.abc import Callable, Hashable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice, pairwise
+from math import isqrt, prod
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cardprob.maths.arrays import Array
+from cardprob.support.errors import CardprobError
+from cardprob.support.job import Job
+from cardprob.support.spread import spread
+
+from .graph import Graph, Layer
+from .kernels import LANES, gather, unite
+from .packing import Packing
+from .plain import Values
+
+PRIME_BITS = 29  # leaves room to add several products of two residues before reducing
+CHUNK = 2 * 10**7  # cell operations in one call of a kernel: some hundredths of a second
+
+
+class Support(NamedTuple):
+    """Which indices each node of a layer holds; `kernels` explains the fields."""
+
+    runs: Array
+    first: Array
+    offset: Array
+
+    @property
+    def cells(self) -> Array:
+        return np.diff(self.offset[self.runs])
+
+
+ROOT = Support(np.array([0, 1]), np.array([0]), np.array([0, 1]))
+
+
+@dataclass
+class KernelLayer:
+    """A layer as the kernels take it."""
+
+    edges: tuple[Array, Array, Array, Array]
+    ways: Array  # the distinct ones
+    way: Array  # each edge's index into them
+    support: Support
+    chunks: list[tuple[int, int]]
+    work: int
+    outputs: dict[int, Hashable]
+
+
+def by_residues(graph: Graph, packing: Packing, bound: int, job: Job) -> Values:
+    batches = _prime_batches(bound)
+    with ThreadPoolExecutor(job.cores) as threads:
+        layers = list(_kernel_layers(graph, packing, job, threads))
+        found = _all_residues(layers, batches, job, threads)
+    primes = [prime for batch in batches for prime in batch]
+    outputs = {}
+    for layer in layers:
+        for node, key in layer.outputs.items():
+            numbers = recombine(np.hstack([batch[key] for batch in found]), primes)
+            indices = _indices(layer.support, node)
+            outputs[key] = {packing.tallies(i): n for i, n in zip(indices, numbers, strict=True) if n}
+    return outputs
+
+
+def _prime_batches(bound: int) -> list[tuple[int, ...]]:
+    """Primes, LANES at a time, whose product without the last, spare one exceeds twice the bound."""
+    divisors = np.arange(3, isqrt(2**PRIME_BITS) + 1, 2)
+    primes = (n for n in range(2**PRIME_BITS - 1, 0, -2) if n % 3 and n % 5 and (n % divisors).all())
+    batches: list[tuple[int, ...]] = []
+    while not batches or prod(map(prod, batches)) // batches[-1][-1] <= 2 * bound:
+        batches.append(tuple(islice(primes, LANES)))
+    return batches
+
+
+def recombine(residues: Array, primes: list[int]) -> list[int]:
+    """The signed integers that have these rows of residues, checked against the last, spare prime."""
+    *primes, spare = primes
+    modulus = prod(primes)
+    basis = np.array([modulus // p * pow(modulus // p, -1, p) for p in primes], object)
+    numbers = (residues[:, :-1].astype(object) @ basis + modulus // 2) % modulus - modulus // 2
+    if ((numbers - residues[:, -1].astype(object)) % spare).any():
+        raise CardprobError("The evaluator's spare residue disagrees: a fault in cardprob or the machine.")
+    return numbers.tolist()
+
+
+def _indices(support: Support, node: int) -> list[int]:
+    runs = range(support.runs[node], support.runs[node + 1])
+    return [int(support.first[r]) + i for r in runs for i in range(support.offset[r + 1] - support.offset[r])]
+
+
+def _kernel_layers(graph: Graph, packing: Packing, job: Job, threads: Executor) -> Iterator[KernelLayer]:
+    below, widest = ROOT, 0
+    for depth, layer in enumerate(graph):
+        job.report("Laying out", depth, len(graph))
+        shifts = np.array([packing.index(gain) for gain in layer.gains], np.int64)
+        edges = (layer.starts, layer.source, layer.gain, shifts)
+        work = np.cumsum(layer.fold(np.add, below.cells[layer.source] + 8))
+        chunks = _chunks(layer, work)
+        support = _support(edges, below, chunks, job, threads)
+        widest = max(widest, int(below.offset[-1] + support.offset[-1]))
+        job.afford(4 * LANES * widest, "Counting")
+        ways = np.unique(layer.ways)
+        way = np.searchsorted(ways, layer.ways).astype(np.int32)
+        yield KernelLayer(edges, ways, way, support, chunks, int(work[-1]), layer.outputs)
+        below = support
+
+
+def _chunks(layer: Layer, work: Array) -> list[tuple[int, int]]:
+    size = max(CHUNK // 100, min(CHUNK, work[-1] // 16))
+    cuts = np.searchsorted(work, np.arange(size, work[-1], size)).tolist()
+    return list(pairwise(sorted({0, *cuts, len(layer)})))
+
+
+def _support(
+    edges: Any, below: Support, chunks: list[tuple[int, int]], job: Job, threads: Executor
+) -> Support:
+    counts = np.zeros(chunks[-1][1], np.int64)
+
+    def runs_of(chunk: tuple[int, int]) -> Array:
+        (node, stop), room, parts = chunk, 2**14, []
+        while node < stop:
+            job.afford(48 * room, "Counting")
+            found, spare = np.empty((2, room, 2), np.int64)
+            done = unite(edges, tuple(below), node, stop, counts, found, spare)
+            parts.append(found[: counts[node:done].sum()].copy())
+            node, room = done, 2 * room
+        return np.concatenate(parts)
+
+    parts = list(spread(runs_of, chunks, threads))
+    job.afford(3 * sum(part.nbytes for part in parts), "Counting")
+    first, end = np.concatenate(parts).T
+    return Support(np.append(0, np.cumsum(counts)), first.copy(), np.append(0, np.cumsum(end - first)))
+
+
+def _all_residues(
+    layers: list[KernelLayer], batches: list[tuple[int, ...]], job: Job, threads: Executor
+) -> list[dict[Hashable, Array]]:
+    done, total = 0, len(batches) * sum(layer.work for layer in layers)
+
+    def advance(work: int) -> None:
+        nonlocal done
+        done += work
+        job.report("Counting", done, total)
+
+    advance(0)
+    if job.executor is None:
+        return [_residues(layers, primes, threads, advance) for primes in batches]
+    found = []
+    for batch in spread(partial(_residues, layers), batches, job.executor):
+        found.append(batch)
+        advance(total // len(batches))
+    return found
+
+
+def _residues(
+    layers: list[KernelLayer],
+    primes: tuple[int, ...],
+    threads: Executor | None = None,
+    advance: Callable[[int], None] = lambda work: None,
+) -> dict[Hashable, Array]:
+    """One pass over the graph: each output's cells modulo these primes."""
+    moduli = np.array([primes, [pow(p, -1, 2**32) for p in primes]], np.uint32).view(np.int32)
+    modulus = np.array(primes)
+    sizes = [1] + [int(layer.support.offset[-1]) for layer in layers]
+    # Layers take turns at the two ends of one buffer, since fresh pages cost as much as the arithmetic.
+    buffer = np.empty((max(map(sum, pairwise(sizes))), LANES), np.int32)
+    buffer[-1] = 1
+    below, outputs = (*ROOT, buffer[-1:]), {}
+    for depth, layer in enumerate(layers, 1):
+        values = buffer[: sizes[depth]] if depth % 2 else buffer[-sizes[depth] :]
+        here = (*layer.support, values)
+        residues = ((layer.ways[:, None] + modulus // 2) % modulus - modulus // 2).astype(np.int32)
+        ways = (layer.way, residues, np.abs(residues).max(axis=1))
+        fill = partial(_fill, (layer.edges, ways, below, here, moduli), layer.support.cells)
+        for _ in spread(fill, layer.chunks, threads if len(layer.chunks) > 1 else None):
+            advance(layer.work // len(layer.chunks))
+        for node, key in layer.outputs.items():
+            first, end = layer.support.offset[layer.support.runs[node : node + 2]]
+            undo = np.array([pow(2, 32 * depth, p) for p in primes])  # each layer has divided by 2**32
+            outputs[key] = values[first:end] * undo % modulus
+        below = here
+    return outputs
+
+
+def _fill(arguments: tuple[Any, ...], cells: Array, chunk: tuple[int, int]) -> None:
+    gather(*arguments, np.zeros((cells[slice(*chunk)].max(), LANES), np.int64), *chunk)

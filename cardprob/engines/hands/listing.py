@@ -1,0 +1,84 @@
+"""Counting deals by listing every different one."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from itertools import product
+from math import comb
+from typing import Any
+
+from cardprob.cards.deck import Label, Order
+from cardprob.maths.multisets import multisets
+from cardprob.problems.deal import Deal, Hands
+from cardprob.problems.problem import Outcome
+from cardprob.support.errors import TooLarge
+from cardprob.support.job import Job
+
+DEAL_BYTES = 100  # listing keeps no deals, but is charged as if it did, so that one budget bounds its time
+
+Stock = tuple[tuple[Label, int], ...]
+Sizes = tuple[int, ...]
+Reweigh = Callable[[Hands], Any] | None  # a factor on the ways of some hands, for closed forms
+BySize = list[list[tuple[Order, int]]]
+
+
+def listed(deal: Deal, stock: Stock, job: Job, reweigh: Reweigh) -> dict[Outcome, Any]:
+    expected = afford_deals(stock, deal._sizes, job)
+    found: dict[Outcome, Any] = defaultdict(int)
+    for done, (hands, ways) in enumerate(deals(stock, deal._sizes, reweigh)):
+        if done % 4096 == 0:
+            job.report("Dealing", done, expected)
+            job.afford(0, "Holding the outcomes")
+        found[deal._judge(hands)] += ways
+    return found
+
+
+def afford_deals(stock: Stock, sizes: Sizes, job: Job) -> int:
+    """About how many different deals there are, taking each hand from an evenly thinned stock."""
+    counts, expected = [count for _, count in stock], 1
+    for size in sizes:
+        expected *= multisets(counts, size)[size]
+        for _ in range(size):
+            counts[counts.index(max(counts))] -= 1
+    if expected * DEAL_BYTES > job.max_memory:
+        most = job.max_memory // DEAL_BYTES
+        raise TooLarge(
+            f"There are an estimated {expected:,} different deals to list, and max_memory allows {most:,}."
+        )
+    return expected
+
+
+def deals(stock: Stock, sizes: Sizes, reweigh: Reweigh) -> Iterator[tuple[Hands, Any]]:
+    """Each different deal of these hands, and its ways."""
+    found = _deals(
+        stock, sizes, (), 1, lru_cache(4096)(_hands) if len(sizes) > 1 and len(stock) > 4 else _hands
+    )
+    return ((hands, ways * reweigh(hands)) for hands, ways in found) if reweigh else found
+
+
+def _deals(
+    stock: Stock, sizes: Sizes, dealt: Hands, ways: int, halves: Callable[[Stock, int], BySize]
+) -> Iterator[tuple[Hands, int]]:
+    """A hand is joined from one of each half of the stock, so that only the halves' hands are held."""
+    half = len(stock) // 2
+    for lows, highs in zip(
+        halves(stock[:half], sizes[0]), reversed(halves(stock[half:], sizes[0])), strict=True
+    ):
+        for (low, low_ways), (high, high_ways) in product(lows, highs):
+            hands, n = (*dealt, low + high), ways * low_ways * high_ways
+            if len(sizes) == 1:
+                yield hands, n
+            else:
+                left = tuple([(label, count - hands[-1].count(label)) for label, count in stock])
+                yield from _deals(left, sizes[1:], hands, n, halves)
+
+
+def _hands(stock: Stock, most: int) -> BySize:
+    """The different hands of each size up to `most`, with their ways."""
+    by_size: BySize = [[((), 1)], *([] for _ in range(most))]
+    for label, count in stock:
+        for size in range(most, 0, -1):
+            for n in range(1, min(count, size) + 1):
+                cards, ways = (label,) * n, comb(count, n)
+                by_size[size] += [(hand + cards, w * ways) for hand, w in by_size[size - n]]
+    return by_size

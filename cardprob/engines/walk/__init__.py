@@ -1,0 +1,1 @@
+"""The walk in draw order, which solves any game."""

@@ -1,0 +1,1 @@
+"""Long rationals, chains, linear systems and graph search. Nothing here knows of cards."""

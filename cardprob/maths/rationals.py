@@ -1,0 +1,59 @@
+"""Integers and fractions that stay quick at a million digits. flint is loaded only for long ones."""
+
+from fractions import Fraction
+from functools import reduce
+from math import lcm
+from numbers import Rational
+from typing import Any
+
+LONG = 10_000  # bits, past which Python's own gcd and str are slow or refuse
+
+
+@Rational.register
+class _LowestTerms:
+    """Fraction copies a Rational's terms without taking their gcd again."""
+
+    def __init__(self, numerator: int, denominator: int) -> None:
+        self.numerator, self.denominator = numerator, denominator
+
+
+def ratio(numerator: int, denominator: int) -> Fraction:
+    """Fraction(numerator, denominator) for a positive denominator, quick even at a million bits."""
+    if denominator.bit_length() < LONG:
+        return Fraction(numerator, denominator)
+    from flint import fmpq
+
+    return from_flint(fmpq(numerator, denominator))
+
+
+def from_flint(reduced: Any) -> Fraction:
+    terms: Any = _LowestTerms(int(reduced.p), int(reduced.q))
+    return Fraction(terms)
+
+
+def common_multiple(numbers: set[int]) -> int:
+    if max(numbers).bit_length() < LONG:
+        return lcm(*numbers)
+    from flint import fmpz
+
+    return int(reduce(fmpz.lcm, map(fmpz, numbers)))
+
+
+def in_full(number: int | Fraction) -> str:
+    """An integer or fraction with all its digits, however many."""
+    if number.denominator != 1:
+        return f"{in_full(number.numerator)}/{in_full(number.denominator)}"
+    if number.numerator.bit_length() < LONG:
+        return str(number.numerator)
+    from flint import fmpz
+
+    return str(fmpz(number.numerator))
+
+
+def read_integer(text: str) -> int:
+    """The inverse of `in_full` for integers."""
+    if len(text) < 4000 or not text.removeprefix("-").isdecimal():
+        return int(text)
+    from flint import fmpz
+
+    return int(fmpz(text))

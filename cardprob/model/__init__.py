@@ -1,1 +1,0 @@
-"""Cards, decks, patterns and the forms in which a problem is stated."""

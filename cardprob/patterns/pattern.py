@@ -1,0 +1,174 @@
+"""Patterns: words of consecutive cards, joined by and, or and times."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import compress
+from math import inf
+from typing import Any
+
+from cardprob.cards.deck import Deck, Order
+from cardprob.cards.spelling import Position
+from cardprob.support.errors import BadType, BadValue
+from cardprob.support.inputs import whole
+
+Word = tuple[Position, ...]
+
+
+class Pattern:
+    """What a player waits for. Build one with `seq`, `any_of`, `all_of`, `&`, `|` and `times`."""
+
+    def __and__(self, other: "Pattern") -> "Pattern":
+        return all_of(self, other)
+
+    def __or__(self, other: "Pattern") -> "Pattern":
+        return any_of(self, other)
+
+    def __rand__(self, other: "Pattern") -> "Pattern":
+        return all_of(other, self)
+
+    def __ror__(self, other: "Pattern") -> "Pattern":
+        return any_of(other, self)
+
+    def __bool__(self) -> bool:
+        raise BadType("Join patterns with & and |, not with 'and' and 'or'.")
+
+    def times(self, n: int) -> "Pattern":
+        """This word, or any of these words, has ended at `n` positions, overlapping or not."""
+        self.words()
+        return Times(self, whole("times", n, least=1))
+
+    def words(self) -> tuple[Any, ...]:
+        """The words of a pattern made with `seq` and `|` alone."""
+        raise BadValue("Only words and their alternatives (seq, |, any_of) can be counted, not & or times.")
+
+    def read(self, deck: Deck) -> "Pattern":
+        """This pattern with each position as a set of the deck's labels."""
+        raise NotImplementedError
+
+    def completed(self, order: Order) -> float:
+        """The number of the card that completes this pattern (once read), or infinity."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Seq(Pattern):
+    positions: Any
+
+    def words(self) -> tuple[Any, ...]:
+        return (self.positions,)
+
+    def read(self, deck: Deck) -> Pattern:
+        return Seq(deck.spelling.word(self.positions))
+
+    def completed(self, order: Order) -> float:
+        return min(ends(self.positions, order), default=inf)
+
+
+@dataclass(frozen=True)
+class AnyOf(Pattern):
+    parts: tuple[Pattern, ...]
+
+    def words(self) -> tuple[Any, ...]:
+        return tuple(word for part in self.parts for word in part.words())
+
+    def read(self, deck: Deck) -> Pattern:
+        return AnyOf(tuple(part.read(deck) for part in self.parts))
+
+    def completed(self, order: Order) -> float:
+        return min((part.completed(order) for part in self.parts), default=inf)
+
+
+@dataclass(frozen=True)
+class AllOf(Pattern):
+    parts: tuple[Pattern, ...]
+
+    def read(self, deck: Deck) -> Pattern:
+        return AllOf(tuple(part.read(deck) for part in self.parts))
+
+    def completed(self, order: Order) -> float:
+        return max(part.completed(order) for part in self.parts)
+
+
+@dataclass(frozen=True)
+class Times(Pattern):
+    part: Pattern
+    n: int
+
+    def read(self, deck: Deck) -> Pattern:
+        return Times(self.part.read(deck), self.n)
+
+    def completed(self, order: Order) -> float:
+        found = occurrences(self.part, order)
+        return found[self.n - 1] if len(found) >= self.n else inf
+
+
+def ends(word: Word, order: Order) -> list[int]:
+    """The numbers of the cards, from 1, on which the word ends."""
+    starts = list(compress(range(len(order) - len(word) + 1), map(word[0].__contains__, order)))
+    for offset, position in enumerate(word[1:], 1):
+        if starts:
+            starts = [start for start in starts if order[start + offset] in position]
+    return [start + len(word) for start in starts]
+
+
+def occurrences(pattern: Pattern, order: Order) -> list[int]:
+    """The numbers of the cards on which some word of the pattern ends."""
+    return sorted({end for word in pattern.words() for end in ends(word, order)})
+
+
+def seq(positions: Any) -> Pattern:
+    """Consecutive cards: a string such as "K?Q" or "Ah Kh", or a list of positions.
+
+    A position is a label, a rank, suit or colour, a set of those, or "?" for any card.
+
+    >>> seq(["red", {"K", "Q"}]).read(Deck.standard()).completed(("2c", "7h", "Qs"))
+    3
+    """
+    if isinstance(positions, Pattern):
+        raise BadType("seq takes cards, not a pattern. Join patterns with & or |.")
+    if isinstance(positions, set | frozenset) or not isinstance(positions, Iterable):
+        positions = [positions]
+    if not isinstance(positions, str):
+        positions = tuple(frozenset(p) if isinstance(p, set | list) else p for p in positions)
+    if not (positions.strip() if isinstance(positions, str) else positions):
+        raise BadValue("A word cannot be empty: seq needs at least one card.")
+    return Seq(positions)
+
+
+def any_of(*patterns: Pattern | Iterable[Pattern]) -> Pattern:
+    """At least one of the patterns has appeared. With no patterns, that never happens.
+
+    >>> any_of(seq(w) for w in ["AK", "KA"]) == seq("AK") | seq("KA")
+    True
+    """
+    return AnyOf(_parts(patterns, AnyOf))
+
+
+def all_of(*patterns: Pattern | Iterable[Pattern]) -> Pattern:
+    """Every one of the patterns has appeared, in any order, overlapping or not.
+
+    >>> all_of(seq("234"), seq("678")) == seq("234") & seq("678")
+    True
+    """
+    parts = _parts(patterns, AllOf)
+    if not parts:
+        raise BadValue("all_of needs at least one pattern.")
+    return AllOf(parts)
+
+
+def _parts(given: Iterable[Any], kind: type[AnyOf] | type[AllOf]) -> tuple[Pattern, ...]:
+    parts: list[Pattern] = []
+    for item in given:
+        if isinstance(item, Iterable) and not isinstance(item, str):
+            parts += _parts(item, kind)
+        else:
+            parts += item.parts if isinstance(item, kind) else [as_pattern(item)]
+    return tuple(parts)
+
+
+def as_pattern(pattern: Any) -> Pattern:
+    if isinstance(pattern, list | tuple | set) and any(isinstance(part, Pattern) for part in pattern):
+        raise BadType("Join several patterns into one with any_of or all_of.")
+    if not isinstance(pattern, Pattern):
+        raise BadType(f"{pattern!r} is not a pattern. Write seq({pattern!r}) for consecutive cards.")
+    return pattern

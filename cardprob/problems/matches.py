@@ -1,0 +1,36 @@
+"""Calling a card at each position."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from cardprob.cards.deck import Deck, Label, Order, as_deck
+from cardprob.support.errors import BadType, BadValue
+
+from .problem import Drawn
+
+
+class Matches(Drawn):
+    """The number of positions i at which the card is `calls[i]`. Calls are read as a word's positions are.
+
+    >>> Matches(Deck.standard(), ["A", "2", "red"]).play("As 3c 3h")
+    2
+    """
+
+    def __init__(self, deck: Deck, calls: str | Iterable[Any]) -> None:
+        if not isinstance(calls, Iterable) or isinstance(calls, set | frozenset):
+            raise BadType(f"calls must be a list or a string, with a call for each position, not {calls!r}.")
+        self.calls = as_deck(deck).spelling.word(calls)
+        if len(self.calls) > len(deck):
+            raise BadValue(f"There are {len(self.calls)} calls, but the deck holds {len(deck)} cards.")
+        super().__init__(deck, len(self.calls), replace=False)
+
+    def play(self, order: str | Iterable[Label]) -> int:
+        """The matches in a whole order, or in its start."""
+        return self._score(self.deck.order(order))
+
+    def _score(self, order: Order, whole: bool = False) -> int:
+        self._ran_out(len(order[: self.limit]), whole)
+        return sum(card in call for card, call in zip(order, self.calls, strict=False))
+
+    def __repr__(self) -> str:
+        return f"Matches({len(self.deck)} cards, {len(self.calls)} calls)"

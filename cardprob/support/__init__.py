@@ -1,0 +1,1 @@
+"""What any part may need: errors, checks of input, budgets and progress, parallel work, files."""

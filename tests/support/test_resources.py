@@ -1,0 +1,126 @@
+"""Budgets, progress, and spreading the work."""
+
+import os
+import signal
+import subprocess
+import sys
+from concurrent.futures import Executor, ProcessPoolExecutor
+from multiprocessing import get_context
+
+import distributed
+import pytest
+
+import cardprob as cp
+
+DECK = "cp.Deck.standard()"
+HOPELESS = {
+    "a large shoe": "cp.problem('race', copies=40)",
+    "every rank linked": f"cp.Race({DECK}, {{'x': cp.any_of(cp.seq(r + '?' + r) for r in '23456789TJQKA')}})",
+    "an automaton that explodes": f"cp.Count({DECK} * 2, cp.seq(['red', *'?' * 40, 'black']))",
+    "states that never repeat": f"cp.Game({DECK}, (), lambda seen, card: (*seen, card), len)",
+    "large states": f"cp.Game({DECK}, '', lambda seen, card: seen + card * 10**5, len)",
+    "a fold that remembers": f"cp.Deal({DECK}, {{'h': 13}}, cp.Fold(start=(), step=lambda s, c, h: s + h))",
+    "an answer too long": "cp.problem('coin', tosses=10**12)",
+}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads Linux's peak memory")
+@pytest.mark.parametrize("name", HOPELESS)
+def test_a_refusal_comes_before_the_memory_is_gone(name):
+    code = f"""
+import cardprob as cp, re
+def peak():
+    return int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) * 1024
+before = peak()
+try:
+    cp.solve({HOPELESS[name]}, max_memory="200MB")
+except cp.TooLarge as error:
+    print(peak() - before, error)
+"""
+    used, message = subprocess.check_output([sys.executable, "-c", code], text=True).split(" ", 1)
+    assert int(used) < 220e6
+    assert "estimated" in message
+    assert "Try" in message
+
+
+def test_progress(capsys):
+    stages = []
+    cp.solve(
+        "race",
+        copies=2,
+        cache=False,
+        progress=lambda stage, done, total: stages.append((stage, done <= total)),
+    )
+    assert {("Planning", True), ("Counting", True)} <= set(stages)
+    cp.solve("race", copies=2, cache=False, progress=True)
+    assert "Planning" in capsys.readouterr().err
+
+
+def test_progress_shows_only_to_a_person(capsys, monkeypatch):
+    monkeypatch.setattr("cardprob.support.job.QUIET_SECONDS", 0)
+    cp.simulate("coin", 100)
+    assert capsys.readouterr() == ("", "")
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    cp.simulate("coin", 100)
+    assert "Simulating" in capsys.readouterr().err
+
+
+class Watched(Executor):
+    def __init__(self, executor, on_second=lambda: None):
+        self.executor, self.on_second, self.submitted = executor, on_second, 0
+
+    def submit(self, *call):
+        future = self.executor.submit(*call)
+        self.submitted += 1
+        if self.submitted == 2:
+            self.on_second()
+        return future
+
+
+@pytest.fixture(scope="module")
+def alone():
+    return cp.solve("race", copies=5, cache=False, workers=1)
+
+
+def test_threads_and_processes(alone):
+    assert cp.solve("race", copies=5, cache=False, workers=3) == alone
+    with ProcessPoolExecutor(2, get_context("spawn")) as processes:
+        watched = Watched(processes)
+        assert cp.solve("race", copies=5, cache=False, executor=watched).length() == alone.length()
+    assert watched.submitted > 1
+
+
+@pytest.mark.parametrize("work", ["solve", "simulate"])
+def test_a_dask_cluster_that_loses_a_worker(alone, work):
+    local = {
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
+    }
+    with (
+        distributed.LocalCluster(n_workers=2, threads_per_worker=1, processes=True, **local) as cluster,
+        distributed.Client(cluster) as client,
+    ):
+        pids, killed = client.run(os.getpid), []
+
+        def kill_a_busy_worker():
+            looks = ([worker for worker, tasks in client.processing().items() if tasks] for _ in range(5000))
+            busy = next(filter(None, looks))
+            killed.append(busy[0])
+            os.kill(pids[busy[0]], getattr(signal, "SIGKILL", signal.SIGTERM))
+
+        executor = Watched(client.get_executor(), kill_a_busy_worker)
+        if work == "solve":
+            assert cp.solve("race", copies=5, cache=False, executor=executor) == alone
+        else:
+            assert cp.simulate("dealer", 40_000, seed=1, executor=executor) == cp.simulate(
+                "dealer", 40_000, seed=1
+            )
+        assert killed[0] not in client.scheduler_info()["workers"]
+
+
+def test_states_that_level_off_are_not_refused():
+    last_sixteen = cp.Game(
+        cp.Deck({0: 1, 1: 1}), 1, lambda s, c: (2 * s + c) % 2**16, bool, draws=24, replace=True
+    )
+    assert cp.solve(last_sixteen, max_memory="400MB")[False] * 2**16 == 1
