@@ -5,18 +5,20 @@ from .api.checks import assert_consistent, audit, estimate, replay, simulate, ve
 from .api.solving import closed_form, solve, table
 from .cards.card import Card
 from .cards.deck import Deck
+from .display.table import Table
 from .patterns.pattern import Pattern, all_of, any_of, seq
 from .problems.count import Count
-from .problems.deal import Deal, Fold
+from .problems.deal import Deal
 from .problems.game import Game
 from .problems.matches import Matches
 from .problems.mix import Mix
 from .problems.moves import Add, Choose, End
 from .problems.race import Race
+from .problems.scoring import Fold
 from .results.distribution import Distribution
+from .results.loading import load
 from .results.result import Result
 from .results.sample import Sample
-from .results.storage import load
 from .support.errors import CardprobError, TooLarge
 
 __version__ = "0.1.0"

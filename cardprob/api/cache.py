@@ -12,8 +12,8 @@ from typing import Any
 import diskcache
 import platformdirs
 
+from cardprob.results.loading import loads
 from cardprob.results.result import Result
-from cardprob.results.storage import dumps, loads
 from cardprob.support.errors import BadType
 from cardprob.support.files import file_errors
 
@@ -85,7 +85,7 @@ def fetch(key: str) -> Result | None:
 def keep(key: str, result: Result) -> None:
     # An outcome of a type that cannot be saved just goes uncached.
     with _forgiven(), suppress(BadType), _open() as store:
-        store.set(key, _seal(key, dumps(result)))
+        store.set(key, _seal(key, result.saved_text()))
 
 
 def info() -> str:

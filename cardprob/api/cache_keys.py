@@ -13,6 +13,7 @@ from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from cardprob.cards.deck import Deck
+from cardprob.maths.search import crawl
 from cardprob.problems.problem import Problem
 
 PACKAGE = Path(__file__).parents[1]
@@ -118,9 +119,7 @@ def _is_installed(kind: type) -> bool:
 
 
 def _outer_values(function: FunctionType) -> list[Any]:
-    codes = [function.__code__]
-    for code in codes:
-        codes += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
+    codes = crawl([function.__code__], lambda code: [c for c in code.co_consts if isinstance(c, CodeType)])
     names = sorted({name for code in codes for name in code.co_names} & function.__globals__.keys())
     values = [function.__globals__[name] for name in names]
     for cell in function.__closure__ or ():

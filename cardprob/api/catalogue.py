@@ -1,14 +1,15 @@
 """Resolving a built-in game's name and parameters."""
 
-import inspect
 from importlib import import_module
 from types import ModuleType
 from typing import Any
 
 from cardprob.games import NAMES
 from cardprob.problems.problem import Problem
-from cardprob.support.errors import BadType, BadValue
+from cardprob.support.errors import BadType, BadValue, CardprobError
 from cardprob.support.inputs import one_of
+
+from .parameters import checked, defaults
 
 
 def module(game: str) -> ModuleType:
@@ -21,23 +22,27 @@ def question(game: str) -> str:
 
 
 def parameters(game: str, given: dict[str, Any]) -> dict[str, Any]:
-    """The given parameters, and the defaults of the rest."""
-    defaults = {name: p.default for name, p in inspect.signature(module(game).problem).parameters.items()}
-    for name in given:
-        one_of(f"parameter of {game}", name, defaults)
-    return defaults | {
-        name: int(v) if isinstance(v, float) and v % 1 == 0 else v for name, v in given.items()
+    """The given parameters, checked, and the defaults of the rest."""
+    make = module(game).problem
+    plain = {
+        key: int(value) if isinstance(value, float) and value % 1 == 0 else value
+        for key, value in given.items()
     }
+    return defaults(make) | checked(make, game, plain)
 
 
 def problem(game: str | Problem, /, **given: Any) -> Any:
-    """A built-in's problem, by its name and parameters.
+    """A built-in's problem.
+
+    Args:
+        game: The built-in's name. A problem is handed back as it is.
+        **given: Its parameters. `cardprob list` shows them, with their defaults.
 
     >>> problem("race", copies=2)
     Race(26 cards, players C, D)
     """
     if isinstance(game, str):
-        return module(game).problem(**parameters(game, given))
+        return _built(game, parameters(game, given))
     if not isinstance(game, Problem):
         raise BadType(f"Expected a built-in's name or a problem such as a Race, Game or Deal, not {game!r}.")
     if given:
@@ -45,6 +50,15 @@ def problem(game: str | Problem, /, **given: Any) -> Any:
             f"Only a built-in takes parameters here. Give {', '.join(given)} where the problem is made."
         )
     return game
+
+
+def _built(game: str, full: dict[str, Any]) -> Problem:
+    try:
+        return module(game).problem(**full)
+    except CardprobError:
+        raise
+    except ValueError as error:  # a built-in is written as a user's game is, so this is how it refuses
+        raise BadValue(str(error)) from None
 
 
 def describe(game: str, given: dict[str, Any]) -> str:

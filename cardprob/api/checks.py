@@ -6,15 +6,13 @@ from concurrent.futures import Executor
 from typing import Any
 
 from cardprob.cards.deck import Order
+from cardprob.cards.shuffling import seed_of
 from cardprob.checking import auditing, verification
 from cardprob.checking.planting import estimation
 from cardprob.checking.readers import logs
 from cardprob.checking.readers.counts_file import read_counts
 from cardprob.checking.report import Report
 from cardprob.checking.simulation import batches
-from cardprob.checking.simulation.shuffles import seed_of
-from cardprob.problems.game import Game
-from cardprob.problems.mix import Mix
 from cardprob.problems.moves import Policy
 from cardprob.problems.problem import Outcome, Problem
 from cardprob.problems.race import Race
@@ -24,7 +22,8 @@ from cardprob.results.sample import Sample
 from cardprob.support.errors import BadType, BadValue
 from cardprob.support.files import FilePath, open_text
 from cardprob.support.inputs import exact, function, whole
-from cardprob.support.job import Job, Progress
+from cardprob.support.job import Job
+from cardprob.support.progress import Progress
 
 from . import catalogue
 from .solving import solve
@@ -44,9 +43,19 @@ def simulate(
     progress: Progress = None,
     **parameters: Any,
 ) -> Sample:
-    """Play random shuffles. A seed gives the same counts however the work is spread.
+    """Play random shuffles, and count the outcomes.
 
-    A game with `Choose` needs a `policy`, such as its result's.
+    Args:
+        problem: A problem, or a built-in's name.
+        trials: How many to play. One that fails the problem's `given` is not counted.
+        seed: A whole number that makes the run repeatable.
+            It gives the same counts however the work is spread.
+        policy: For a game with decisions, the function that makes them, such as `solve(game).policy`.
+        workers: How many cores to use. By default a race uses all, and any other problem one.
+        executor: A `concurrent.futures.Executor` to share the work with, such as a cluster's.
+        progress: True or False to show a bar or not, or a function to call with `(task, done, total)`.
+            By default, long work shows a bar on a terminal and in a notebook.
+        **parameters: A built-in's parameters.
 
     >>> simulate("coin", trials=1000, seed=1, tosses=1, run=2)[False]
     1000
@@ -65,12 +74,20 @@ def replay(
     progress: Progress = None,
     **parameters: Any,
 ) -> Sample:
-    """Score logged deals: a file with one a line, or any iterable of lines or orders.
+    """Score logged deals, and count the outcomes.
+
+    Args:
+        problem: A problem, or a built-in's name.
+        log: The path of a file with one deal a line, or any iterable of lines or orders.
+        policy: For a game with decisions, the function that makes them, such as `solve(game).policy`.
+        progress: True or False to show a bar or not, or a function to call with `(task, done, total)`.
+            By default, long work shows a bar on a terminal and in a notebook.
+        **parameters: A built-in's parameters.
 
     >>> dict(replay("race", ["2 3 4 5 6 7", "qh,qs,kh,kd,as,ac"]))
     {'D': 2}
     """
-    stated = _following(catalogue.problem(problem, **parameters), policy)
+    stated = _following(catalogue.problem(problem, **parameters), policy).as_dealt("replay")
     with Job(progress=progress) as job:
         if isinstance(log, Iterable) and not isinstance(log, str | os.PathLike):
             return logs.replay(stated, log, getattr(log, "name", "The log"), job)
@@ -87,7 +104,17 @@ def estimate(
     progress: Progress = None,
     **parameters: Any,
 ) -> Estimates:
-    """Estimate any race, however large, by planting. Each outcome has a `value` and an `error`.
+    """Estimate any race, however large, by planting its words in shuffles.
+
+    Each outcome has an unbiased `value`, and its `error` (one sigma).
+
+    Args:
+        race: A `Race`, or "race".
+        trials: How many orders to plant.
+        seed: A whole number that makes the run repeatable.
+        progress: True or False to show a bar or not, or a function to call with `(task, done, total)`.
+            By default, long work shows a bar on a terminal and in a notebook.
+        **parameters: A built-in's parameters.
 
     >>> found = estimate("race", trials=10**4, seed=1)["D"]
     >>> abs(found.value - 1.5776e-4) < 4 * found.error < 4e-6
@@ -111,12 +138,24 @@ def audit(
     progress: Progress = None,
     **parameters: Any,
 ) -> auditing.Audit:
-    """Compare `my_play(order)` with `play`, on shuffles and, for a race, planted wins, ties and near misses.
+    """Compare your own scoring with the plain definition, deal by deal.
+
+    The deals are shuffles and, for a race, planted wins, ties and near misses.
+
+    Args:
+        problem: A problem, or a built-in's name.
+        my_play: Your function from an order, as a tuple of labels, to its outcome.
+        trials: How many orders to try.
+        seed: A whole number that makes the run repeatable.
+        policy: For a game with decisions, the function that makes them, such as `solve(game).policy`.
+        progress: True or False to show a bar or not, or a function to call with `(task, done, total)`.
+            By default, long work shows a bar on a terminal and in a notebook.
+        **parameters: A built-in's parameters.
 
     >>> audit("race", lambda order: "none", seed=1).verdict
     'inconsistent'
     """
-    stated = _following(catalogue.problem(problem, **parameters), policy)
+    stated = _following(catalogue.problem(problem, **parameters), policy).as_dealt("audit")
     with Job(progress=progress) as job:
         return auditing.audit(
             stated, function("my_play", my_play), whole("trials", trials, 1), seed_of(seed), job
@@ -134,18 +173,25 @@ def verify(
     trials: int | None = None,
     **parameters: Any,
 ) -> Report:
-    """Test a sample (counts, outcomes or a file of counts) against a name, problem or distribution.
+    """Test a sample against the exact answer. The report's `verdict` is "consistent", "inconsistent", or
+    "inconclusive" if nothing is off but the sample is too small to tell.
 
-    A right simulator is called "inconsistent" with probability at most `alpha`. A sample that passes is
-    "inconclusive" until it is large enough to catch an absolute error of `tolerance`, and each `relative`
-    one. With `trials`, only the outcomes listed are tested.
+    Args:
+        expected: A problem, a built-in's name, or a mapping from outcome to probability.
+        sample: A mapping from outcome to count, the outcomes one by one, or the path of a file of counts.
+        alpha: The greatest chance with which a right simulator is called inconsistent.
+        tolerance: The error in any outcome's probability that the sample must be large enough to catch.
+        relative: Further errors that it must be able to catch, each as a share of one outcome's
+            probability: {"C": 0.2} is 20% of C's.
+        trials: The total, if the sample lists only some outcomes. Only those are then tested.
+        **parameters: A built-in's parameters.
 
     >>> verify("race", {"C": 152981, "D": 157822, "tie": 22}, trials=10**9).verdict
     'consistent'
     """
     exact_values = _distribution(expected, parameters)
     if isinstance(sample, str | os.PathLike):
-        sample = read_counts(sample, exact_values._declared | exact_values._values)
+        sample = read_counts(sample, exact_values.law.known() or exact_values)
     return verification.verify(
         exact_values, verification.counts_of(sample, exact_values), trials, alpha, tolerance, relative
     )
@@ -155,6 +201,11 @@ def assert_consistent(
     expected: Expected, sample: Mapping[Outcome, int] | Iterable[Outcome] | FilePath, /, **options: Any
 ) -> Report:
     """`verify`, with an AssertionError that shows the report unless the verdict is "consistent".
+
+    Args:
+        expected: A problem, a built-in's name, or a mapping from outcome to probability.
+        sample: A mapping from outcome to count, the outcomes one by one, or the path of a file of counts.
+        **options: The options of `verify`, and a built-in's parameters.
 
     >>> assert_consistent("race", {"none": 1000})
     Traceback (most recent call last):
@@ -169,8 +220,9 @@ def assert_consistent(
 
 def _distribution(expected: Expected, parameters: dict[str, Any]) -> Distribution:
     if not isinstance(expected, Mapping):
-        catalogue.problem(expected, **parameters)  # so that only a game's parameters get through
-        return solve(expected, **parameters)
+        if isinstance(expected, str):  # its parameters, and none of the options of `solve`
+            return solve(expected, **catalogue.parameters(expected, parameters))
+        return solve(catalogue.problem(expected, **parameters))
     if parameters:
         raise BadValue(f"verify has no option {next(iter(parameters))!r}.")
     if isinstance(expected, Distribution):
@@ -182,16 +234,4 @@ def _distribution(expected: Expected, parameters: dict[str, Any]) -> Distributio
 
 
 def _following(problem: Problem, policy: Any) -> Problem:
-    """The problem with its decisions made by the policy. A Mix takes one for each of its problems."""
-    if policy is None:
-        return problem
-    if isinstance(problem, Mix):
-        policies = (
-            policy
-            if isinstance(policy, tuple | list)
-            else [policy if isinstance(p, Game | Mix) else None for p in problem.problems]
-        )
-        return Mix(map(_following, problem.problems, policies), problem.weights)
-    if not isinstance(problem, Game):
-        raise BadValue(f"A {type(problem).__name__} has no decisions, so it takes no policy.")
-    return problem._following(policy)
+    return problem if policy is None else problem.following(policy)

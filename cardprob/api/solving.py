@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from concurrent.futures import Executor
-from functools import partial
 from typing import Any
 
 from cardprob.display.table import Table
@@ -12,7 +11,8 @@ from cardprob.problems.problem import Problem
 from cardprob.results.result import Result
 from cardprob.support.errors import BadType
 from cardprob.support.inputs import one_of
-from cardprob.support.job import Job, Progress
+from cardprob.support.job import Job
+from cardprob.support.progress import Progress
 
 from . import cache as disk
 from . import catalogue
@@ -31,11 +31,20 @@ def solve(
     executor: Executor | None = None,
     **parameters: Any,
 ) -> Result:
-    """The exact distribution of a problem's outcome. Name a built-in with its parameters, or pass a problem.
+    """The exact distribution of a problem's outcome.
 
-    `max_memory` is half the machine's by default; a problem past it raises `TooLarge`. `progress` shows by
-    default on a terminal and in a notebook. `workers` threads, or the `executor`, share the counting.
-    A problem that holds a function is cached only under a key of your own, given as `cache`.
+    Args:
+        problem: A problem, or a built-in's name.
+        engine: "auto", or the name of an engine that can take the problem, such as "sweep".
+        cache: False neither reads nor writes the disk cache. A problem that holds a function is cached
+            only under a key of your own, given here as a string.
+        max_memory: The budget, in bytes or as text such as "4GB". By default it is half the machine's.
+            A problem past it raises `TooLarge`.
+        progress: True or False to show a bar or not, or a function to call with `(task, done, total)`.
+            By default, long work shows a bar on a terminal and in a notebook.
+        workers: How many cores to count on. By default, all.
+        executor: A `concurrent.futures.Executor` to share the work with, such as a cluster's.
+        **parameters: A built-in's parameters.
 
     >>> solve("race", copies=1)["D"]
     Fraction(6839, 148262400)
@@ -54,10 +63,10 @@ def solve(
         if (before := key()) and (cached := disk.fetch(before)):
             return cached
         result = run(stated, engine, job)
-    result = result._described(description) if description else result
-    # The two keys differ if a function keeps a memo or a counter. A policy cannot be stored.
-    for known_as in filter(None, () if result._source.policy else {before, key()}):
-        disk.keep(known_as, result)
+    result = result.described(description) if description else result
+    if result.source.policy is None:  # a policy cannot be stored
+        for known_as in filter(None, {before, key()}):  # they differ if a function keeps a memo or a counter
+            disk.keep(known_as, result)
     return result
 
 
@@ -70,7 +79,14 @@ def table(
     digits: int | None = None,
     **options: Any,
 ) -> Table:
-    """A built-in's named table, or its first. Takes the game's parameters and the options of `solve`.
+    """One of a built-in's tables.
+
+    Args:
+        game: The built-in's name.
+        name: The table's name. By default, the first. `cardprob list` shows them.
+        style: "decimal", "fraction", "percent" or "one-in".
+        digits: The number of significant digits.
+        **options: The built-in's parameters, and any option of `solve`.
 
     >>> print(table("tysiac", "outs", style="fraction").to_csv())
     outs,probability
@@ -85,15 +101,23 @@ def table(
     tables = catalogue.module(game).TABLES
     name = next(iter(tables)) if name is None else name
     one_of(f"table of {game}", name, tables)
-    solver = partial(
-        solve, **{option: options.pop(option) for option in solve.__kwdefaults__ or () if option in options}
-    )
-    catalogue.problem(game, **options)
+    settings = {option: options.pop(option) for option in solve.__kwdefaults__ or () if option in options}
+    catalogue.problem(
+        game, **options
+    )  # some parameters are wrong only together, and a table may not meet them
+
+    def solver(problem: str | Problem = game, /, **parameters: Any) -> Result:
+        return solve(problem, **settings, **parameters)
+
     return tables[name](solver, catalogue.parameters(game, options)).styled(style, digits)
 
 
 def closed_form(problem: str | Deal, name: str | None = None) -> Mapping[Any, Any]:
-    """A sympy formula for each outcome: of a Deal whose counts are symbols, or a built-in's own by name.
+    """A sympy formula for the chance of each outcome.
+
+    Args:
+        problem: A `Deal` whose deck has symbols for counts, or the name of a built-in that has formulas.
+        name: Which of a built-in's formulas. By default, the first.
 
     >>> closed_form("tysiac")[True]
     1 - binomial(-outs + unseen, kitty)/binomial(unseen, kitty)

@@ -21,6 +21,9 @@ _PIECE = re.compile(r"(?:10|[2-9TJQKA])(?:[cdhs♣♧♦♢♥♡♠♤]\ufe0f?)
 class Card(str):
     """One playing card, equal to its two-letter name.
 
+    Args:
+        text: A rank and a suit, such as "Th", "10h", "TH" or "T♥".
+
     >>> Card("10♥") == Card("th") == "Th"
     True
     >>> card = Card("Qs")

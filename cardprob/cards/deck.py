@@ -53,6 +53,9 @@ class Counts(Mapping[Label, int]):
 class Deck:
     """Cards with any hashable labels, kept in the order given.
 
+    Args:
+        counts: Each label, and the number of cards that bear it.
+
     >>> deck = Deck({"land": 24, "spell": 36})
     >>> len(deck), deck.counts["land"]
     (60, 24)
@@ -70,13 +73,17 @@ class Deck:
             raise BadValue("A deck needs at least one label.")
         self.counts = Counts({label: _count(label, count) for label, count in counts.items()})
         # After `by`, each playing card's label and count, so that real cards can still be named.
-        self._cards: dict[Card, tuple[Label, int]] = {
+        self.playing_cards: dict[Card, tuple[Label, int]] = {
             label: (label, count) for label, count in self.counts.items() if isinstance(label, Card)
         }
 
     @classmethod
     def standard(cls, ranks: Iterable[str] = RANKS) -> "Deck":
-        """Four suits of each rank: 2c 2d 2h 2s 3c ... As."""
+        """Four suits of each rank: 2c 2d 2h 2s 3c ... As.
+
+        Args:
+            ranks: The ranks to keep, as a string such as "9TJQKA" or as a list.
+        """
         if not isinstance(ranks, Iterable):
             raise BadType(f"ranks must name the ranks, such as '9TJQKA', not {ranks!r}.")
         names = pieces(ranks) if isinstance(ranks, str) else [str(rank) for rank in ranks]
@@ -92,33 +99,54 @@ class Deck:
 
     @classmethod
     def read(cls, path: FilePath) -> "Deck":
-        """A decklist, with lines such as "4 Name". Repeats merge, and a sideboard is left out."""
+        """The decklist in the file at `path`. Repeats merge, and a sideboard is left out."""
         return cls(read_decklist(path))
 
     def by(self, key: str | Callable[[Label], Label]) -> "Deck":
-        """Relabel by "rank", "suit", "colour" or a function. Equal labels merge."""
+        """The deck under new labels. Cards whose new labels are equal merge.
+
+        Args:
+            key: "rank", "suit", "colour", or a function from each label to its new one.
+        """
         rename = relabelling(key)
         names = {label: hashable("A label", rename(label)) for label in self.counts}
         counts = dict.fromkeys(names.values(), 0)
         for label, count in self.counts.items():
             counts[names[label]] += count
-        return _deck(counts, {card: (names[label], n) for card, (label, n) in self._cards.items()})
+        return self._remembering(
+            counts, {card: (names[label], n) for card, (label, n) in self.playing_cards.items()}
+        )
 
     def without(self, cards: str | Iterable[Label]) -> "Deck":
-        """The deck less these cards, given as a string or as a list of cards or labels."""
+        """The deck with some cards taken out.
+
+        Args:
+            cards: A string such as "Ah Kd", a list of cards or labels, or a dict of counts.
+        """
         if isinstance(cards, Mapping):
             cards = Deck(cards)
-        taken = self._take(
-            [cards] if not isinstance(cards, Deck) and cards in self.counts else cards, replace=False
-        )
+        elif not isinstance(cards, Deck) and cards in self.counts:
+            cards = [cards]
+        taken = self._take(cards, replace=False)
         labels, real = Counter(label for label, _ in taken), Counter(card for _, card in taken)
-        return _deck(
+        return self._remembering(
             {label: count - labels[label] for label, count in self.counts.items()},
-            {card: (label, n - real[card]) for card, (label, n) in self._cards.items()},
+            {card: (label, n - real[card]) for card, (label, n) in self.playing_cards.items()},
         )
 
+    @staticmethod
+    def _remembering(counts: dict[Label, int], cards: dict[Card, tuple[Label, int]]) -> "Deck":
+        deck = Deck(counts)
+        deck.playing_cards = cards
+        return deck
+
     def order(self, cards: str | Iterable[Label], replace: bool = False) -> Order:
-        """The labels of these cards, checked to be a start that the deck can give."""
+        """The labels of some cards, checked to be a start that the deck can give.
+
+        Args:
+            cards: A string such as "Ah Kd", or a list of cards or labels.
+            replace: Whether each card goes back, so that it may come any number of times.
+        """
         return tuple(label for label, _ in self._take(cards, replace))
 
     def _take(self, cards: str | Iterable[Label], replace: bool) -> list[tuple[Label, Card | None]]:
@@ -127,7 +155,7 @@ class Deck:
         names = self.spelling.split(cards) if isinstance(cards, str) else cards
         taken = [self.spelling.drawn(name) for name in names]
         real = Counter(card for _, card in taken if card)
-        counts = [(card, n, self._cards[card][1]) for card, n in real.items()]
+        counts = [(card, n, self.playing_cards[card][1]) for card, n in real.items()]
         counts += [(label, n, self.counts[label]) for label, n in Counter(t[0] for t in taken).items()]
         for name, wanted, held in counts:
             if isinstance(held, int) and wanted > held and not (replace and held):
@@ -137,7 +165,7 @@ class Deck:
 
     @cached_property
     def spelling(self) -> Spelling:
-        return Spelling(list(self.counts), {card: label for card, (label, _) in self._cards.items()})
+        return Spelling(list(self.counts), {card: label for card, (label, _) in self.playing_cards.items()})
 
     @cached_property
     def symbolic(self) -> bool:
@@ -156,9 +184,9 @@ class Deck:
 
     def __mul__(self, decks: int) -> "Deck":
         decks = whole("The number of decks", decks, least=1)
-        return _deck(
+        return self._remembering(
             {label: count * decks for label, count in self.counts.items()},
-            {card: (label, n * decks) for card, (label, n) in self._cards.items()},
+            {card: (label, n * decks) for card, (label, n) in self.playing_cards.items()},
         )
 
     __rmul__ = __mul__
@@ -171,12 +199,6 @@ class Deck:
 
     def __repr__(self) -> str:
         return f"Deck({self.counts!r})"
-
-
-def _deck(counts: dict[Label, int], cards: dict[Card, tuple[Label, int]]) -> Deck:
-    deck = Deck(counts)
-    deck._cards = cards
-    return deck
 
 
 def _count(label: Label, count: Any) -> Any:

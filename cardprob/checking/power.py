@@ -15,7 +15,8 @@ import numpy as np
 from cardprob.maths.arrays import Array
 
 MISSED = 0.1  # the chance of missing an error that the trials are meant to catch
-TINY = 1e-150
+TINY = 1e-150  # chances are kept between these two, so that their logarithms are finite
+NEARLY_ONE = 1 - 1e-15
 
 
 def tail(count: int, trials: int, p: Fraction) -> float:
@@ -33,17 +34,22 @@ def trials_to_miss(p: Fraction, level: float) -> int:
     """The trials from which never seeing an outcome of chance p has a tail of at most `level`."""
     if p == 1:
         return 1
-    return ceil(log(level) / log1p(-float(p)) if 1e-9 < p < 1 - 1e-9 else Fraction(-log(level)) / p) + 1
+    if 1e-9 < p < 1 - 1e-9:
+        return ceil(log(level) / log1p(-float(p))) + 1
+    return ceil(Fraction(-log(level)) / p) + 1  # floats fail here, but (1 - p)**n <= exp(-n p)
 
 
 def trials_to_catch(errors: list[tuple[Fraction, Fraction]], level: float) -> int:
     """Trials that catch each chance p being wrong by its error, in either direction that is possible."""
+    # Each pair is a claimed chance p and a true one q, mirrored to lie nearer to 0 than to 1.
     pairs = [(p, p + sign * error) for p, error in errors for sign in (1, -1) if 0 <= p + sign * error <= 1]
     pairs = [(1 - p, 1 - q) if p + q > 1 else (p, q) for p, q in pairs]
     certain = [trials_to_miss(p, level) for p, q in pairs if q == 0]
-    p, q = np.array([pair for pair in pairs if pair[1]], float).reshape(-1, 2).T.clip(TINY, 1 - 1e-15)
+    uncertain = [(p, q) for p, q in pairs if q != 0]
+    p, q = np.array(uncertain, float).reshape(-1, 2).T.clip(TINY, NEARLY_ONE)
 
     def trials(threshold: Array) -> Array:
+        """The trials at which an observed share of `threshold` rejects p."""
         return _z(level) ** 2 / (2 * _divergence(threshold, p) + TINY**2)
 
     threshold = _bisect(p, q, lambda t: _catches(t, q, trials(t), np.sign(q - p)))
@@ -53,23 +59,27 @@ def trials_to_catch(errors: list[tuple[Fraction, Fraction]], level: float) -> in
 def detectable(chances: list[Fraction], trials: int, level: float) -> list[float | None]:
     """The error in each chance that so many trials catch, in the harder direction; None if there is none."""
     p = np.array([min(p, 1 - p) for p in chances], float).clip(TINY)
-    top = np.full_like(p, 1 - 1e-15)
+    top = np.full_like(p, NEARLY_ONE)
     threshold = _bisect(top, p, lambda t: 2.0 * trials * _divergence(t, p) >= _z(level) ** 2)
-    q = _bisect(top, threshold, lambda q: _catches(threshold, q, np.array(max(trials, 1), float), np.ones(1)))
-    return [error if error + p < 1 - 1e-9 else None for error, p in zip((q - p).tolist(), p, strict=True)]
+    at_least_one, upwards = np.array(max(trials, 1), float), np.ones(1)
+    q = _bisect(top, threshold, lambda q: _catches(threshold, q, at_least_one, upwards))
+    errors = (q - p).tolist()
+    return [error if error + chance < 1 - 1e-9 else None for error, chance in zip(errors, p, strict=True)]
 
 
 def _catches(threshold: Array, q: Array, trials: Array, direction: Array) -> Array:
     """Under the chance q, will the count usually pass the threshold? Two counts allow for rounding."""
-    beyond = (threshold + 2 * direction / trials).clip(TINY, 1 - 1e-15)
+    beyond = (threshold + 2 * direction / trials).clip(TINY, NEARLY_ONE)
     return (direction * (q - beyond) > 0) & (2 * trials * _divergence(beyond, q) >= _z(MISSED) ** 2)
 
 
 def _z(level: float) -> float:
+    """The standard normal deviate that is exceeded with this chance."""
     return -NormalDist().inv_cdf(level)
 
 
 def _divergence(t: Array, p: Array) -> Array:
+    """KL(t, p) between two coins. log1p keeps it accurate where t is near p."""
     near = abs(t - p) < p / 2
     ratio = np.where(near, np.log1p(np.where(near, (t - p) / p, 0)), np.log(t / p))
     return (t * ratio + (1 - t) * np.log1p((p - t) / (1 - p))).clip(0)

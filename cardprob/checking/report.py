@@ -9,7 +9,7 @@ from cardprob.problems.problem import Outcome
 
 
 @dataclass(frozen=True)
-class Check:
+class OutcomeTest:
     """One outcome's test. `reveals` is the absolute error that its count would show 9 times in 10."""
 
     outcome: Outcome
@@ -24,7 +24,7 @@ class Check:
 class Report(Shown):
     """True only if the `verdict` is "consistent". An outcome is `off` if its tail is at most `level`."""
 
-    checks: tuple[Check, ...]
+    checks: tuple[OutcomeTest, ...]
     trials: int
     trials_needed: int
     alpha: float
@@ -32,7 +32,7 @@ class Report(Shown):
 
     @property
     def off(self) -> tuple[Outcome, ...]:
-        return tuple(check.outcome for check in self.checks if check.tail <= self.level)
+        return tuple(test.outcome for test in self.checks if test.tail <= self.level)
 
     @property
     def verdict(self) -> str:
@@ -45,7 +45,7 @@ class Report(Shown):
 
     def _headline(self) -> str:
         if self.off:
-            names = ", ".join(map(repr, self.off[:8])) + ", ..." * (len(self.off) > 8)
+            names = ", ".join(map(repr, self.off[:8])) + (", ..." if len(self.off) > 8 else "")
             verb = "is" if len(self.off) == 1 else "are"
             return f"inconsistent: {names} {verb} off in {self.trials:,} trials."
         needed = f"{self.trials_needed:,}" if self.trials_needed < 10**18 else "over 1e18"
@@ -55,19 +55,19 @@ class Report(Shown):
             )
         return f"consistent: nothing is off in {self.trials:,} trials ({needed} were needed)."
 
-    def _row(self, check: Check) -> tuple:
-        expected = check.probability * self.trials
-        side = "too many" if check.observed > expected else "too few"
-        tail = Fraction(check.tail) if check.tail or not check.probability else "<1e-300"
-        reveals = None if check.reveals is None else Fraction(check.reveals)
+    def _row(self, test: OutcomeTest) -> tuple:
+        expected = test.probability * self.trials
+        side = "too many" if test.observed > expected else "too few"
+        tail = Fraction(test.tail) if test.tail or not test.probability else "<1e-300"
+        reveals = None if test.reveals is None else Fraction(test.reveals)
         return (
-            check.outcome,
-            check.probability,
+            test.outcome,
+            test.probability,
             expected,
-            check.observed,
+            test.observed,
             tail,
             reveals,
-            side * (check.tail <= self.level),
+            side if test.tail <= self.level else "",
         )
 
     def _table(self) -> Table:
@@ -78,8 +78,8 @@ class Report(Shown):
     def _repr_html_(self) -> str:
         return f"<pre>{escape(str(self))}</pre>"
 
-    def _text(self, table: Table) -> str:
-        notes = [check.remark for check in self.checks if check.remark][:10]
+    def as_text(self, table: Table) -> str:
+        notes = [test.remark for test in self.checks if test.remark][:10]
         notes.append(f"An outcome is off if its tail is at most {self.level:.2g} (alpha = {self.alpha:g}).")
         notes.append("'could reveal' is the error in a probability that its count would show 9 times in 10.")
         return "\n".join([table.to_text(), "", *notes])

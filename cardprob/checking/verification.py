@@ -3,15 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from numbers import Number
 from typing import Any
 
 from cardprob.problems.problem import Outcome
 from cardprob.results.distribution import Distribution
-from cardprob.support.errors import BadType, BadValue, nearest
+from cardprob.support.errors import BadType, BadValue, nearest, unknown
 from cardprob.support.inputs import exact, hashable, whole
 
 from . import power
-from .report import Check, Report
+from .report import OutcomeTest, Report
 
 
 def verify(
@@ -27,7 +28,8 @@ def verify(
     total = sum(counts.values())
     if not chances and not total:
         for outcome in counts:
-            exact_values._recognise(outcome)
+            if not (exact_values.law.knows(outcome) or isinstance(outcome, Number)):
+                raise unknown("outcome", outcome, exact_values.law.known())
         raise BadValue("With trials=, only the outcomes listed are tested, and none that can happen is.")
     trials = total if trials is None else whole("trials", trials, least=total)
     level = float(share("alpha", alpha)) / (2 * max(len(chances), 1))
@@ -36,7 +38,7 @@ def verify(
     needed = max(power.trials_to_catch(errors, level), _trials_against_monotony(exact_values, chances, level))
     reveals = power.detectable(list(chances.values()), trials, level)
     checks = [
-        Check(outcome, p, counts.get(outcome, 0), power.tail(counts.get(outcome, 0), trials, p), error)
+        OutcomeTest(outcome, p, counts.get(outcome, 0), power.tail(counts.get(outcome, 0), trials, p), error)
         for (outcome, p), error in zip(chances.items(), reveals, strict=True)
     ]
     checks += [_impossible(o, n, exact_values) for o, n in counts.items() if n and o not in exact_values]
@@ -79,10 +81,10 @@ def _trials_against_monotony(
     return power.trials_to_miss(Fraction(missing), level) if missing else 1
 
 
-def _impossible(outcome: Outcome, count: int, exact_values: Distribution) -> Check:
-    if exact_values._knows(outcome):
-        return Check(outcome, Fraction(0), count, 0, None, f"{outcome!r} cannot happen.")
-    return Check(
+def _impossible(outcome: Outcome, count: int, exact_values: Distribution) -> OutcomeTest:
+    if exact_values.law.knows(outcome):
+        return OutcomeTest(outcome, Fraction(0), count, 0, None, f"{outcome!r} cannot happen.")
+    return OutcomeTest(
         outcome,
         Fraction(0),
         count,
@@ -113,8 +115,8 @@ def _is_pair(item: Any, exact_values: Distribution) -> bool:
     return (
         isinstance(item, tuple | list)
         and len(item) == 2
-        and exact_values._knows(item[0])
-        and not exact_values._knows(tuple(item))
+        and exact_values.law.knows(item[0])
+        and not exact_values.law.knows(tuple(item))
     )
 
 

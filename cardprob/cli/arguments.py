@@ -1,27 +1,81 @@
-"""Reading the problem that a command line names."""
+"""Reading the game that a command line names."""
 
 import ast
 import inspect
 import runpy
 import sys
+import sysconfig
+from collections.abc import Collection
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from cardprob.api import catalogue
+from cardprob.api.parameters import checked, defaults
+from cardprob.api.solving import solve, table
+from cardprob.display.table import Table
 from cardprob.problems.problem import Problem
+from cardprob.results.result import Result
 from cardprob.support.errors import BadType, BadValue, unknown
-from cardprob.support.inputs import one_of
 
 
-def read_problem(game: str, pairs: list[str]) -> tuple[str | Problem, dict[str, Any]]:
-    """A built-in's name with its full parameters, or the problem in a user's FILE.py:NAME with none."""
+@dataclass(frozen=True)
+class BuiltIn:
+    """A built-in goes by its name, which is what the cache knows it by."""
+
+    problem: str
+    parameters: dict[str, Any]
+
+    @property
+    def tables(self) -> Collection[str]:
+        return catalogue.module(self.problem).TABLES
+
+    def table(self, name: str, **settings: Any) -> Table:
+        return table(self.problem, name, **settings, **self.parameters)
+
+
+class OwnGame:
+    """FILE.py:NAME, where NAME is a problem, or a function that makes one from the parameters."""
+
+    def __init__(self, file: Path, name: str, given: dict[str, Any]) -> None:
+        self._file, self._name, self._given = file, name, given
+        contents = _run(file)
+        if name not in contents:
+            candidates = [
+                key for key, value in contents.items() if isinstance(value, Problem) or callable(value)
+            ]
+            raise unknown(f"name in {file}:", name, candidates)
+        self._named = contents[name]
+        self.problem = self._made(given)
+        self.parameters: dict[str, Any] = {}  # they have all gone into making the problem
+        self.tables = contents.get("TABLES", {}) if name == "problem" and callable(self._named) else {}
+
+    def _made(self, given: dict[str, Any]) -> Problem:
+        found, where = self._named, f"{self._name} in {self._file}"
+        if callable(found):
+            found = _call(found, self._name, given)
+        elif given:
+            raise BadValue(f"{where} takes no parameters. Make it a function that returns the problem.")
+        if not isinstance(found, Problem):
+            raise BadType(f"{where} must give a problem, such as a Race, Game or Deal, not {found!r}.")
+        return found
+
+    def table(self, name: str, **settings: Any) -> Table:
+        """One of the file's `TABLES`, so that a copy of a built-in keeps its own."""
+
+        def solver(problem: Problem | None = None, /, **parameters: Any) -> Result:
+            return solve(problem or self._made(parameters), **settings)
+
+        given = checked(self._named, self._name, self._given)
+        return self.tables[name](solver, defaults(self._named) | given)
+
+
+def read_game(game: str, pairs: list[str]) -> BuiltIn | OwnGame:
     given = _parameters(pairs)
     if game.endswith(".py"):
         game += ":problem"
     file, colon, name = game.rpartition(":")
-    if not colon:
-        return game, catalogue.parameters(game, given)
-    return _from_file(Path(file), name, given), {}
+    return OwnGame(Path(file), name, given) if colon else BuiltIn(game, catalogue.parameters(game, given))
 
 
 def _parameters(pairs: list[str]) -> dict[str, Any]:
@@ -39,35 +93,23 @@ def _parameters(pairs: list[str]) -> dict[str, Any]:
     return given
 
 
-def _from_file(file: Path, name: str, given: dict[str, Any]) -> Problem:
-    """`name` is a problem, or a function that makes one from the parameters."""
+def _run(file: Path) -> dict[str, Any]:
     if not file.is_file():
         raise BadValue(f"There is no file {file}.")
-    sys.path.insert(0, str(file.resolve().parent))  # as for a script, so that it can import its neighbours
-    module = runpy.run_path(str(file), run_name="cardprob_user_game")
-    if name not in module:
-        candidates = [key for key, value in module.items() if isinstance(value, Problem) or callable(value)]
-        raise unknown(f"name in {file}:", name, candidates)
-    found = module[name]
-    if callable(found):
-        found = _call(found, name, given)
-    elif given:
-        raise BadValue(f"{name} in {file} takes no parameters. Make it a function that returns the problem.")
-    if not isinstance(found, Problem):
-        raise BadType(f"{name} in {file} must give a problem, such as a Race, Game or Deal, not {found!r}.")
-    return found
+    # The file may import its neighbours, as a script does. But they come after the standard library,
+    # which a copy.py or a random.py among them would otherwise hide from worker processes.
+    stdlib = [i for i, folder in enumerate(sys.path) if folder == sysconfig.get_path("stdlib")]
+    sys.path.insert(max(stdlib, default=-1) + 1, str(file.resolve().parent))
+    return runpy.run_path(str(file), run_name="cardprob_user_game")
 
 
 def _call(make: Any, name: str, given: dict[str, Any]) -> Any:
-    signature = inspect.signature(make)
-    if not any(p.kind == p.VAR_KEYWORD for p in signature.parameters.values()):
-        for parameter in given:
-            one_of(f"parameter of {name}", parameter, signature.parameters)
+    given = checked(make, name, given)
     try:
-        signature.bind(**given)
+        call = inspect.signature(make).bind(**given)
     except TypeError as error:
         raise BadValue(f"{name} cannot be called: {error}. Write parameters as name=value.") from None
-    return make(**given)
+    return make(*call.args, **call.kwargs)
 
 
 def number(text: str) -> int | float:

@@ -7,7 +7,7 @@ from typing import Any
 
 from cardprob.api import cache, catalogue
 from cardprob.api.checks import replay, simulate, verify
-from cardprob.api.solving import solve, table
+from cardprob.api.solving import solve
 from cardprob.display.cells import STYLES
 from cardprob.display.table import Table
 from cardprob.games import NAMES
@@ -18,7 +18,7 @@ from cardprob.support.errors import BadValue
 from cardprob.support.files import read_text
 from cardprob.support.inputs import one_of
 
-from .arguments import number, read_problem
+from .arguments import BuiltIn, OwnGame, number, read_game
 from .output import FORMATS, Output, Picture, difference
 
 FINE, DIFFERS, BAD_INPUT, INCONCLUSIVE, TOO_LARGE, INTERRUPTED = 0, 1, 2, 3, 4, 130
@@ -39,7 +39,7 @@ def _output_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--workers", type=int, metavar="N", help="how many cores to use")
 
 
-def list_games(_: Namespace) -> int:
+def list_command(_: Namespace) -> int:
     """Show the built-in games."""
     for name in NAMES:
         defaults = " ".join(f"{key}={value}" for key, value in catalogue.parameters(name, {}).items())
@@ -58,17 +58,17 @@ def _solve_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--max-memory", metavar="SIZE", help="the budget, such as 4GB (half the machine's)")
 
 
-def solve_game(options: Namespace) -> int:
+def solve_command(options: Namespace) -> int:
     """Solve a game exactly."""
     if options.check and options.output:
         raise BadValue("Give --output or --check, not both.")
     output = Output(options, options.check or options.output)
-    problem, given = read_problem(options.game, options.parameters)
-    given |= {"cache": not options.no_cache, "max_memory": options.max_memory, "workers": options.workers}
+    game = read_game(options.game, options.parameters)
+    settings = {"cache": not options.no_cache, "max_memory": options.max_memory, "workers": options.workers}
     expected = read_text(options.check) if options.check else None
     picture = Picture(options.plot) if options.plot else None
-    answer = functools.cache(lambda: solve(problem, **given))
-    text = output.render(_table(problem, options.table, given, answer) if options.table else answer())
+    answer = functools.cache(lambda: solve(game.problem, **settings, **game.parameters))
+    text = output.render(_table(game, options.table, settings, answer) if options.table else answer())
     if picture:
         picture.draw(answer(), show="length" if options.table == "length" else "outcomes")
     if expected is None:
@@ -79,12 +79,12 @@ def solve_game(options: Namespace) -> int:
     return FINE
 
 
-def _table(problem: Any, name: str, given: dict[str, Any], answer: Callable[[], Result]) -> Table:
-    """A built-in's own table, or else the lengths, which any race or game has."""
-    if isinstance(problem, str) and (name != "length" or name in catalogue.module(problem).TABLES):
-        return table(problem, name, **given)
-    one_of("table", name, ["length"])
-    return answer().length().table()
+def _table(
+    game: BuiltIn | OwnGame, name: str, settings: dict[str, Any], answer: Callable[[], Result]
+) -> Table:
+    """One of the game's own tables, or else the lengths, which any race or game has."""
+    one_of("table", name, dict.fromkeys([*game.tables, "length"]))
+    return game.table(name, **settings) if name in game.tables else answer().length().table()
 
 
 def _simulate_arguments(parser: ArgumentParser) -> None:
@@ -94,10 +94,11 @@ def _simulate_arguments(parser: ArgumentParser) -> None:
     _output_arguments(parser)
 
 
-def simulate_game(options: Namespace) -> int:
+def simulate_command(options: Namespace) -> int:
     """Play random shuffles of a game."""
     output = Output(options, options.output)
-    problem, given = read_problem(options.game, options.parameters)
+    game = read_game(options.game, options.parameters)
+    problem, given = game.problem, game.parameters
     sample = _playing(simulate, problem, options.trials, options.seed, workers=options.workers, **given)
     output.write(output.render(sample))
     return FINE
@@ -126,16 +127,17 @@ def _verify_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def verify_sample(options: Namespace) -> int:
+def verify_command(options: Namespace) -> int:
     """Test a simulator's counts or shuffles against the exact answer."""
     if (options.counts is None) == (options.shuffles is None):
         raise BadValue("Give either --counts FILE or --shuffles FILE.")
     if options.shuffles and options.trials is not None:
         raise BadValue("--trials goes with --counts: a log's trials are its lines.")
-    problem, given = read_problem(options.game, options.parameters)
-    sample = (
-        options.counts if options.shuffles is None else _playing(replay, problem, options.shuffles, **given)
-    )
+    game = read_game(options.game, options.parameters)
+    problem, given = game.problem, game.parameters
+    sample = options.counts
+    if options.shuffles is not None:
+        sample = _playing(replay, problem, options.shuffles, **given)
     report = verify(
         problem, sample, alpha=options.alpha, tolerance=options.tolerance, trials=options.trials, **given
     )
@@ -147,7 +149,7 @@ def _cache_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("action", help="info or clear")
 
 
-def manage_cache(options: Namespace) -> int:
+def cache_command(options: Namespace) -> int:
     """Show or empty the cache of results."""
     one_of("action", options.action, ["info", "clear"])
     if options.action == "clear":
@@ -157,9 +159,9 @@ def manage_cache(options: Namespace) -> int:
 
 
 COMMANDS = {
-    "list": (list_games, lambda parser: None),
-    "solve": (solve_game, _solve_arguments),
-    "simulate": (simulate_game, _simulate_arguments),
-    "verify": (verify_sample, _verify_arguments),
-    "cache": (manage_cache, _cache_arguments),
+    "list": (list_command, lambda parser: None),
+    "solve": (solve_command, _solve_arguments),
+    "simulate": (simulate_command, _simulate_arguments),
+    "verify": (verify_command, _verify_arguments),
+    "cache": (cache_command, _cache_arguments),
 }

@@ -11,7 +11,6 @@ from cardprob.display.numbers import printed
 from cardprob.display.table import Table
 from cardprob.results.result import Result
 from cardprob.results.sample import Sample
-from cardprob.results.storage import dumps
 from cardprob.support.errors import BadValue
 from cardprob.support.extras import optional
 from cardprob.support.files import check_folder, write_file
@@ -32,15 +31,8 @@ class Output:
     """Checks its options as it is made, before a long solve and not after."""
 
     def __init__(self, options: Namespace, file: str | None) -> None:
-        by_ending = [name for name, ending in FORMATS.items() if (file or "").lower().endswith(ending)]
-        self.format, self.file = options.format or [*by_ending, "text"][0], options.output
+        self.format, self.file = options.format or _format_of(file or ""), options.output
         self.style, self.digits = options.style, whole("--digits", options.digits, 1, 1000)
-        if not options.format and (file or "").lower().endswith(
-            (".pdf", ".png", ".svg", ".xls", ".xlsx", ".docx")
-        ):
-            raise BadValue(
-                f"{file} is not a kind of file that a table can be written as: {', '.join(FORMATS.values())}."
-            )
         one_of("format", self.format, FORMATS)
         one_of("style", self.style, STYLES)
         if self.file:
@@ -51,7 +43,7 @@ class Output:
             return _json(answer)
         table = (answer if isinstance(answer, Table) else answer.table()).styled(self.style, self.digits)
         if self.format == "text" and isinstance(answer, Result) and self.style != "fraction":
-            return answer._text(table)
+            return answer.as_text(table)
         return getattr(table, f"to_{self.format}")()
 
     def write(self, text: str) -> None:
@@ -61,12 +53,20 @@ class Output:
             print(text)
 
 
+def _format_of(file: str) -> str:
+    if file.lower().endswith((".pdf", ".png", ".svg", ".xls", ".xlsx", ".docx")):
+        raise BadValue(
+            f"{file} is not a kind of file that a table can be written as: {', '.join(FORMATS.values())}."
+        )
+    return next((name for name, ending in FORMATS.items() if file.lower().endswith(ending)), "text")
+
+
 def _json(answer: Result | Sample | Table) -> str:
     if isinstance(answer, Result):
-        return dumps(answer)
+        return answer.saved_text()
     if isinstance(answer, Sample):
         return json.dumps({printed(outcome): count for outcome, count in answer.items()}, indent=1)
-    rows = [[None if cell is None else printed(cell) for cell in row] for row in answer._exact_rows()]
+    rows = [[None if cell is None else printed(cell) for cell in row] for row in answer.exact_rows()]
     return json.dumps(
         {"title": answer.title, "columns": [*map(printed, answer.columns)], "rows": rows}, indent=1
     )

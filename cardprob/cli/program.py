@@ -8,7 +8,7 @@ import traceback
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from cardprob import __version__
 from cardprob.support.errors import BadValue, CardprobError, TooLarge
@@ -31,9 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         options = _parse(list(sys.argv[1:] if arguments is None else arguments))
         with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_, **__: print(
-                "cardprob: warning:", message, file=sys.stderr
-            )
+            warnings.showwarning = _show_warning
             status = options.command(options)
         sys.stdout.flush()
     except CardprobError as error:
@@ -49,6 +47,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         _print_users_frames(error)
         return BAD_INPUT
     return status
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    print("cardprob: warning:", message, file=sys.stderr)
 
 
 def _print_users_frames(error: Exception) -> None:

@@ -34,23 +34,36 @@ def cell(value: Any, kind: str, style: str, digits: int) -> Cell:
     if isinstance(value, Cell):
         return value
     if kind == "text" or not is_exact(value):
-        return Cell(printed(value), is_exact(value))
-    top, bottom = value.numerator, value.denominator
-    if kind == "number" and bottom == 1 and abs(top) < 10**15:
-        return Cell(f"{top:,}", True)
+        return Cell(printed(value), numeric=is_exact(value))
     if kind == "number":
-        return Cell(
-            in_full(value) if style == "fraction" or bottom == 1 else grouped(top, bottom, digits), True
-        )
-    match style if kind == "probability" else kind:
+        return Cell(_number(value, style, digits), numeric=True)
+    return Cell(_styled(value, style if kind == "probability" else kind, digits), numeric=True)
+
+
+def _number(value: int | Fraction, style: str, digits: int) -> str:
+    top, bottom = value.numerator, value.denominator
+    if bottom == 1 and abs(top) < 10**15:
+        return f"{top:,}"
+    if bottom == 1 or style == "fraction":
+        return in_full(value)
+    return grouped(top, bottom, digits)
+
+
+def _styled(value: int | Fraction, style: str, digits: int) -> str:
+    top, bottom = value.numerator, value.denominator
+    match style:
         case "percent":
-            text = (in_full(100 * top) if bottom == 1 else decimal(100 * top, bottom, digits)) + "%"
+            return _whole_or_decimal(100 * top, bottom, digits) + "%"
+        case "one-in" if top == 1 and bottom < 10**15:
+            return f"1 in {bottom:,}"
         case "one-in" if top > 0:
-            text = "1 in " + (f"{bottom:,}" if top == 1 and bottom < 10**15 else grouped(bottom, top, digits))
+            return f"1 in {grouped(bottom, top, digits)}"
         case "rough":  # an error or a tail, of which two digits are all that matter
-            text = in_full(top) if bottom == 1 else decimal(top, bottom, 2)
+            return _whole_or_decimal(top, bottom, 2)
         case "fraction":
-            text = in_full(value)
-        case _:
-            text = in_full(top) if bottom == 1 else decimal(top, bottom, digits)
-    return Cell(text, True)
+            return in_full(value)
+    return _whole_or_decimal(top, bottom, digits)
+
+
+def _whole_or_decimal(top: int, bottom: int, digits: int) -> str:
+    return in_full(top) if bottom == 1 else decimal(top, bottom, digits)

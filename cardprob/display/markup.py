@@ -8,28 +8,31 @@ import re
 from .cells import Cell
 from .text import Grid, aligned, one_line, width
 
+_MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]|~^$#{}<>&]")
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 
 
 def _markdown_text(text: str) -> str:
-    return re.sub(
-        r"[\\`*_\[\]|~^$#{}<>&]", lambda sign: _ENTITIES.get(sign[0], "\\" + sign[0]), one_line(text)
-    )
+    return _MARKDOWN_SIGNS.sub(lambda sign: _ENTITIES.get(sign[0], "\\" + sign[0]), one_line(text))
 
 
 def markdown(grid: Grid) -> str:
     rows = [[_markdown_text(cell.text) for cell in row] for row in [grid.header, *grid.rows]]
     widths = [min(max(3, *map(width, column)), 40) for column in zip(*rows, strict=True)]
-    rows.insert(1, ["-" * (n - 1) + "-:"[right] for n, right in zip(widths, grid.right, strict=True)])
+    rules = ["-" * (n - 1) + (":" if right else "-") for n, right in zip(widths, grid.right, strict=True)]
+    rows.insert(1, rules)
     lines = ["| " + " | ".join(aligned(row, widths, grid.right)) + " |" for row in rows]
-    return "\n".join([f"**{_markdown_text(grid.title.strip())}**", ""] * bool(grid.title.strip()) + lines)
+    if title := grid.title.strip():
+        lines = [f"**{_markdown_text(title)}**", "", *lines]
+    return "\n".join(lines)
 
 
 def _csv_text(cell: Cell) -> str:
     if cell.numeric:
         return cell.text.replace(",", "")
+    text = re.sub(r"\r\n?", "\n", cell.text)
     # A spreadsheet would run text that opens like a formula, and an apostrophe is its mark for text.
-    return "'" * cell.text.lstrip().startswith(("=", "+", "-", "@")) + re.sub(r"\r\n?", "\n", cell.text)
+    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def comma_separated(grid: Grid) -> str:
@@ -44,17 +47,21 @@ def _html_text(text: str) -> str:
 
 
 def _html_cell(tag: str, cell: Cell, right: bool) -> str:
-    breaks = ";word-break:break-all" if len(cell.text) > 30 and " " not in cell.text else ""
-    return f'<{tag} style="text-align:{"right" if right else "left"}{breaks}">{_html_text(cell.text)}</{tag}>'
+    style = "text-align:right" if right else "text-align:left"
+    if len(cell.text) > 30 and " " not in cell.text:
+        style += ";word-break:break-all"
+    return f'<{tag} style="{style}">{_html_text(cell.text)}</{tag}>'
 
 
 def _html_row(tag: str, row: list[Cell], right: list[bool]) -> str:
-    return "<tr>" + "".join(_html_cell(tag, cell, r) for cell, r in zip(row, right, strict=True)) + "</tr>"
+    cells = (_html_cell(tag, cell, to_right) for cell, to_right in zip(row, right, strict=True))
+    return "<tr>" + "".join(cells) + "</tr>"
 
 
 def hypertext(grid: Grid) -> str:
     lines = ['<table class="tex2jax_ignore mathjax_ignore">']
-    lines += [f'<caption style="caption-side:top">{_html_text(grid.title)}</caption>'] * bool(grid.title)
+    if grid.title:
+        lines.append(f'<caption style="caption-side:top">{_html_text(grid.title)}</caption>')
     lines += [f"<thead>{_html_row('th', grid.header, grid.right)}</thead>", "<tbody>"]
     lines += [_html_row("td", row, grid.right) for row in grid.rows]
     return "\n".join([*lines, "</tbody>", "</table>"])

@@ -15,20 +15,31 @@ def decimal(numerator: int, denominator: int, digits: int) -> str:
     """
     if not numerator:
         return "0"
-    sign, numerator = "-" * (numerator < 0), abs(numerator)
-    exponent = (numerator.bit_length() - denominator.bit_length() - 1) * 30102999566 // 10**11 - 1
+    sign = "-" if numerator < 0 else ""
+    rounded, exponent = _significant(abs(numerator), denominator, digits)
+    figures = in_full(rounded)
+    if -5 < exponent < 0:
+        return f"{sign}0.{'0' * (-exponent - 1)}{figures}"
+    if 0 <= exponent < digits:
+        return sign + _with_point(figures, exponent + 1)
+    return f"{sign}{_with_point(figures, 1)}e{exponent}"
+
+
+def _significant(numerator: int, denominator: int, digits: int) -> tuple[int, int]:
+    """A positive quotient's leading digits, rounded, and the power of ten of the first."""
+    bits = numerator.bit_length() - denominator.bit_length() - 1
+    exponent = bits * 30102999566 // 10**11 - 1  # the factor is log10(2)
     while True:  # from just below the true exponent, until the rounded figures fit
         shift = digits - 1 - exponent
         top, bottom = numerator * 10 ** max(shift, 0), denominator * 10 ** max(-shift, 0)
         rounded = (2 * top + bottom) // (2 * bottom)
         if rounded < 10**digits:
-            break
+            return rounded, exponent
         exponent += 1
-    figures = in_full(rounded)
-    if -5 < exponent < 0:
-        return f"{sign}0.{'0' * (-exponent - 1)}{figures}"
-    point, suffix = (exponent + 1, "") if 0 <= exponent < digits else (1, f"e{exponent}")
-    return sign + f"{figures[:point]}.{figures[point:]}".removesuffix(".") + suffix
+
+
+def _with_point(figures: str, after: int) -> str:
+    return f"{figures[:after]}.{figures[after:]}".removesuffix(".")
 
 
 def grouped(numerator: int, denominator: int, digits: int) -> str:
@@ -45,9 +56,10 @@ def printed(value: Any, inner: bool = False) -> str:
     if isinstance(value, int | Fraction) and not isinstance(value, bool):
         return in_full(value)
     if isinstance(value, frozenset):
-        return "{" + ", ".join(printed(item, True) for item in sorted(value, key=sort_key)) + "}"
+        return "{" + ", ".join(printed(item, inner=True) for item in sorted(value, key=sort_key)) + "}"
     if type(value) is tuple:
-        return "(" + ", ".join(printed(item, True) for item in value) + "," * (len(value) == 1) + ")"
+        items = ", ".join(printed(item, inner=True) for item in value)
+        return f"({items},)" if len(value) == 1 else f"({items})"
     return repr(value) if inner else str(value)
 
 

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from cardprob.support.errors import BadType, BadValue
 from cardprob.support.extras import optional
@@ -16,11 +16,26 @@ from .latex import latex
 from .numbers import in_order, printed
 
 
-class Table:
-    """Rows of exact values, which are rounded only as they are shown. None leaves a cell undefined.
+class _NumberFormat(NamedTuple):
+    style: str = "decimal"
+    digits: int = 6
 
-    The first column names the rows. Fractions from 0 to 1 are taken for probabilities, and follow the style.
-    `kinds` overrules that by column: "probability", "number", "text", or one fixed style.
+    def changed(self, style: str | None, digits: int | None) -> "_NumberFormat":
+        if style is not None:
+            one_of("style", style, STYLES)
+        digits = self.digits if digits is None else whole("digits", digits, least=1, most=1000)
+        return _NumberFormat(style or self.style, digits)
+
+
+class Table:
+    """Rows of exact values, which are rounded only as they are shown.
+
+    Args:
+        columns: The headings. The first column names the rows.
+        rows: A value for each column, in each row. None leaves a cell undefined.
+        title: A line above the table.
+        kinds: What some columns hold, by heading: "probability", "number", "text", or one fixed style.
+            By default, Fractions from 0 to 1 are taken for probabilities, which follow the table's style.
 
     >>> from fractions import Fraction
     >>> print(Table(["lands", "keep"], [(16, Fraction(2, 3)), (17, Fraction(5, 7))]).styled("percent", 3))
@@ -51,56 +66,65 @@ class Table:
             kinds.get(column, kind_of([row[i] for row in self.rows]) if i else "text")
             for i, column in enumerate(self.columns)
         ]
-        self._style, self._digits = "decimal", 6
+        self._format = _NumberFormat()
 
     def styled(self, style: str | None = None, digits: int | None = None) -> "Table":
-        """This table as "decimal", "fraction", "percent" or "one-in", to so many significant digits."""
+        """A copy that shows its numbers another way.
+
+        Args:
+            style: "decimal", "fraction", "percent" or "one-in". None keeps the table's own.
+            digits: The number of significant digits. None keeps the table's own.
+        """
         table = copy(self)
-        if style is not None:
-            one_of("style", style, STYLES)
-            table._style = style
-        if digits is not None:
-            table._digits = whole("digits", digits, least=1, most=1000)
+        table._format = self._format.changed(style, digits)  # noqa: SLF001
         return table
 
     def _grid(self, style: str | None, digits: int | None, undefined: str = "-") -> text.Grid:
-        table = self.styled(style, digits)
-        rows = [
-            [
-                Cell(undefined, True)
-                if value is None and i
-                else cell(value, kind, table._style, table._digits)
-                for i, (value, kind) in enumerate(zip(row, self._kinds, strict=True))
-            ]
-            for row in self.rows
-        ]
+        shown = self._format.changed(style, digits)
+
+        def as_cell(column: int, value: Any) -> Cell:
+            if value is None and column > 0:
+                return Cell(undefined, True)
+            return cell(value, self._kinds[column], shown.style, shown.digits)
+
+        rows = [[as_cell(column, value) for column, value in enumerate(row)] for row in self.rows]
         header = [Cell(printed(column)) for column in self.columns]
         return text.Grid(self.title, header, rows, [kind != "text" for kind in self._kinds])
 
     @classmethod
     def of(cls, results: Mapping[Any, Mapping[Any, Any]], by: str = "", title: str = "") -> "Table":
-        """A row for each result, under its key, and a column for each outcome. `by` heads the keys."""
+        """A table with a row for each result, and a column for each outcome.
+
+        Args:
+            results: The results, each under the name of its row.
+            by: The heading of those names.
+            title: A line above the table.
+        """
         if not (isinstance(results, Mapping) and all(isinstance(r, Mapping) for r in results.values())):
             raise BadType("Table.of takes a dict of results, such as {n: solve(...) for n in ...}.")
-        declared = [outcome for r in results.values() for outcome in getattr(r, "_declared", ())]
+        declared = [outcome for r in results.values() for outcome in getattr(r, "declared", ())]
         outcomes = in_order({outcome: None for r in results.values() for outcome in r}, declared)
         rows = [(key, *(r.get(o, Fraction(0)) for o in outcomes)) for key, r in results.items()]
         return cls([by, *outcomes], rows, title)
 
     def to_text(self, style: str | None = None, digits: int | None = None) -> str:
+        """Aligned plain text. `style` and `digits` are as for `styled`."""
         return text.plain(self._grid(style, digits))
 
     def to_latex(self, style: str | None = None, digits: int | None = None) -> str:
-        """Needs booktabs, amsmath and longtable."""
+        """LaTeX that needs booktabs, amsmath and longtable. `style` and `digits` are as for `styled`."""
         return latex(self._grid(style, digits))
 
     def to_markdown(self, style: str | None = None, digits: int | None = None) -> str:
+        """A GitHub table. `style` and `digits` are as for `styled`."""
         return markup.markdown(self._grid(style, digits))
 
     def to_csv(self, style: str | None = None, digits: int | None = None) -> str:
+        """CSV, with no title. `style` and `digits` are as for `styled`."""
         return markup.comma_separated(self._grid(style, digits, undefined=""))
 
     def to_html(self, style: str | None = None, digits: int | None = None) -> str:
+        """An HTML table. `style` and `digits` are as for `styled`."""
         return markup.hypertext(self._grid(style, digits))
 
     def to_pandas(self) -> Any:
@@ -109,14 +133,17 @@ class Table:
         names = [row[0] for row in self.rows]
         index = pandas.Index(names, dtype=object, name=self.columns[0], tupleize_cols=False)
         columns = pandas.Index(self.columns[1:], dtype=object, tupleize_cols=False)
-        return pandas.DataFrame([row[1:] for row in self._exact_rows()], index, columns, dtype=object)
+        return pandas.DataFrame([row[1:] for row in self.exact_rows()], index, columns, dtype=object)
 
-    def _exact_rows(self) -> list[list[Any]]:
-        inverted = [kind == "one-in" for kind in self._kinds]
-        return [
-            [(Fraction(v) ** -1 if v else None) if i else v for v, i in zip(row, inverted, strict=True)]
-            for row in self.rows
-        ]
+    def exact_rows(self) -> list[list[Any]]:
+        """The rows, with N in place of the probability in a "1 in N" column."""
+
+        def as_held(value: Any, kind: str) -> Any:
+            if kind != "one-in":
+                return value
+            return 1 / Fraction(value) if value else None
+
+        return [list(map(as_held, row, self._kinds)) for row in self.rows]
 
     def __repr__(self) -> str:
         return self.to_text()
@@ -132,14 +159,15 @@ class Shown(ABC):
     def _table(self) -> Table: ...
 
     def table(self, style: str | None = None, digits: int | None = None) -> Table:
-        """A row for each outcome. See `Table.styled` for the arguments."""
+        """A row for each outcome. `style` and `digits` are as for `Table.styled`."""
         return self._table().styled(style, digits)
 
-    def _text(self, table: Table) -> str:
+    def as_text(self, table: Table) -> str:
+        """The whole as text, around its table."""
         return table.to_text()
 
     def __repr__(self) -> str:
-        return self._text(self._table())
+        return self.as_text(self._table())
 
     def _repr_html_(self) -> str:
         return self._table().to_html()

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Mapping
 from fractions import Fraction
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from cardprob.maths.rationals import in_full
@@ -28,17 +29,27 @@ def one_line(text: str) -> str:
 
 
 def width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+    """The columns that the text takes in a terminal."""
+    return len(text) if text.isascii() else sum(map(_character_width, text))
+
+
+def _character_width(character: str) -> int:
+    if unicodedata.combining(character):
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in ("W", "F") else 1
 
 
 def aligned(cells: list[str], widths: list[int], right: list[bool]) -> list[str]:
-    padding = [" " * (room - width(text)) for text, room in zip(cells, widths, strict=True)]
-    return [pad + text if r else text + pad for text, pad, r in zip(cells, padding, right, strict=True)]
+    return [_padded(text, room, to_right) for text, room, to_right in zip(cells, widths, right, strict=True)]
+
+
+def _padded(text: str, room: int, right: bool = False) -> str:
+    padding = " " * (room - width(text))
+    return padding + text if right else text + padding
 
 
 def _lines(cell: Cell, room: int) -> list[str]:
+    """A long number goes on to further lines, and its denominator starts a new one."""
     if not cell.numeric or len(cell.text) <= room:
         return [one_line(cell.text)]
     top, slash, bottom = cell.text.partition("/")
@@ -47,14 +58,16 @@ def _lines(cell: Cell, room: int) -> list[str]:
 
 def plain(grid: Grid) -> str:
     room = max(20, min(WIDEST_NUMBER, 120 // max(1, sum(grid.right))))
-    rows = []
+    rows: list[list[str]] = []
     for row in [grid.header, *grid.rows]:
         cells = [_lines(cell, room) for cell in row]
-        rows += [[c[i] if i < len(c) else "" for c in cells] for i in range(max(map(len, cells)))]
+        rows += [list(line) for line in zip_longest(*cells, fillvalue="")]
     widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, ["-" * n for n in widths])
     lines = ["  ".join(aligned(row, widths, grid.right)).rstrip() for row in rows]
-    return "\n".join([one_line(grid.title), ""] * bool(grid.title) + lines)
+    if grid.title:
+        lines = [one_line(grid.title), "", *lines]
+    return "\n".join(lines)
 
 
 def briefly(fraction: Fraction) -> str:
@@ -65,5 +78,7 @@ def briefly(fraction: Fraction) -> str:
 
 def exact_values(probabilities: Mapping[Any, Fraction]) -> str:
     names = [one_line(printed(outcome)) for outcome in probabilities]
-    widths, rows = [max(map(width, names)), 0], zip(names, map(briefly, probabilities.values()), strict=True)
-    return "\n".join(["Exactly:", *("  ".join(aligned([*row], widths, [False, False])) for row in rows)])
+    room = max(map(width, names))
+    values = map(briefly, probabilities.values())
+    lines = [f"{_padded(name, room)}  {value}" for name, value in zip(names, values, strict=True)]
+    return "\n".join(["Exactly:", *lines])

@@ -5,15 +5,25 @@ from itertools import accumulate
 from math import comb, perm, prod
 
 from cardprob.problems.matches import Matches
+from cardprob.results.details import Source
+from cardprob.results.result import Result
 from cardprob.support.job import Job
 
+from .endings import check_total
 from .forecast import Forecast, Prospect
 
 NAME = "rooks"
 Block = tuple[int, int]  # a kind of position and a kind of card that it calls, each by number
+Pairings = dict[tuple[tuple[int, int], ...], Counter[int]]  # r(k) so far, by what is left of the open kinds
 
 
-def count_matches(matches: Matches, job: Job) -> list[int]:
+def solve_matches(matches: Matches, job: Job) -> Result:
+    orders = _count_matches(matches, job)
+    check_total(orders, perm(len(matches.deck), len(matches.calls)), NAME)
+    return Result(dict(enumerate(orders)), (), {}, Source(repr(matches), NAME))
+
+
+def _count_matches(matches: Matches, job: Job) -> list[int]:
     """The orders with each number of matches: the coefficients of the sum of r(k) (N - k)! (x - 1)^k."""
     cards, calls = len(matches.deck), len(matches.calls)
     job.afford(calls**2 * cards.bit_length(), "Holding the answer's digits")
@@ -51,14 +61,12 @@ def _last_blocks(blocks: list[Block]) -> dict[int, int]:
 
 def _rooks(blocks: list[Block], sizes: list[int], job: Job) -> Counter[int]:
     """r(k), the ways to pair k positions with different cards that match them, a block at a time."""
-    last, forecast = _last_blocks(blocks), Forecast(job, None)
-    layer: dict[tuple[tuple[int, int], ...], Counter[int]] = {
-        (): Counter({0: 1})
-    }  # by what is left of open kinds
+    last, forecast = _last_blocks(blocks), Forecast(job)
+    layer: Pairings = {(): Counter({0: 1})}
     for i, (call, kind) in enumerate(blocks):
         job.report("Pairing", i, len(blocks))
-        forecast.check(i, 150 * sum(map(len, layer.values())), ([Prospect()] * (len(blocks) - i)).copy)
-        following: dict[tuple[tuple[int, int], ...], Counter[int]] = defaultdict(Counter)
+        forecast.add_layer(150 * sum(map(len, layer.values())), ([Prospect()] * (len(blocks) - i)).copy)
+        following: Pairings = defaultdict(Counter)
         for state, ways in layer.items():
             left = {call: sizes[call], kind: sizes[kind]} | dict(state)
             job.afford(150 * len(ways) * min(left[call], left[kind]), "Pairing the calls")

@@ -1,8 +1,12 @@
-"""Which engine takes which problem."""
+"""Which engines take which form of problem."""
 
-from math import inf
+from collections.abc import Callable
+from itertools import chain
+from typing import Any
 
-from cardprob.engines.walk.as_game import as_game
+from cardprob.engines.hands.deals import solve_deal
+from cardprob.engines.sweep.orders import sweep_count, sweep_race
+from cardprob.engines.walk.games import solve_game
 from cardprob.problems.count import Count
 from cardprob.problems.deal import Deal
 from cardprob.problems.game import Game
@@ -10,107 +14,62 @@ from cardprob.problems.matches import Matches
 from cardprob.problems.mix import Mix
 from cardprob.problems.problem import Problem
 from cardprob.problems.race import Race
-from cardprob.results.result import Result, Share, Source, gathered
+from cardprob.results.details import Share, Source
+from cardprob.results.result import Result, gathered
 from cardprob.support.errors import BadValue, TooLarge
 from cardprob.support.inputs import one_of
 from cardprob.support.job import Job
 
-from . import matches as rooks
-from .forecast import walk_seconds
-from .hands import deals as hands
-from .sweep import orders as sweep
-from .walk import games
+from .matches import solve_matches
+from .patterns import solve_count, solve_race, walk_count, walk_race
 
-SWEEP_SECONDS = 0.005  # the least that a sweep costs
-HOPELESS_SECONDS = 3600
-ENGINES: dict[type, tuple[str, ...]] = {
-    Race: (sweep.NAME, games.NAME),
-    Count: (sweep.NAME, games.NAME),
-    Game: (games.NAME,),
-    Deal: (hands.NAME,),
-    Matches: (rooks.NAME,),
-}
-WAYS_ON: dict[type, str] = {
-    Race: "cardprob.estimate, fewer draws, fewer labels or cards",
-    Count: "cardprob.simulate, fewer draws, fewer labels or cards",
-    Game: "fewer cards or labels (deck.by), fewer draws, symmetric=True, tallies for scores, "
-    "a state that remembers less, cardprob.simulate",
-    Matches: "calls that do not overlap, cardprob.simulate",
-    Deal: "fewer labels (deck.by), a Fold whose state remembers little, cardprob.simulate",
+Engine = Callable[[Any, Job], Result]
+
+# A form's first engine is the one that runs unless another is named.
+FORMS: dict[type[Problem], dict[str, Engine]] = {
+    Race: {"auto": solve_race, "sweep": sweep_race, "draw-order": walk_race},
+    Count: {"auto": solve_count, "sweep": sweep_count, "draw-order": walk_count},
+    Game: {"draw-order": solve_game},
+    Deal: {"hands": solve_deal},
+    Matches: {"rooks": solve_matches},
 }
 
 
-def check_engine(problem: Problem, engine: str) -> None:
-    one_of("engine", engine, dict.fromkeys(["auto", *(name for names in ENGINES.values() for name in names)]))
-    if isinstance(problem, Mix):
-        for part in problem.problems:
-            check_engine(part, engine)
-    elif engine not in (able := ("auto", *ENGINES[_form(problem)])):
-        choices = " or ".join(map(repr, able))
-        raise BadValue(f"The {engine} engine cannot take a {_form(problem).__name__}. Use {choices}.")
-    elif engine == sweep.NAME and problem.replace:
-        raise BadValue("The sweep counts the orders of a deck, so it cannot take replace=True.")
+def check_engine(problem: Problem, name: str) -> None:
+    """Refuse an engine that cannot take every part of the problem."""
+    one_of("engine", name, dict.fromkeys(chain(["auto"], *FORMS.values())))
+    for part in problem.parts():
+        able = dict.fromkeys(["auto", *_engines(part)])
+        if name not in able:
+            choices = " or ".join(map(repr, able))
+            raise BadValue(f"The {name} engine cannot take a {type(part).__name__}. Use {choices}.")
 
 
-def _form(problem: Problem) -> type:
-    return next(form for form in ENGINES if isinstance(problem, form))
+def _engines(problem: Problem) -> dict[str, Engine]:
+    return next(engines for form, engines in FORMS.items() if isinstance(problem, form))
 
 
-def run(problem: Problem, engine: str, job: Job) -> Result:
+def run(problem: Problem, name: str, job: Job) -> Result:
     """Solve with the named engine, or with "auto"."""
     if isinstance(problem, Mix):
-        return _mix(problem, engine, job)
+        return _mixed(problem, [run(part, name, job) for part in problem.problems])
+    engines = _engines(problem)
+    engine = next(iter(engines.values())) if name == "auto" else engines[name]
     try:
-        if isinstance(problem, Deal):
-            return _deal(problem, job)
-        if isinstance(problem, Matches):
-            return _matches(problem, job)
-        if isinstance(problem, Race | Count):
-            return _patterns(problem, engine, job)
-        assert isinstance(problem, Game)
-        return games.solve_game(problem, problem, job)
+        return engine(problem, job)
     except TooLarge as error:
-        ways_on = WAYS_ON[_form(problem)]
-        if isinstance(problem, Game) and problem.limit is None:
-            ways_on = "draws=n or a cap, if the state or a tally can grow without bound; or else " + ways_on
-        refusal = f"{error} Try {ways_on}, or a larger max_memory."
+        refusal = f"{error} Try {problem.advice()}, or a larger max_memory."
     raise TooLarge(refusal)  # outside the handler, so that the traceback does not keep the plan alive
 
 
-def _mix(mix: Mix, engine: str, job: Job) -> Result:
-    results = [run(part, engine, job) for part in mix.problems]
-    weighted = zip(mix.weights, results, strict=True)
-    parts = [Share(outcome, w * p, r._details[outcome]) for w, r in weighted for outcome, p in r.items()]
-    engines, policies = dict.fromkeys(r.engine for r in results), tuple(r._source.policy for r in results)
-    source = Source(repr(mix), ", ".join(engines), policy=policies if any(policies) else None)
-    return gathered(parts, mix.outcomes, source)
-
-
-def _deal(deal: Deal, job: Job) -> Result:
-    len(deal.deck)  # refuses symbols
-    found = hands.count_deals(deal, job, dict(deal.deck.counts))
-    return Result(found, deal.outcomes, {}, Source(repr(deal), hands.NAME))
-
-
-def _matches(matches: Matches, job: Job) -> Result:
-    orders = dict(enumerate(rooks.count_matches(matches, job)))
-    return Result(orders, (), {}, Source(repr(matches), rooks.NAME))
-
-
-def _patterns(problem: Race | Count, engine: str, job: Job) -> Result:
-    if engine == sweep.NAME:
-        return sweep.sweep(problem, job)
-    game = as_game(problem)
-    if engine == "auto" and not problem.replace:
-        # The walk's cost can be foreseen, the sweep's only as it plans. So the sweep goes first,
-        # and gives way once it has cost what the walk would.
-        walk = walk_seconds(game)
-        try:
-            job.allowance = walk - SWEEP_SECONDS
-            return sweep.sweep(problem, job)
-        except TooLarge:
-            if walk > HOPELESS_SECONDS and job.allowance >= 0:
-                raise
-        finally:
-            job.allowance = inf
-    return games.solve_game(game, problem, job)
+def _mixed(mix: Mix, results: list[Result]) -> Result:
+    shares = [
+        Share(outcome, weight * p, result.details[outcome])
+        for weight, result in zip(mix.weights, results, strict=True)
+        for outcome, p in result.items()
+    ]
+    engines = ", ".join(dict.fromkeys(result.engine for result in results))
+    policies = tuple(result.source.policy for result in results)
+    return gathered(
+        shares, mix.outcomes, Source(repr(mix), engines, policy=policies if any(policies) else None)
+    )

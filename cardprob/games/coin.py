@@ -1,44 +1,39 @@
 """Does a fair coin, tossed many times, show a run of heads?"""
 
+from collections.abc import Callable
 from fractions import Fraction
+from typing import Annotated, Any
 
-from cardprob.cards.deck import Deck
-from cardprob.display.table import Table
-from cardprob.maths.rationals import ratio
-from cardprob.problems.game import Game
-from cardprob.problems.moves import End
-from cardprob.support.inputs import whole
+from annotated_types import Ge
 
-from . import Parameters, Solve
+import cardprob as cp
 
+COIN = cp.Deck({"H": 1, "T": 1})
 NEGLIGIBLE = Fraction(1, 10**6)
 
 
-def problem(tosses: int = 100, run: int = 5) -> Game:
-    tosses, run = whole("tosses", tosses), whole("run", run, 1)
-
-    def step(heads: int, side: str) -> int | End:
+def problem(tosses: Annotated[int, Ge(0)] = 100, run: Annotated[int, Ge(1)] = 5) -> cp.Game:
+    def step(heads: int, side: str) -> int | cp.End:
         heads = heads + 1 if side == "H" else 0
-        return End(True) if heads == run else heads
+        return cp.End(True) if heads == run else heads
 
-    return Game(
-        Deck({"H": 1, "T": 1}), start=0, step=step, finish=lambda _: False, draws=tosses, replace=True
-    )
+    return cp.Game(COIN, start=0, step=step, finish=lambda _: False, draws=tosses, replace=True)
 
 
-def longest(solve: Solve, parameters: Parameters) -> Table:
+def longest(solve: Callable[..., cp.Result], parameters: dict[str, Any]) -> cp.Table:
     tosses = parameters["tosses"]
-    rows: list[tuple[int | str, Fraction]] = []
-    all_ways = ways = 2**tosses  # integers, since subtracting fractions of a million bits is slow
+    # Sequences are counted as integers, since subtracting fractions of a million bits is slow.
+    sequences: dict[int | str, int] = {}
+    everything = at_least = len(COIN) ** tosses
     for run in range(tosses + 1):
-        p = solve("coin", tosses=tosses, run=run + 1)[True]
-        longer = p.numerator * (all_ways // p.denominator)
-        rows.append((run, ratio(ways - longer, all_ways)))
-        ways = longer
+        p = solve(tosses=tosses, run=run + 1)[True]
+        longer = p.numerator * (everything // p.denominator)
+        sequences[run], at_least = at_least - longer, longer
         if 0 < p < NEGLIGIBLE:
-            rows.append((f"{run + 1} or more", p))
+            sequences[f"{run + 1} or more"] = longer
             break
-    return Table(["longest run", "probability"], rows, f"The longest run of heads in {tosses:,} tosses")
+    rows = cp.Distribution(sequences).items()
+    return cp.Table(["longest run", "probability"], rows, f"The longest run of heads in {tosses:,} tosses")
 
 
 TABLES = {"longest": longest}

@@ -1,41 +1,38 @@
 """Where does the blackjack dealer finish, from a given up card?"""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Annotated, Any
 
-from cardprob.cards.card import RANKS, read_rank
-from cardprob.cards.deck import Deck
-from cardprob.display.table import Table
-from cardprob.problems.game import Game
-from cardprob.problems.moves import End
-from cardprob.support.inputs import flag, one_of, whole
+from annotated_types import Ge
 
-from . import Parameters, Solve
+import cardprob as cp
 
+RANKS = "23456789TJQKA"
 POINTS = {rank: 1 if rank == "A" else min(i + 2, 10) for i, rank in enumerate(RANKS)}
 OUTCOMES = (17, 18, 19, 20, 21, "natural", "bust")
 
 
-def problem(up: str | int = "6", decks: int = 1, hit_soft_17: bool = False) -> Game:
-    rank = read_rank(str(up)) or str(up)
-    one_of("up card", rank, RANKS)
-    shoe = (Deck.standard() * whole("decks", decks, 1)).by(lambda card: POINTS[card.rank])
-    hit_soft_17 = flag("hit_soft_17", hit_soft_17)
+def problem(up: str | int = "6", decks: Annotated[int, Ge(1)] = 1, hit_soft_17: bool = False) -> cp.Game:
+    (rank,) = cp.Deck.standard(ranks=[str(up)]).by("rank").counts  # reads 10, "t" and "ten" alike
+    shoe = (cp.Deck.standard() * decks).by(lambda card: POINTS[card.rank])
 
     def step(state: tuple[int, bool, bool], value: int) -> Any:
         """The state is the total with aces as one, whether an ace is held, and whether only one card is."""
         hard, ace, second = state[0] + value, state[1] or value == 1, state[2]
         soft = ace and hard <= 11
-        total = hard + 10 * soft
+        total = hard + 10 if soft else hard
         if total < 17 or (total == 17 and soft and hit_soft_17):
             return hard, ace, False
-        return End("bust" if total > 21 else "natural" if total == 21 and second else total)
+        if total > 21:
+            return cp.End("bust")
+        return cp.End("natural" if total == 21 and second else total)
 
-    return Game(shoe.without([POINTS[rank]]), (POINTS[rank], rank == "A", True), step, outcomes=OUTCOMES)
+    return cp.Game(shoe.without([POINTS[rank]]), (POINTS[rank], rank == "A", True), step, outcomes=OUTCOMES)
 
 
-def up_cards(solve: Solve, parameters: Parameters) -> Table:
-    results = {rank: solve("dealer", **parameters | {"up": rank}) for rank in "23456789TA"}
-    return Table.of(results, by="up card", title="Where the dealer finishes")
+def up_cards(solve: Callable[..., cp.Result], parameters: dict[str, Any]) -> cp.Table:
+    results = {rank: solve(**parameters | {"up": rank}) for rank in "23456789TA"}
+    return cp.Table.of(results, by="up card", title="Where the dealer finishes")
 
 
 TABLES = {"up": up_cards}

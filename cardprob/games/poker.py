@@ -1,24 +1,31 @@
 """What is the best five-card poker hand among the cards dealt?"""
 
+from collections.abc import Callable
 from functools import cache
 from math import comb
+from typing import Annotated, Any
 
-from cardprob.cards.card import RANKS, SUITS
-from cardprob.cards.deck import Deck, Order
-from cardprob.display.table import Table
-from cardprob.problems.deal import Deal, Fold
-from cardprob.support.inputs import whole
+from annotated_types import Interval
 
-from . import Parameters, Solve
+import cardprob as cp
 
+RANKS, SUITS = "23456789TJQKA", "cdhs"
 CATEGORIES = (
-    *("royal flush", "straight flush", "four of a kind", "full house", "flush"),
-    *("straight", "three of a kind", "two pair", "pair", "high card"),
+    "royal flush",
+    "straight flush",
+    "four of a kind",
+    "full house",
+    "flush",
+    "straight",
+    "three of a kind",
+    "two pair",
+    "pair",
+    "high card",
 )
 Line = tuple[int, bool, str]  # the run that ends at this rank, whether 2345 awaits an ace, the straight made
 Flushes = tuple[tuple[str, int, Line], ...]  # each suit that can still make five: its cards and their line
 Sets = tuple[int, ...]  # the two largest sets of one rank
-State = tuple[int, Sets, Line, Flushes]  # first, the cards to come. With none, the state is the category.
+Holding = tuple[int, Sets, Line, Flushes]  # first, the cards to come. With none, the state is the category.
 SETS = {
     (3, 3): "full house",
     (3, 2): "full house",
@@ -30,13 +37,13 @@ SETS = {
 NO_LINE = (0, False, "")
 
 
-def problem(cards: int = 5) -> Deal:
-    start = (whole("cards", cards, 5, 7), (), NO_LINE, tuple((suit, 0, NO_LINE) for suit in SUITS))
-    best = Fold(by="rank", start=start, step=step, finish=str)
-    return Deal(Deck.standard(), {"hand": cards}, outcome=best, outcomes=CATEGORIES)
+def problem(cards: Annotated[int, Interval(ge=5, le=7)] = 5) -> cp.Deal:
+    start = (cards, (), NO_LINE, tuple((suit, 0, NO_LINE) for suit in SUITS))
+    best = cp.Fold(by="rank", start=start, step=step, finish=str)
+    return cp.Deal(cp.Deck.standard(), {"hand": cards}, outcome=best, outcomes=CATEGORIES)
 
 
-def step(state: State | str, rank: str, hand: Order) -> State | str:
+def step(state: Holding | str, rank: str, hand: tuple[cp.Card, ...]) -> Holding | str:
     """Ranks come from 2 up. The state forgets all that the cards to come cannot make count."""
     if isinstance(state, str):
         return state
@@ -69,7 +76,7 @@ def with_suits(flushes: Flushes, rank: str, suits: str, reach: int) -> Flushes:
 
 
 @cache
-def suits_of(hand: Order) -> str:
+def suits_of(hand: tuple[cp.Card, ...]) -> str:
     return "".join(card.suit for card in hand)
 
 
@@ -90,10 +97,10 @@ def category(sets: Sets, line: Line, flushes: Flushes) -> str:
     return line[2] or ("four of a kind" if 4 in sets else SETS[sets])
 
 
-def hands(solve: Solve, parameters: Parameters) -> Table:
+def hands(solve: Callable[..., cp.Result], parameters: dict[str, Any]) -> cp.Table:
     cards = parameters["cards"]
-    rows = [(name, int(p * comb(52, cards)), p) for name, p in solve("poker", **parameters).items()]
-    return Table(["hand", "count", "probability"], rows, f"The best five of {cards} cards")
+    rows = [(name, int(p * comb(52, cards)), p) for name, p in solve(**parameters).items()]
+    return cp.Table(["hand", "count", "probability"], rows, f"The best five of {cards} cards")
 
 
 TABLES = {"hands": hands}

@@ -1,35 +1,33 @@
 """In Tysiac, does the kitty complete a marriage for a hand that holds none?"""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Annotated, Any
 
-from cardprob.cards.card import SUITS, read_card
-from cardprob.cards.deck import Deck, Order
-from cardprob.display.table import Table
-from cardprob.problems.deal import Deal, Fold
-from cardprob.support.errors import BadValue
-from cardprob.support.inputs import flag, whole
+from annotated_types import Ge, Interval
 
-from . import Parameters, Solve
+import cardprob as cp
 
-State = tuple[int, bool] | None  # the outs and whether the kitty helps, or None once the hand has a marriage
+Outs = tuple[int, bool] | None  # the outs and whether the kitty helps, or None once the hand has a marriage
 
 
 def problem(
-    outs: int | None = None,
-    hand: int = 7,
-    kitty: int = 3,
-    suits: int = 4,
-    ranks: int = 6,
+    outs: Annotated[int | None, Ge(0)] = None,
+    hand: Annotated[int, Ge(1)] = 7,
+    kitty: Annotated[int, Ge(0)] = 3,
+    suits: Annotated[int, Ge(1)] = 4,
+    ranks: Annotated[int, Interval(ge=2, le=13)] = 6,
     any_marriage: bool = False,
-) -> Deal:
-    deck = pack(whole("suits", suits, 1), whole("ranks", ranks, 2, 13))
-    hands = {"hand": whole("hand", hand, 1), "kitty": whole("kitty", kitty)}
-    wanted = range(1, suits + 1) if outs is None else [whole("outs", outs, 0, suits)]
+) -> cp.Deal:
+    if outs is not None and outs > suits:
+        raise ValueError(f"outs must be from 0 to {suits}, not {outs}.")
+    deck, hands = pack(suits, ranks), {"hand": hand, "kitty": kitty}
+    wanted = range(1, suits + 1) if outs is None else [outs]
     if not any(n <= hand <= n + suits * (ranks - 2) for n in wanted):
-        raise BadValue(f"No hand of {hand} cards has {'any' if outs is None else outs} outs and no marriage.")
-    any_marriage = flag("any_marriage", any_marriage)
+        raise ValueError(
+            f"No hand of {hand} cards has {'any' if outs is None else outs} outs and no marriage."
+        )
 
-    def step(state: State, suit: str | None, hand: Order, kitty: Order) -> State:
+    def step(state: Outs, suit: str | None, hand: tuple[str, ...], kitty: tuple[str, ...]) -> Outs:
         if state is None or suit is None:
             return state
         if len(hand) == 2:
@@ -37,24 +35,23 @@ def problem(
         completed = len(hand) + len(kitty) == 2 and (any_marriage or len(hand) == 1)
         return state[0] + len(hand), state[1] or completed
 
-    def fold(finish: Any) -> Fold:
-        return Fold(
+    def fold(finish: Any) -> cp.Fold:
+        return cp.Fold(
             by=lambda card: None if card == "other" else card[1:], start=(0, False), step=step, finish=finish
         )
 
-    return Deal(
+    return cp.Deal(
         deck, hands, outcome=fold(lambda s: s[1]), given=fold(lambda s: s is not None and s[0] in wanted)
     )
 
 
-def pack(suits: int, ranks: int) -> Deck:
-    """The kings and queens by name, and all the other cards as one label."""
-    names = [
-        rank + str(suit)
-        for rank in "KQAJT98765432"[:ranks]
-        for suit in [*SUITS, *range(5, suits + 1)][:suits]
-    ]
-    return Deck({read_card(name) or name: 1 for name in names}).by(lambda c: c if c[0] in "KQ" else "other")
+def pack(suits: int, ranks: int) -> cp.Deck:
+    """The kings and queens by name, and all the other cards as one label. Suits past four are numbered."""
+    cards: list[str] = []
+    for rank in "KQAJT98765432"[:ranks]:
+        cards += [cp.Card(rank + suit) for suit in "cdhs"[:suits]]
+        cards += [f"{rank}{suit}" for suit in range(5, suits + 1)]
+    return cp.Deck(dict.fromkeys(cards, 1)).by(lambda card: card if card[0] in "KQ" else "other")
 
 
 def by_outs() -> dict[bool, Any]:
@@ -79,11 +76,11 @@ def overall() -> dict[bool, Any]:
 FORMULAS = {"outs": by_outs, "overall": overall}
 
 
-def outs_table(solve: Solve, parameters: Parameters) -> Table:
+def outs_table(solve: Callable[..., cp.Result], parameters: dict[str, Any]) -> cp.Table:
     hand, suits = parameters["hand"], parameters["suits"]
     possible = range(max(1, hand - suits * (parameters["ranks"] - 2)), min(hand, suits) + 1)
-    rows = [(n or "overall", solve("tysiac", **parameters | {"outs": n})[True]) for n in [*possible, None]]
-    return Table(["outs", "probability"], rows, "The chance that the kitty completes a marriage")
+    rows = [(n or "overall", solve(**parameters | {"outs": n})[True]) for n in [*possible, None]]
+    return cp.Table(["outs", "probability"], rows, "The chance that the kitty completes a marriage")
 
 
 TABLES = {"outs": outs_table}

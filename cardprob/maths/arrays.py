@@ -20,6 +20,7 @@ def row_keys(*columns: Array) -> Array:
     keys, size = np.zeros(len(columns[0]), np.int64), 1
     for column in columns:
         radix = int(column.max(initial=0)) + 1
+        # Where a key could overflow, values give way to their places in sorted order.
         if radix > 2**31:
             column, radix = np.unique(column, return_inverse=True)[1], len(column)
         if size * radix >= 2**63:

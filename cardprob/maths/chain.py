@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate, islice
+from operator import mul
 from typing import Any
 
 from .rationals import from_flint
 from .search import leading_to
 
-Moves = tuple[tuple[tuple[int, int], ...], ...]
+Moves = tuple[tuple[tuple[int, int], ...], ...]  # by state: (target, cards) pairs
 
 
 @dataclass(frozen=True)
@@ -41,10 +42,12 @@ class Chain:
     def moment(self, end: int, power: int) -> Fraction:
         """In play without end, the sum over n of n**power times the chance of reaching `end` at card n."""
         # Summing the chances over time k + 1 times weights card n by C(n + k, k).
-        factors = [(1,), (-1, 1), (1, -3, 2)][power]
+        # These factors combine those weights into 1, n and n**2.
+        factors = {0: [1], 1: [-1, 1], 2: [1, -3, 2]}[power]
         return from_flint(sum(factor * self._summed(k)[end] for k, factor in enumerate(factors)))
 
     def _summed(self, k: int) -> dict[int, Any]:
+        """Each state's chance, summed over time k + 1 times."""
         flow, sums = self._flow
         while len(sums) <= k + 1:
             sums.append(flow.solve(sums[-1]))
@@ -58,9 +61,13 @@ class Chain:
         from .linear import Flow
 
         live = leading_to(self.ends, {state: dict(moves) for state, moves in enumerate(self.moves)})
-        return Flow({s: {t: fmpq(n, self.cards) for t, n in self.moves[s]} for s in live}), [{0: fmpq(1)}]
+        chances = {
+            state: {target: fmpq(cards, self.cards) for target, cards in self.moves[state]} for state in live
+        }
+        return Flow(chances), [{0: fmpq(1)}]
 
     def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle without the cached properties, which hold flint's objects."""
         return Chain, (self.moves, self.cards)
 
     @cached_property
@@ -87,13 +94,17 @@ class Chain:
 
         # A factor n repeats the recurrence's roots once more, and the running sum adds the root `cards`.
         recurrence = self._recurrence ** (power + 1) * fmpz_poly([-self.cards, 1])
-        sums = [
-            list(accumulate((n**power * w for n, w in enumerate(weights)), lambda s, w: s * self.cards + w))
-            for weights in self._sequences(([end] for end in ends), recurrence.degree())
-        ]
+        sequences = self._sequences(([end] for end in ends), recurrence.degree())
+        sums = [self._running_sums(weights, power) for weights in sequences]
         return _far_terms(recurrence, draws, sums)
 
+    def _running_sums(self, weights: list[int], power: int) -> list[int]:
+        """The sums of n**power * weights[n] so far. Each draw multiplies the ended sequences by `cards`."""
+        terms = (n**power * weight for n, weight in enumerate(weights))
+        return list(accumulate(terms, lambda total, term: total * self.cards + term))
+
     def _sequences(self, groups: Iterable[list[int]], terms: int) -> list[list[int]]:
+        """Each group's weights after 0, 1, 2, ... draws, to so many terms."""
         head = list(islice(self.weights(), terms))
         return [[sum(weights.get(state, 0) for state in group) for weights in head] for group in groups]
 
@@ -105,9 +116,7 @@ def _far_terms(recurrence: Any, n: int, sequences: list[list[int]]) -> list[int]
     if not sequences:
         return []
     power = fmpz_poly([1])
-    for bit in bin(n)[2:]:
+    for bit in f"{n:b}":  # square, and multiply by x where the bit is 1
         power = (power * power).left_shift(int(bit)) % recurrence
     factors = power.coeffs()
-    return [
-        int(sum(factor * term for factor, term in zip(factors, terms, strict=False))) for terms in sequences
-    ]
+    return [int(sum(map(mul, factors, terms))) for terms in sequences]

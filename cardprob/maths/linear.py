@@ -8,7 +8,7 @@ from typing import Any
 from flint import fmpq, fmpq_mat
 
 Vector = dict[int, Any]  # of flint's rationals
-Matrix = dict[int, Vector]
+Matrix = dict[int, Vector]  # by source, then by target
 CHEAP = 100  # new entries that eliminating a state may make; what is left after that is dense
 LARGEST_DENSE = 3000
 
@@ -18,12 +18,10 @@ class Flow:
 
     def __init__(self, moves: Matrix) -> None:
         self.moves = moves
-        self.groups = [
-            _Group({s: {t: p for t, p in moves[s].items() if t in group} for s in group})
-            for group in _groups(moves)
-        ]
+        self.groups = [_Group(_within(moves, group)) for group in _groups(moves)]
 
     def solve(self, inflow: Vector) -> Vector:
+        """The x for which x = inflow + xP: all the weight that ever arrives at each state."""
         total: Vector = defaultdict(fmpq, inflow)
         for group in self.groups:
             total |= group.solve({state: total[state] for state in group.states})
@@ -34,15 +32,24 @@ class Flow:
         return total
 
 
+def _within(moves: Matrix, group: set[int]) -> Matrix:
+    return {state: {target: p for target, p in moves[state].items() if target in group} for state in group}
+
+
 def _groups(moves: Matrix) -> list[set[int]]:
+    """The strongly connected groups of states, each before those that it leads to."""
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
     number = {state: i for i, state in enumerate(moves)}
-    edges = [(number[s], number[t]) for s in moves for t in moves[s] if t in number] + [(0, 0)]
-    links = coo_array(([1] * len(edges), tuple(zip(*edges, strict=True))), (len(moves) or 1,) * 2)
+    edges = [(i, number[to]) for state, i in number.items() for to in moves[state] if to in number]
+    edges.append((0, 0))  # a loop changes no group, and spares scipy an empty graph
+    sources, targets = zip(*edges, strict=True)
+    size = max(len(moves), 1)
+    links = coo_array(([1] * len(edges), (sources, targets)), (size, size))
     group_of = connected_components(links, connection="strong")[1].tolist()
-    members, order = defaultdict[int, set[int]](set), TopologicalSorter[int](dict.fromkeys(group_of, ()))
+    members: dict[int, set[int]] = defaultdict(set)
+    order: TopologicalSorter[int] = TopologicalSorter(dict.fromkeys(group_of, ()))
     for state, i in number.items():
         members[group_of[i]].add(state)
     for source, target in edges:
@@ -56,11 +63,12 @@ class _Group:
 
     def __init__(self, moves: Matrix) -> None:
         self.states = set(moves)
-        self.steps: list[tuple[int, Any, Vector, Vector]] = []
+        self.steps: list[tuple[int, Any, Vector, Vector]] = []  # (state, visits, moves in, moves out)
         sources: dict[int, set[int]] = {state: set() for state in moves}
         for state, targets in moves.items():
             for target in targets:
                 sources[target].add(state)
+        # Cheapest first. A cost may have grown since it was queued, so it is checked when its turn comes.
         queue = [(0, state) for state in moves]
         heapify(queue)
         while queue and (queue[0][0] <= CHEAP or len(queue) > LARGEST_DENSE):
@@ -77,6 +85,7 @@ class _Group:
                 self.matrix[self.core[target], i] -= p
 
     def _eliminate(self, state: int, moves: Matrix, sources: dict[int, set[int]]) -> None:
+        """Take the state out, and send what flowed through it straight from its sources to its targets."""
         outs = moves.pop(state)
         visits = 1 / (1 - outs.pop(state, fmpq(0)))
         ins = {source: moves[source].pop(state) for source in sources.pop(state) - {state}}

@@ -27,6 +27,7 @@ def ratio(numerator: int, denominator: int) -> Fraction:
 
 
 def from_flint(reduced: Any) -> Fraction:
+    """One of flint's rationals as a Fraction."""
     terms: Any = _LowestTerms(int(reduced.p), int(reduced.q))
     return Fraction(terms)
 
@@ -52,6 +53,7 @@ def in_full(number: int | Fraction) -> str:
 
 def read_integer(text: str) -> int:
     """The inverse of `in_full` for integers."""
+    # Python's int refuses more than 4300 digits.
     if len(text) < 4000 or not text.removeprefix("-").isdecimal():
         return int(text)
     from flint import fmpz

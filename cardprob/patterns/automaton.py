@@ -13,10 +13,12 @@ START = 0
 class Automaton:
     """Matches all words at once. A state has one bit for each proper prefix that the last cards match.
 
-    Cards that no word tells apart merge into one *letter*: `letters[r]` lists its labels, `counts[r]` its cards.
+    A *letter* is a set of labels that no word tells apart. `letters` lists each one's labels, and `counts`
+    gives its cards.
     """
 
     def __init__(self, deck: Deck, atoms: Sequence[Atom]) -> None:
+        # Each position of each word has a bit. These masks pick bits by label, by depth and by atom ended.
         accepts = {label: 0 for label, count in deck.counts.items() if count}
         self._depths = [0] * max((len(word) for atom in atoms for word in atom), default=1)
         self._lasts = [0] * len(atoms)
@@ -39,7 +41,7 @@ class Automaton:
 
     def step(self, state: int, letter: int) -> tuple[int, int]:
         """The next state, and the atoms emitted as a bit mask."""
-        matched = (state << 1 | self._depths[0]) & self._accepts[letter]
+        matched = ((state << 1) | self._depths[0]) & self._accepts[letter]
         ended = matched & self._any_last
         if not ended:
             return matched, 0
@@ -50,5 +52,6 @@ class Automaton:
         return next(state & ~bits for bits in reversed(self._depths) if state & bits)
 
     def states(self, limit: int) -> list[int]:
+        """Every state that can be reached. More than `limit` raises `TooLarge`."""
         letters = range(len(self.letters))
         return list(crawl([START], lambda state: (self.step(state, letter)[0] for letter in letters), limit))

@@ -13,6 +13,8 @@ Atom = tuple[Word, ...]
 
 
 class Seen(NamedTuple):
+    """The goal of seeing an atom so many more times."""
+
     atom: int
     times: int
 
@@ -23,16 +25,21 @@ class Join(NamedTuple):
 
 
 Goal = Seen | Join
-WON, LOST = Join(True, frozenset()), Join(False, frozenset())
+WON = Join(True, frozenset())  # all of nothing
+LOST = Join(False, frozenset())  # any of nothing
 
 
 def join(every: bool, goals: Iterable[Goal]) -> Goal:
+    """All of the goals, or any one, flattened and simplified so that equal needs compare equal."""
     settled = LOST if every else WON
     parts: set[Goal] = set()
     for goal in goals:
         if goal == settled:
             return settled
-        parts |= goal.parts if isinstance(goal, Join) and goal.every == every else {goal}
+        if isinstance(goal, Join) and goal.every == every:
+            parts |= goal.parts
+        else:
+            parts.add(goal)
     return parts.pop() if len(parts) == 1 else Join(every, frozenset(parts))
 
 
@@ -63,7 +70,7 @@ def after(goal: Goal, emitted: int) -> Goal:
     """What is left of the goal once a card emits these atoms, given as a bit mask."""
     if isinstance(goal, Join):
         return join(goal.every, (after(part, emitted) for part in goal.parts))
-    if not emitted >> goal.atom & 1:
+    if not (emitted >> goal.atom) & 1:
         return goal
     return WON if goal.times == 1 else Seen(goal.atom, goal.times - 1)
 
@@ -72,8 +79,9 @@ def within(goal: Goal, possible: int) -> Goal:
     """The goal if only these atoms can still be seen."""
     if isinstance(goal, Join):
         return join(goal.every, (within(part, possible) for part in goal.parts))
-    return goal if possible >> goal.atom & 1 else LOST
+    return goal if (possible >> goal.atom) & 1 else LOST
 
 
 def needs(goal: Goal) -> set[Seen]:
+    """The leaves of the goal's formula."""
     return {goal} if isinstance(goal, Seen) else set().union(*map(needs, goal.parts))

@@ -11,11 +11,16 @@ from cardprob.cards.spelling import Position
 from cardprob.support.errors import BadType, BadValue
 from cardprob.support.inputs import whole
 
-Word = tuple[Position, ...]
+Word = tuple[Position, ...]  # the labels that each of some consecutive cards may bear
+_ONLY_WORDS = "Only words and their alternatives (seq, |, any_of) can be counted, not & or times."
 
 
 class Pattern:
-    """What a player waits for. Build one with `seq`, `any_of`, `all_of`, `&`, `|` and `times`."""
+    """What a player waits for. Build one with `seq`, `any_of`, `all_of`, `&`, `|` and `times`.
+
+    The class itself takes no arguments. `a | b` is `any_of(a, b)`, and `a & b` is `all_of(a, b)`.
+    A pattern belongs to no deck: its cards are looked up when a problem is made with it.
+    """
 
     def __and__(self, other: "Pattern") -> "Pattern":
         return all_of(self, other)
@@ -33,16 +38,23 @@ class Pattern:
         raise BadType("Join patterns with & and |, not with 'and' and 'or'.")
 
     def times(self, n: int) -> "Pattern":
-        """This word, or any of these words, has ended at `n` positions, overlapping or not."""
-        self.words()
+        """This word, or any of these words, has ended at `n` positions, overlapping or not.
+
+        Only a pattern made with `seq`, `|` and `any_of` can be counted.
+
+        Args:
+            n: How many times, from 1 up. Words that end on the same card count once.
+        """
+        if not _is_words(self):
+            raise BadValue(_ONLY_WORDS)
         return Times(self, whole("times", n, least=1))
 
     def words(self) -> tuple[Any, ...]:
         """The words of a pattern made with `seq` and `|` alone."""
-        raise BadValue("Only words and their alternatives (seq, |, any_of) can be counted, not & or times.")
+        raise BadValue(_ONLY_WORDS)
 
     def read(self, deck: Deck) -> "Pattern":
-        """This pattern with each position as a set of the deck's labels."""
+        """This pattern with each position as a set of the labels of this `deck`."""
         raise NotImplementedError
 
     def completed(self, order: Order) -> float:
@@ -102,9 +114,17 @@ class Times(Pattern):
         return found[self.n - 1] if len(found) >= self.n else inf
 
 
+def _is_words(pattern: Pattern) -> bool:
+    """Whether the pattern is made with `seq` and `|` alone."""
+    if isinstance(pattern, AnyOf):
+        return all(map(_is_words, pattern.parts))
+    return isinstance(pattern, Seq)
+
+
 def ends(word: Word, order: Order) -> list[int]:
     """The numbers of the cards, from 1, on which the word ends."""
-    starts = list(compress(range(len(order) - len(word) + 1), map(word[0].__contains__, order)))
+    first_fits = map(word[0].__contains__, order)  # this visits every card, so the loop is kept in C
+    starts = list(compress(range(len(order) - len(word) + 1), first_fits))
     for offset, position in enumerate(word[1:], 1):
         if starts:
             starts = [start for start in starts if order[start + offset] in position]
@@ -117,9 +137,11 @@ def occurrences(pattern: Pattern, order: Order) -> list[int]:
 
 
 def seq(positions: Any) -> Pattern:
-    """Consecutive cards: a string such as "K?Q" or "Ah Kh", or a list of positions.
+    """A word: these cards have appeared one straight after another.
 
-    A position is a label, a rank, suit or colour, a set of those, or "?" for any card.
+    Args:
+        positions: A string such as "K?Q" or "Ah Kh", or a list with a position for each card. A position is
+            a label, a rank, suit or colour, a set of those, or "?" for any card. A set alone is one position.
 
     >>> seq(["red", {"K", "Q"}]).read(Deck.standard()).completed(("2c", "7h", "Qs"))
     3
@@ -128,15 +150,21 @@ def seq(positions: Any) -> Pattern:
         raise BadType("seq takes cards, not a pattern. Join patterns with & or |.")
     if isinstance(positions, set | frozenset) or not isinstance(positions, Iterable):
         positions = [positions]
-    if not isinstance(positions, str):
+    if isinstance(positions, str):
+        empty = not positions.strip()
+    else:
         positions = tuple(frozenset(p) if isinstance(p, set | list) else p for p in positions)
-    if not (positions.strip() if isinstance(positions, str) else positions):
+        empty = not positions
+    if empty:
         raise BadValue("A word cannot be empty: seq needs at least one card.")
     return Seq(positions)
 
 
 def any_of(*patterns: Pattern | Iterable[Pattern]) -> Pattern:
-    """At least one of the patterns has appeared. With no patterns, that never happens.
+    """At least one of the patterns has appeared.
+
+    Args:
+        *patterns: The alternatives, one by one or in iterables. With none, the pattern never appears.
 
     >>> any_of(seq(w) for w in ["AK", "KA"]) == seq("AK") | seq("KA")
     True
@@ -146,6 +174,9 @@ def any_of(*patterns: Pattern | Iterable[Pattern]) -> Pattern:
 
 def all_of(*patterns: Pattern | Iterable[Pattern]) -> Pattern:
     """Every one of the patterns has appeared, in any order, overlapping or not.
+
+    Args:
+        *patterns: The patterns that are all needed, one by one or in iterables. There must be at least one.
 
     >>> all_of(seq("234"), seq("678")) == seq("234") & seq("678")
     True
@@ -157,12 +188,15 @@ def all_of(*patterns: Pattern | Iterable[Pattern]) -> Pattern:
 
 
 def _parts(given: Iterable[Any], kind: type[AnyOf] | type[AllOf]) -> tuple[Pattern, ...]:
+    """The given patterns, with iterables and joins of the same kind flattened."""
     parts: list[Pattern] = []
     for item in given:
         if isinstance(item, Iterable) and not isinstance(item, str):
             parts += _parts(item, kind)
+        elif isinstance(item, kind):
+            parts += item.parts
         else:
-            parts += item.parts if isinstance(item, kind) else [as_pattern(item)]
+            parts.append(as_pattern(item))
     return tuple(parts)
 
 

@@ -32,9 +32,8 @@ def by_name(
         if name not in names:
             raise BadType(f"{role} takes {name!r}, which is not the name of a hand. {nearest(name, names)}")
     if not wanted:
-        raise BadType(
-            f"{role} must take {'a state, a group and ' * bool(leading)}the hands: {', '.join(names)}."
-        )
+        first = "a state, a group and " if leading else ""
+        raise BadType(f"{role} must take {first}the hands: {', '.join(names)}.")
     if in_order:
         return user, names
     return lambda *given: user(*given[:leading], **{name: given[i] for name, i in wanted.items()}), [*wanted]

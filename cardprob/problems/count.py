@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from cardprob.cards.deck import Deck, Label, Order
+from cardprob.cards.deck import Deck, Label
 from cardprob.patterns.pattern import Pattern, as_pattern, occurrences
 from cardprob.support.errors import BadValue
 
@@ -11,6 +11,12 @@ from .problem import Drawn
 
 class Count(Drawn):
     """The number of positions at which a word of the pattern ends. Occurrences may overlap.
+
+    Args:
+        deck: The cards.
+        pattern: A word, or several joined by `|`. It cannot use `&` or `times`.
+        draws: Stop after this many cards. By default the whole deck is turned.
+        replace: Put each card back before the next is drawn. It needs `draws`.
 
     >>> from cardprob import seq
     >>> Count(Deck({"a": 3, "b": 1}), seq("aa") | seq("b")).play("aaab")
@@ -21,16 +27,17 @@ class Count(Drawn):
         super().__init__(deck, draws, replace)
         if self.limit is None:
             raise BadValue("A Count with replace=True needs draws=n, or it would never end.")
-        as_pattern(pattern).words()  # refuses & and times
-        self.pattern = pattern.read(deck)
+        self.pattern = as_pattern(pattern).read(deck)
+        self.words = self.pattern.words()
 
-    def play(self, order: str | Iterable[Label]) -> int:
-        """The count in a whole order, or in its start."""
-        return self._score(self.deck.order(order, self.replace))
+    def score(self, order: Iterable[Label], whole: bool = False) -> int:
+        turned = self._turned(order)
+        if whole:
+            self._require_all(len(turned))
+        return len(occurrences(self.pattern, turned))
 
-    def _score(self, order: Order, whole: bool = False) -> int:
-        self._ran_out(len(order[: self.limit]), whole)
-        return len(occurrences(self.pattern, order[: self.limit]))
+    def advice(self) -> str:
+        return "cardprob.simulate, fewer draws, fewer labels or cards"
 
     def __repr__(self) -> str:
-        return f"Count({len(self.deck)} cards, {len(self.pattern.words())} words{self._options()})"
+        return f"Count({len(self.deck)} cards, {len(self.words)} words{self._options()})"

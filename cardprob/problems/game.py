@@ -2,29 +2,60 @@
 
 from collections.abc import Callable, Iterable
 from copy import copy
+from itertools import islice
 from typing import Any
 
 from cardprob.cards.deck import Deck, Label
-from cardprob.support.errors import BadValue, blamed, unknown
+from cardprob.support.errors import BadValue, blamed
 from cardprob.support.inputs import declared, flag, function, hashable, one_of
 
-from .moves import Add, Choose, Decision, End, Gain, NoPolicy, Policy, State
+from .moves import (
+    CHOOSING,
+    ENDED,
+    Add,
+    Choose,
+    Decision,
+    Gain,
+    Move,
+    NoPolicy,
+    Policy,
+    State,
+    added,
+    decode,
+)
 from .problem import NONE, Drawn, Outcome, name_of
+from .rule import Rule
+
+NO_CARD = object()
 
 
 class Game(Drawn):
-    """`step(state, card)` gives the next state, an `End`, an `Add` or a `Choose`. States must be hashable.
+    """Any rule that reads cards in order.
 
-    `finish(state)` gives the outcome when the cards or draws run out. `tallies` names counters that never
-    affect a move, and `outcome(end, tallies)` scores them. `symmetric=True` declares that the rule only
-    compares cards for equality. `outcomes` lists outcomes in the order in which to show them.
+    Args:
+        deck: The cards.
+        start: The first state, which is any hashable value, or a `Choose`.
+        step: `step(state, card)` gives the next state, an `End`, an `Add` or a `Choose`.
+            It must depend on nothing else, and change nothing.
+        finish: `finish(state)` gives the outcome if the cards or the draws run out.
+        draws: Stop after this many cards. By default the whole deck may be turned.
+        replace: Put each card back before the next is drawn. With no `draws`, play goes on until it ends.
+        tallies: The names of scores that `Add` adds to. They never affect a move.
+        outcome: `outcome(end, tallies)` gives the outcome. `end` is what `End` or `finish` gave,
+            or None, and `tallies` is a dict of the final scores. By default the outcome is `end`.
+        symmetric: Declares that the rule only compares cards for equality, which makes solving far quicker.
+        outcomes: The order in which to show outcomes. Those listed count as 0 if they cannot happen.
 
+    >>> from cardprob import End
     >>> def step(total, value):
     ...     total += value
     ...     return End("bust") if total > 21 else End(total) if total >= 17 else total
     >>> Game(Deck({5: 4, 9: 4}), start=0, step=step).play([9, 5, 5])
     19
     """
+
+    may_decide = True
+    longest_play = 2 * 10**6
 
     def __init__(
         self,
@@ -46,67 +77,85 @@ class Game(Drawn):
         self.finish = None if finish is None else function("finish", finish)
         self.outcome = None if outcome is None else function("outcome", outcome)
         self.tallies = declared("tallies", tallies)
-        self.outcomes = declared("outcomes", outcomes) + (NONE,) * (self.limit is None)
+        self.outcomes = declared("outcomes", outcomes)
+        if self.limit is None:
+            self.outcomes += (NONE,)
         self.symmetric = flag("symmetric", symmetric)
-        self._nothing = (0,) * len(self.tallies)
         self._policy: Policy | None = None
         if symmetric:
             _refuse_ambiguous(deck)
 
     def play(self, order: str | Iterable[Label], policy: Policy | None = None) -> Outcome:
-        """The outcome of a whole order. If a shorter one has not ended the game, the cards have run out.
+        """The outcome of one shuffled deck, by the plain definition.
 
-        A game with `Choose` needs a `policy`, which names the option to take at each `Decision`.
+        Args:
+            order: The cards from the top, as labels or as a string. If they do not end the game,
+                the cards have run out.
+            policy: For a game with `Choose`, a function that names the option to take at each decision.
         """
-        return self._following(policy)._score(self.deck.order(order, self.replace))
+        game = self if policy is None else self.following(policy)
+        return game.score(self.deck.order(order, self.replace))
 
-    def _following(self, policy: Policy | None) -> "Game":
+    def following(self, policy: Policy) -> "Game":
         game = copy(self)
-        game._policy = self._policy if policy is None else function("policy", policy)
+        game._policy = function("policy", policy)  # noqa: SLF001
         return game
 
-    def _score(self, order: Iterable[Label], whole: bool = False) -> Outcome:
-        cards, limit, seen = iter(order), self.limit, list[Label]()
-        state, tallies = self._split(self.start)
-        while not isinstance(state, End):
-            if isinstance(state, Choose):
-                state, gain = self._choose(self._decision(state, seen, tallies))
-            elif len(seen) == limit or (card := next(cards, cards)) is cards:
-                self._ran_out(len(seen), whole or not (self.finish or self.outcome or limit is None))
-                return NONE if limit is None else self._outcome(self._finish(state), tallies)
-            else:
-                state, gain = self._move(state, card)
-                seen.append(card)
-            tallies = added(tallies, gain)
-        return self._outcome(state.outcome, tallies)
+    def advice(self) -> str:
+        smaller = (
+            "fewer cards or labels (deck.by), fewer draws, symmetric=True, tallies for scores, "
+            "a state that remembers less, cardprob.simulate"
+        )
+        if self.limit is None:
+            return f"draws=n or a cap, if the state or a tally can grow without bound; or else {smaller}"
+        return smaller
 
-    def _decision(self, choice: Choose, seen: Iterable[Label], tallies: Gain) -> Decision:
+    def rule(self) -> Rule:
+        start = decode(self.start, self.tallies)
+        return Rule(start, self._move, self._moves_of, self._finish, self._ending, _choice_at)
+
+    def decision(self, choice: Choose, seen: Iterable[Label], tallies: Gain) -> Decision:
+        """What a policy is shown."""
         return Decision(dict(choice.options), tuple(seen), dict(zip(self.tallies, tallies, strict=True)))
 
-    def _choose(self, decision: Decision) -> tuple[State, Gain]:
+    def score(self, order: Iterable[Label], whole: bool = False) -> Outcome:
+        cards = iter(order) if self.limit is None else islice(order, self.limit)
+        seen: list[Label] = []
+        kind, state, tallies = decode(self.start, self.tallies)
+        while kind != ENDED:
+            if kind == CHOOSING:
+                kind, state, gain = self._choose(self.decision(state, seen, tallies))
+            elif (card := next(cards, NO_CARD)) is NO_CARD:
+                return self._ran_out(state, tallies, len(seen), whole)
+            else:
+                kind, state, gain = self._move(state, card)
+                seen.append(card)
+            tallies = added(tallies, gain)
+        return self._outcome(state, tallies)
+
+    def _ran_out(self, state: State, tallies: Gain, drawn: int, whole: bool) -> Outcome:
+        can_stop_anywhere = self.finish or self.outcome or self.limit is None
+        if whole or not can_stop_anywhere:
+            self._require_all(drawn)
+        return NONE if self.limit is None else self._outcome(self._finish(state), tallies)
+
+    def _choose(self, decision: Decision) -> Move:
         if self._policy is None:
             raise NoPolicy(
                 "This game has a decision to make. Pass policy=solve(game).policy, or one of your own."
             )
         name = self._policy(decision)
         one_of("option", name, decision.options)
-        return self._split(decision.options[name])
+        return decode(decision.options[name], self.tallies)
 
-    def _move(self, state: State, card: Label) -> tuple[State, Gain]:
+    def _moves_of(self, choice: Choose) -> dict[Any, Move]:
+        return {name: decode(option, self.tallies) for name, option in choice.options}
+
+    def _move(self, state: State, card: Label) -> Move:
         try:
-            return self._split(hashable("A state", self.step(state, card)))
+            return decode(hashable("A state", self.step(state, card)), self.tallies)
         except Exception as error:
             raise blamed(error, f"in step, at state {state!r} and card {card!r}")  # noqa: B904
-
-    def _split(self, move: Any) -> tuple[State, Gain]:
-        """A move's state or End, and what it adds to the tallies."""
-        gain = self._nothing
-        while isinstance(move, Add):
-            amounts = dict(move.amounts)
-            for name in amounts.keys() - self.tallies:
-                raise unknown("tally", name, self.tallies)
-            move, gain = move.state, added(gain, tuple(amounts.get(name, 0) for name in self.tallies))
-        return move, gain
 
     def _finish(self, state: State) -> Any:
         if self.finish is None and self.outcome is None:
@@ -118,7 +167,7 @@ class Game(Drawn):
             end = self.finish(state) if self.finish else None
             if isinstance(end, Add | Choose):
                 raise BadValue("finish gives an outcome, and cannot Add or Choose. Do that in step.")
-            return hashable("An outcome", end.outcome if isinstance(end, End) else end)
+            return hashable("An outcome", decode(end, ()).state)
         except Exception as error:
             raise blamed(error, f"in finish, at state {state!r}")  # noqa: B904
 
@@ -138,8 +187,8 @@ class Game(Drawn):
         return f"Game({len(self.deck)} cards, step={name_of(self.step)}{self._options()})"
 
 
-def added(tallies: Gain, gain: Gain) -> Gain:
-    return tuple(a + b for a, b in zip(tallies, gain, strict=True)) if any(gain) else tallies
+def _choice_at(decision: Decision) -> Choose:
+    return Choose(decision.options)
 
 
 def _refuse_ambiguous(deck: Deck) -> None:

@@ -3,14 +3,19 @@
 from collections.abc import Iterable
 from typing import Any
 
-from cardprob.cards.deck import Deck, Label, Order, as_deck
+from cardprob.cards.deck import Deck, Label, as_deck
 from cardprob.support.errors import BadType, BadValue
 
 from .problem import Drawn
 
 
 class Matches(Drawn):
-    """The number of positions i at which the card is `calls[i]`. Calls are read as a word's positions are.
+    """The number of positions i at which the card is `calls[i]`.
+
+    Args:
+        deck: The cards.
+        calls: What is called for each card from the top, written as for `seq`.
+            There may be fewer calls than cards.
 
     >>> Matches(Deck.standard(), ["A", "2", "red"]).play("As 3c 3h")
     2
@@ -24,13 +29,14 @@ class Matches(Drawn):
             raise BadValue(f"There are {len(self.calls)} calls, but the deck holds {len(deck)} cards.")
         super().__init__(deck, len(self.calls), replace=False)
 
-    def play(self, order: str | Iterable[Label]) -> int:
-        """The matches in a whole order, or in its start."""
-        return self._score(self.deck.order(order))
+    def score(self, order: Iterable[Label], whole: bool = False) -> int:
+        turned = self._turned(order)
+        if whole:
+            self._require_all(len(turned))
+        return sum(card in call for card, call in zip(turned, self.calls, strict=False))
 
-    def _score(self, order: Order, whole: bool = False) -> int:
-        self._ran_out(len(order[: self.limit]), whole)
-        return sum(card in call for card, call in zip(order, self.calls, strict=False))
+    def advice(self) -> str:
+        return "calls that do not overlap, cardprob.simulate"
 
     def __repr__(self) -> str:
         return f"Matches({len(self.deck)} cards, {len(self.calls)} calls)"

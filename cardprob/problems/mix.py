@@ -1,18 +1,25 @@
 """A mix: one of several problems, picked at random."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Set
 from fractions import Fraction
 from typing import Any
+
+import numpy as np
 
 from cardprob.cards.deck import Label
 from cardprob.support.errors import BadType, BadValue
 from cardprob.support.inputs import exact_weights, whole
 
-from .problem import Outcome, Problem
+from .problem import Dealt, Outcome, Problem
 
 
 class Mix(Problem):
-    """Picks one of the problems in proportion to its weight, equal by default, and plays it.
+    """Picks one of several problems at random, and plays it.
+
+    Args:
+        problems: A list of problems, or a dict from each to its weight.
+        weights: A number for each problem, to which its chance is proportional. By default they are equal.
 
     >>> import cardprob as cp
     >>> hands = [cp.Deal(cp.Deck({"a": 1, "b": 3}), {"hand": n}, lambda hand: "a" in hand) for n in (1, 2)]
@@ -20,10 +27,12 @@ class Mix(Problem):
     Fraction(1, 3)
     """
 
+    may_decide = True
+
     def __init__(self, problems: Iterable[Problem], weights: Iterable[Any] | None = None) -> None:
         if isinstance(problems, Mapping) and weights is None:
             weights = list(problems.values())
-        self.problems = tuple(problems) if isinstance(problems, Iterable) else (None,)
+        self.problems = tuple(problems) if isinstance(problems, Iterable) else ()
         if not self.problems or not all(isinstance(problem, Problem) for problem in self.problems):
             raise BadType("A Mix takes a list of one or more problems. For a built-in, use problem(name).")
         if not isinstance(weights, Iterable | None) or isinstance(weights, Mapping | Set):
@@ -35,10 +44,39 @@ class Mix(Problem):
         self.outcomes = tuple(dict.fromkeys(o for problem in self.problems for o in problem.outcomes))
 
     def play(self, order: str | Iterable[Label], pick: int | None = None) -> Outcome:
-        """The outcome of the order under the problem of index `pick`."""
+        """The outcome of one shuffled deck.
+
+        Args:
+            order: The cards from the top, as labels or as a string.
+            pick: The index of the problem that was picked.
+        """
         if pick is None and len(self.problems) > 1:
             raise BadValue("An order does not say which problem of a Mix was picked. Pass pick=, its index.")
-        return self.problems[whole("pick", pick or 0, 0, len(self.problems) - 1)].play(order)
+        picked = self.problems[whole("pick", pick or 0, 0, len(self.problems) - 1)]
+        return picked.play(order)
+
+    def sample(self, random: "np.random.Generator", trials: int) -> Counter[Outcome]:
+        picks = random.multinomial(trials, [float(weight) for weight in self.weights]).tolist()
+        counts: Counter[Outcome] = Counter()
+        for problem, picked in zip(self.problems, picks, strict=True):
+            counts += problem.sample(random, picked)
+        return counts
+
+    def following(self, policy: Any) -> "Mix":
+        """`policy` is one for each problem, or one for all that have decisions."""
+        if not isinstance(policy, tuple | list):
+            policy = [policy if problem.may_decide else None for problem in self.problems]
+        pairs = zip(self.problems, policy, strict=False)
+        return Mix(
+            [problem if own is None else problem.following(own) for problem, own in pairs], self.weights
+        )
+
+    def as_dealt(self, use: str) -> Dealt:
+        raise BadValue(f"An order does not say which problem of a Mix was picked. Use {use} on each of them.")
+
+    def parts(self) -> Iterator[Problem]:
+        for problem in self.problems:
+            yield from problem.parts()
 
     def __repr__(self) -> str:
         return f"Mix({len(self.problems)} problems)"

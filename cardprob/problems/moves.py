@@ -1,11 +1,11 @@
-"""What a game's step may return besides a state, and what a policy is shown."""
+"""What a game's step may return, the one decoding of it, and what a policy is shown."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from cardprob.cards.deck import Label
-from cardprob.support.errors import BadType, BadValue
+from cardprob.support.errors import BadType, BadValue, unknown
 from cardprob.support.inputs import exact, hashable
 
 from .problem import Outcome
@@ -16,7 +16,10 @@ Gain = tuple[Any, ...]  # an exact number for each tally
 
 @dataclass(frozen=True)
 class End:
-    """Returned by `step` to end the game with this outcome.
+    """Returned by `step` to end the game.
+
+    Args:
+        outcome: How it ended: any hashable value.
 
     >>> End("bust")
     End(outcome='bust')
@@ -33,7 +36,11 @@ class End:
 
 @dataclass(frozen=True, init=False)
 class Add:
-    """Returned by `step` to go on to `state`, which may be an `End`, and add to some tallies.
+    """Returned by `step` to add to some tallies.
+
+    Args:
+        state: Where play goes next: a state, an `End` or a `Choose`.
+        amounts: The name of each tally, and the whole number or fraction to add to it.
 
     >>> Add(0, {"A": 2})
     Add(state=0, amounts=(('A', 2),))
@@ -48,12 +55,19 @@ class Add:
         object.__setattr__(self, "state", state)
         object.__setattr__(self, "amounts", tuple((k, exact("An amount", n)) for k, n in amounts.items()))
 
+    def renamed(self, rename: Callable[[Any], Any]) -> "Add":
+        """A copy with `rename` applied wherever a card may stand."""
+        return Add(rename(self.state), dict(self.amounts))
+
 
 @dataclass(frozen=True, init=False)
 class Choose:
-    """A decision, as the start or from `step`. Each option is a state, an `End`, an `Add` or a `Choose`.
+    """A decision, as the start or from `step`.
 
     The player has seen every card so far, and maximises the expected outcome. The first listed wins a tie.
+
+    Args:
+        options: The name of each option, and where it leads: a state, an `End`, an `Add` or a `Choose`.
 
     >>> from cardprob import Deck, Game, solve
     >>> reroll = Choose({"keep": End(3), "reroll": None})
@@ -70,9 +84,42 @@ class Choose:
             )
         if not options:
             raise BadValue("Choose needs at least one option.")
-        object.__setattr__(
-            self, "options", tuple((name, hashable("A state", o)) for name, o in options.items())
-        )
+        pairs = tuple((name, hashable("A state", option)) for name, option in options.items())
+        object.__setattr__(self, "options", pairs)
+
+    def renamed(self, rename: Callable[[Any], Any]) -> "Choose":
+        """A copy with `rename` applied wherever a card may stand."""
+        return Choose({rename(name): rename(option) for name, option in self.options})
+
+
+PLAYING, ENDED, CHOOSING = 0, 1, 2
+
+
+class Move(NamedTuple):
+    """What `step` returned, decoded. Engines see only these."""
+
+    kind: int  # PLAYING, ENDED or CHOOSING
+    state: State  # for an end, its outcome; for a decision, what `Rule.options` takes
+    gain: Gain = ()
+
+
+def decode(returned: Any, tallies: tuple[Any, ...]) -> Move:
+    """The move that a state, an End, an Add or a Choose stands for, in a game with these tallies."""
+    if isinstance(returned, Add):
+        amounts = dict(returned.amounts)
+        for name in amounts:
+            if name not in tallies:
+                raise unknown("tally", name, tallies)
+        kind, state, gain = decode(returned.state, tallies)
+        return Move(kind, state, added(tuple([amounts.get(name, 0) for name in tallies]), gain))
+    nothing = (0,) * len(tallies)
+    if isinstance(returned, End):
+        return Move(ENDED, returned.outcome, nothing)
+    return Move(CHOOSING if isinstance(returned, Choose) else PLAYING, returned, nothing)
+
+
+def added(tallies: Gain, gain: Gain) -> Gain:
+    return tuple(a + b for a, b in zip(tallies, gain, strict=True)) if any(gain) else tallies
 
 
 @dataclass(frozen=True)

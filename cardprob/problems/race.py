@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from math import inf
 
-from cardprob.cards.deck import Deck, Label, Order
+from cardprob.cards.deck import Deck, Label
 from cardprob.patterns.pattern import Pattern, as_pattern
 from cardprob.support.errors import BadType, BadValue
 
@@ -14,6 +14,12 @@ class Race(Drawn):
     """Cards are turned one at a time, and the first player whose pattern is complete wins.
 
     The outcomes are each player's name, "tie" (two or more on one card) and "none".
+
+    Args:
+        deck: The cards, which all players watch.
+        players: Each player's name, and the pattern that they wait for.
+        draws: Stop after this many cards. By default the whole deck is turned.
+        replace: Put each card back before the next is drawn. With no `draws`, play goes on until a win.
 
     >>> from cardprob import seq
     >>> race = Race(Deck.standard(), {"Ann": seq("234") & seq("QKA"), "Bob": seq("77") | seq("K?Q")})
@@ -35,19 +41,25 @@ class Race(Drawn):
         self.players = {name: as_pattern(pattern).read(deck) for name, pattern in players.items()}
         self.outcomes = (*players, TIE, NONE)
 
-    def play(self, order: str | Iterable[Label]) -> Outcome:
-        """The outcome of a whole order, or of its start."""
-        return self._score(self.deck.order(order, self.replace))
+    def score(self, order: Iterable[Label], whole: bool = False) -> Outcome:
+        turned = self._turned(order)
+        cards = [pattern.completed(turned) for pattern in self.players.values()]
+        first = min(cards)
+        if first < inf:
+            return self.verdict([card == first for card in cards])
+        if whole:
+            self._require_all(len(turned))
+        return NONE
 
-    def _score(self, order: Order, whole: bool = False) -> Outcome:
-        cards = [pattern.completed(order[: self.limit]) for pattern in self.players.values()]
-        if min(cards) == inf:
-            self._ran_out(len(order[: self.limit]), whole)
-        return self._verdict([card == min(cards) < inf for card in cards])
+    def advice(self) -> str:
+        return "cardprob.estimate, fewer draws, fewer labels or cards"
 
-    def _verdict(self, won: Sequence[bool]) -> Outcome:
+    def verdict(self, won: Sequence[bool]) -> Outcome:
+        """The outcome, where `won` says whether each player's pattern is complete."""
         winners = [name for name, has_won in zip(self.players, won, strict=True) if has_won]
-        return winners[0] if len(winners) == 1 else TIE if winners else NONE
+        if len(winners) == 1:
+            return winners[0]
+        return TIE if winners else NONE
 
     def __repr__(self) -> str:
         return f"Race({len(self.deck)} cards, players {', '.join(map(str, self.players))}{self._options()})"

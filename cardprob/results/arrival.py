@@ -36,22 +36,20 @@ class Arrival:
     def _share(self, n: int, weight: int) -> Fraction:
         if self.limit is None:
             return ratio(weight * self._chance.denominator, self.chain.cards**n * self._chance.numerator)
-        return (
-            ratio(weight * self.chain.cards ** (self.limit - n), self._weight)
-            if n <= self.limit
-            else Fraction(0)
-        )
+        if n > self.limit:
+            return Fraction(0)
+        return ratio(weight * self.chain.cards ** (self.limit - n), self._weight)
 
     def __getitem__(self, n: int) -> Fraction:
-        return (
-            self._share(n, self.chain.weight_at(self._near(n), [[self.end]])[0])
-            if n <= self.longest
-            else Fraction(0)
-        )
+        if n > self.longest:
+            return Fraction(0)
+        return self._share(n, self.chain.weight_at(self._near(n), [[self.end]])[0])
 
     def up_to(self, n: int) -> Fraction:
-        if not 0 <= n < self.longest:
-            return Fraction(n >= 0)
+        if n < 0:
+            return Fraction(0)
+        if n >= self.longest:
+            return Fraction(1)
         return self._share(n, self.chain.weight_by(self._near(n), [self.end])[0])
 
     def _near(self, n: int) -> int:
@@ -64,7 +62,7 @@ class Arrival:
     def in_turn(self) -> Iterator[Fraction]:
         return (self._share(n, weights.get(self.end, 0)) for n, weights in enumerate(self.chain.weights()))
 
-    def _moment(self, power: int) -> Fraction:
+    def moment(self, power: int) -> Fraction:
         if self.limit is None:
             return self.chain.moment(self.end, power) / self._chance
         return ratio(self.chain.weight_by(self.limit, [self.end], power)[0], self._weight)

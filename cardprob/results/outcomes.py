@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from numbers import Number
 from typing import Any, TypeVar
 
-from cardprob.display.numbers import sort_key
+from cardprob.display.numbers import in_order
 from cardprob.problems.problem import Outcome
 from cardprob.support.errors import unknown
 from cardprob.support.inputs import hashable
@@ -18,14 +18,13 @@ class ByOutcome(Mapping[Outcome, Value]):
     zero: Any
 
     def __init__(self, values: Mapping[Outcome, Any], outcomes: Iterable[Outcome] = ()) -> None:
-        self._declared = dict.fromkeys(outcomes)
-        rest = sorted((outcome for outcome in values if outcome not in self._declared), key=sort_key)
-        self._values = {outcome: values[outcome] for outcome in [*self._declared, *rest] if outcome in values}
+        self.declared = dict.fromkeys(outcomes)
+        self._values = {outcome: values[outcome] for outcome in in_order(values, self.declared)}
 
     def __getitem__(self, outcome: Outcome) -> Value:
         if outcome in self:
             return self._values[outcome]
-        self._recognise(outcome)
+        self.recognise(outcome)
         return self.zero
 
     def __contains__(self, outcome: object) -> bool:
@@ -37,9 +36,14 @@ class ByOutcome(Mapping[Outcome, Value]):
     def __len__(self) -> int:
         return len(self._values)
 
-    def _knows(self, outcome: Any) -> bool:
-        return isinstance(outcome, Hashable) and (outcome in self or outcome in self._declared)
+    def knows(self, outcome: Any) -> bool:
+        return isinstance(outcome, Hashable) and (outcome in self or outcome in self.declared)
 
-    def _recognise(self, outcome: Outcome) -> None:
-        if not (isinstance(outcome, Number) or self._knows(outcome)):
-            raise unknown("outcome", outcome, self._values | self._declared)
+    def known(self) -> list[Outcome]:
+        """The declared outcomes, and the others that can happen."""
+        return list(self.declared | self._values)
+
+    def recognise(self, outcome: Outcome) -> None:
+        """Refuse an outcome that is probably misspelt."""
+        if not (isinstance(outcome, Number) or self.knows(outcome)):
+            raise unknown("outcome", outcome, self._values | self.declared)

@@ -1,72 +1,37 @@
 """The result of solving a problem."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 from cardprob.display import plots
 from cardprob.display.cells import Cell
 from cardprob.display.numbers import printed
 from cardprob.display.table import Table
 from cardprob.display.text import briefly, exact_values
-from cardprob.problems.problem import NONE, Outcome, Problem
+from cardprob.problems.problem import NONE, Outcome
 from cardprob.support.errors import BadValue
 from cardprob.support.files import FilePath, write_file
 from cardprob.support.inputs import one_of
 
+from .details import LENGTH, Detail, Share, Source, shared_tallies
 from .distribution import Distribution, mixture
-from .waiting import LENGTH, Waiting, mixed_lengths
-
-
-class Ending(NamedTuple):
-    """A way for play to end, and the number of orders in which it does."""
-
-    outcome: Outcome
-    length: int | None
-    weight: int
-    tallies: tuple[Any, ...] = ()
-
-
-@dataclass(frozen=True)
-class Detail:
-    """What is known of play, given one outcome."""
-
-    length: Distribution | None = None
-    tallies: Mapping[Any, Distribution] = field(default_factory=dict)
-
-    @classmethod
-    def mixed(cls, parts: list[tuple[Any, "Detail"]]) -> "Detail":
-        """The details that all the parts have, in proportion to their weights."""
-        lengths = [(weight, part.length) for weight, part in parts if part.length is not None]
-        names = [name for name in parts[0][1].tallies if all(name in part.tallies for _, part in parts)]
-        return cls(
-            mixed_lengths(lengths) if len(lengths) == len(parts) else None,
-            {name: mixture([(weight, part.tallies[name]) for weight, part in parts]) for name in names},
-        )
-
-
-class Share(NamedTuple):
-    """Some of an outcome's weight, and the details of that much."""
-
-    outcome: Outcome
-    weight: Any
-    detail: Detail
-
-
-@dataclass(frozen=True)
-class Source:
-    """Where a result came from."""
-
-    description: str
-    engine: str
-    choices: Mapping[Any, Fraction] = field(default_factory=dict)
-    policy: Any = None
+from .saving import dumps
+from .unlisted import Unlisted
 
 
 class Result(Distribution):
     """The exact distribution of a problem's outcome, with the deciding card and the tallies behind it.
+
+    Results come from `solve` and `load`. To make a distribution of your own, use `Distribution`.
+
+    Args:
+        weights: Each outcome, and a number to which its probability is proportional.
+        outcomes: The outcomes that the problem declares.
+        details: What is known of play, given each outcome.
+        source: The problem's description, the engine, and the best play.
 
     >>> import cardprob as cp
     >>> r = cp.solve(cp.Race(cp.Deck({"a": 2, "b": 2}), {"Ann": cp.seq("aa"), "Bob": cp.seq("bab")}))
@@ -82,37 +47,41 @@ class Result(Distribution):
         source: Source,
     ) -> None:
         super().__init__(weights, outcomes)
-        self._details = {outcome: details.get(outcome, Detail()) for outcome in self}
-        self._source = source
+        self.details = {outcome: details.get(outcome, Detail()) for outcome in self}
+        self.source = source
 
     @property
     def engine(self) -> str:
         """The engine that ran."""
-        return self._source.engine
+        return self.source.engine
 
     @property
     def description(self) -> str:
         """The problem that this answers."""
-        return self._source.description
+        return self.source.description
 
     @property
     def choices(self) -> dict[Any, Fraction]:
         """The value of each opening option, if the game starts with a `Choose`."""
-        return dict(self._source.choices)
+        return dict(self.source.choices)
 
     @property
     def policy(self) -> Any:
         """The best play, to hand to `simulate` or `play`."""
-        if self._source.policy is None:
+        if self.source.policy is None:
             raise BadValue(
                 "Only the result of solving a Game with Choose has a policy, and a file does not keep it."
             )
-        return self._source.policy
+        return self.source.policy
 
     def length(self, event: Any = ...) -> Distribution:
-        """The distribution of the deciding card, or of the cards drawn, given the event if one is named."""
+        """The distribution of the deciding card, or of the number of cards drawn.
+
+        Args:
+            event: Count only the play that ends in this outcome, set of outcomes or predicate.
+        """
         length = Detail.mixed([(weight, Detail(d.length)) for weight, d in self._parts(event)]).length
-        if length is None and any(detail.length is not None for detail in self._details.values()):
+        if length is None and any(detail.length is not None for detail in self.details.values()):
             raise BadValue(
                 "Play that never ends has no length. Name an outcome that ends it: length(outcome)."
             )
@@ -121,22 +90,22 @@ class Result(Distribution):
         return length
 
     def tally(self, name: Any) -> Distribution:
-        """The distribution of one tally at the end of play."""
+        """The distribution, at the end of play, of the tally with this `name`."""
         parts = self._parts(...)
-        one_of("tally", name, [n for n in parts[0][1].tallies if all(n in d.tallies for _, d in parts)])
+        one_of("tally", name, shared_tallies([detail for _, detail in parts]))
         return mixture([(weight, detail.tallies[name]) for weight, detail in parts])
 
     def _parts(self, event: Any) -> list[tuple[int, Detail]]:
-        weights = self._values if event is ... else self._possible(event)
-        return [(weight, self._details[outcome]) for outcome, weight in weights.items()]
+        weights = self.law.weights if event is ... else self._possible(event)
+        return [(weight, self.details[outcome]) for outcome, weight in weights.items()]
 
     def given(self, event: Any) -> "Result":
         kept = self._possible(event)
         source = Source(f"{self.description}, given {' or '.join(map(printed, kept))}", self.engine)
-        return Result(kept, self._declared | self._values, self._details, source)
+        return Result(kept, self.law.known(), self.details, source)
 
     def map(self, f: Callable[[Outcome], Outcome]) -> "Result":
-        parts = [Share(image, weight, self._details[outcome]) for outcome, image, weight in self._images(f)]
+        parts = [Share(image, weight, self.details[outcome]) for outcome, image, weight in self._images(f)]
         return gathered(parts, (), Source(f"{self.description}, mapped", self.engine))
 
     def plot(
@@ -147,47 +116,58 @@ class Result(Distribution):
         sample: Mapping[Outcome, int] | None = None,
         log: bool | None = None,
     ) -> Any:
-        """The outcomes, as `Distribution.plot` draws them, or with show="length" each one's deciding card."""
+        """Draw the result, and return the matplotlib Axes.
+
+        Args:
+            ax: The Axes to draw on. By default a new figure is made.
+            show: "outcomes" for a bar each, or "length" for a line of each outcome's deciding card.
+            sample: Counts by outcome, as from `simulate`, to lay over the bars.
+            log: Whether the scale is logarithmic. By default it is where rare outcomes would vanish.
+        """
         one_of("plot", show, ["outcomes", "length"])
         if show == "outcomes":
             return super().plot(ax, sample=sample, log=log)
         if sample is not None:
             raise BadValue("A sample counts outcomes, so it cannot be laid over the lengths.")
         winners = [outcome for outcome in self if outcome != NONE] or list(self)
-        return plots.lengths(ax, {o: self.length(o)._plotted() for o in winners}, self.description, log)
+        return plots.lengths(ax, {o: self.length(o).law.plotted() for o in winners}, self.description, log)
 
     def save(self, path: FilePath) -> None:
-        """Write versioned JSON, atomically, for `load` to read."""
-        from .storage import dumps
+        """Write the result to the file at `path`, whole or not at all, as JSON that `load` reads."""
+        write_file(path, self.saved_text() + "\n")
 
-        write_file(path, dumps(self) + "\n")
+    def saved_text(self) -> str:
+        return dumps(self, self.details, self.source)
 
-    def _described(self, description: str) -> "Result":
-        return Result(
-            self._values, self._declared, self._details, replace(self._source, description=description)
-        )
+    def described(self, description: str) -> "Result":
+        return Result(self.law, (), self.details, replace(self.source, description=description))
 
     def _mean_lengths(self) -> dict[Outcome, Fraction]:
         """Each outcome's mean deciding card, unless play always takes the same number of cards."""
-        lengths = {o: detail.length for o, detail in self._details.items() if detail.length is not None}
-        listed = not any(isinstance(length, Waiting) for length in lengths.values())
+        lengths = {o: detail.length for o, detail in self.details.items() if detail.length is not None}
+        listed = not any(isinstance(length.law, Unlisted) for length in lengths.values())
         if listed and len({n for length in lengths.values() for n in length}) < 2:
             return {}
         return {outcome: length.mean() for outcome, length in lengths.items() if outcome != NONE}
 
+    def _title(self) -> str:
+        return self.description
+
     def _table(self) -> Table:
-        means, mean = self._mean_lengths(), f"mean {LENGTH}"
-        columns = ["outcome", "probability", "1 in N", mean][: 3 + bool(means)]
-        rows = [(outcome, p, p, means.get(outcome))[: len(columns)] for outcome, p in self.items()]
-        kinds = {"1 in N": "one-in"} | ({mean: "number"} if means else {})
+        columns, kinds = ["outcome", "probability", "1 in N"], {"1 in N": "one-in"}
+        rows: list[list[Any]] = [[outcome, p, p] for outcome, p in self.items()]
+        if means := self._mean_lengths():
+            columns.append(f"mean {LENGTH}")
+            kinds[columns[-1]] = "number"
+            rows = [[*row, means.get(row[0])] for row in rows]
         return Table(columns, rows, title=self.description, kinds=kinds)
 
     def _choice_tables(self) -> list[Table]:
-        return [Table(["opening option", "value"], self.choices.items(), kinds={"value": "number"})] * bool(
-            self.choices
-        )
+        if not self.choices:
+            return []
+        return [Table(["opening option", "value"], self.choices.items(), kinds={"value": "number"})]
 
-    def _text(self, table: Table) -> str:
+    def as_text(self, table: Table) -> str:
         return "\n\n".join([*(t.to_text() for t in [table, *self._choice_tables()]), exact_values(self)])
 
     def _repr_html_(self) -> str:
@@ -198,29 +178,6 @@ class Result(Distribution):
         )
         details = f"<details><summary>Exact fractions</summary>{exact.to_html()}</details>"
         return "\n".join([*(t.to_html() for t in [self._table(), *self._choice_tables()]), details])
-
-
-def counted(endings: Iterable[Ending], problem: Problem, source: Source) -> Result:
-    """The result that has these endings."""
-    weights: Counter[Outcome] = Counter()
-    lengths: dict[Outcome, Counter[int]] = defaultdict(Counter)
-    tallies: dict[Outcome, dict[Any, Counter[Any]]] = defaultdict(lambda: defaultdict(Counter))
-    for outcome, length, weight, values in endings:
-        if not weight:
-            continue
-        weights[outcome] += weight
-        if length is not None:
-            lengths[outcome][length] += weight
-        for name, value in zip(problem.tallies, values, strict=True):
-            tallies[outcome][name][value] += weight
-    details = {
-        outcome: Detail(
-            Distribution(lengths[outcome], name=LENGTH) if outcome in lengths else None,
-            {name: Distribution(values, name=printed(name)) for name, values in tallies[outcome].items()},
-        )
-        for outcome in weights
-    }
-    return Result(weights, problem.outcomes, details, source)
 
 
 def gathered(parts: Iterable[Share], outcomes: Iterable[Outcome], source: Source) -> Result:

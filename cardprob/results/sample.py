@@ -10,7 +10,12 @@ from .outcomes import ByOutcome
 
 
 class Sample(Shown, ByOutcome[int]):
-    """An immutable mapping from each outcome seen to its count. `seed` repeats a simulation.
+    """An immutable mapping from each outcome seen to its count. `trials` is their sum.
+
+    Args:
+        counts: How often each outcome came.
+        outcomes: The order in which to show outcomes. Those listed count as 0 if they never came.
+        seed: The seed that repeats the simulation, if there is one.
 
     >>> sample = Sample({"heads": 6, "tails": 4}, outcomes=["edge"])
     >>> sample.trials, sample["edge"]

@@ -9,7 +9,7 @@ from cardprob.maths.rationals import in_full, ratio, read_integer
 from cardprob.support.errors import BadType
 
 
-def encode(value: Any) -> Any:
+def to_json(value: Any) -> Any:
     kind = type(value)
     if value is None or kind in (bool, str) or (kind is int and abs(value) < 2**53):
         return value
@@ -20,23 +20,23 @@ def encode(value: Any) -> Any:
     if kind in (tuple, frozenset):
         return {
             kind.__name__: [
-                encode(item) for item in (value if kind is tuple else sorted(value, key=sort_key))
+                to_json(item) for item in (value if kind is tuple else sorted(value, key=sort_key))
             ]
         }
     if kind.__module__ == "numpy":
-        return encode(value.item())
+        return to_json(value.item())
     raise BadType(
         f"{value!r} cannot be saved, since a file holds no {kind.__name__}. "
         "Use map to make the outcomes numbers, strings, Cards, None, or tuples and frozensets of those."
     )
 
 
-def decode(data: Any) -> Any:
+def from_json(data: Any) -> Any:
     if data is None or isinstance(data, int | str):
         return data
     ((kind, content),) = data.items()
     if kind in ("tuple", "frozenset"):
-        return (tuple if kind == "tuple" else frozenset)(map(decode, content))
+        return (tuple if kind == "tuple" else frozenset)(map(from_json, content))
     readers: dict[str, Any] = {"int": read_integer, "fraction": read_fraction, "float": float, "card": Card}
     return readers[kind](content)
 

@@ -1,9 +1,7 @@
 """What the caller allows one computation: memory, cores, and a way to show progress."""
 
 import os
-import sys
 import time
-from collections.abc import Callable
 from concurrent.futures import Executor
 from fractions import Fraction
 from math import inf
@@ -14,9 +12,8 @@ import psutil
 from .errors import BadType, TooLarge
 from .inputs import whole
 from .memory import machine_memory, read_size, show_size
+from .progress import Progress, Reporter
 
-Progress = bool | Callable[[str, int, int], None] | None
-QUIET_SECONDS = 1.0
 HEADROOM = Fraction(9, 10)  # of max_memory, since memory also grows between two looks at it
 
 
@@ -35,13 +32,10 @@ class Job:
         self.workers = None if workers is None else whole("workers", workers, least=1)
         if executor is not None and not hasattr(executor, "submit"):
             raise BadType(f"executor must be a concurrent.futures.Executor, not {executor!r}.")
-        if not (progress in (None, True, False) or callable(progress)):
-            raise BadType(f"progress must be None, True, False or a function, not {progress!r}.")
         self.executor = executor
         self.allowance = inf  # estimated seconds, after which another engine is the better one
-        self._progress = _watched() if progress is None else progress
-        self._shows_from = time.monotonic() + (0 if progress else QUIET_SECONDS)
-        self._bar: Any = None
+        self._reporter = Reporter(progress)
+        self.report = self._reporter.report
         self._process = psutil.Process()
         self._baseline = self._process.memory_info().rss
         self._used, self._measured_at = 0, time.monotonic()
@@ -70,24 +64,6 @@ class Job:
         if self.allowance < 0:
             raise TooLarge("Another engine is estimated to be quicker.")
 
-    def report(self, stage: str, done: int, total: int) -> None:
-        if callable(self._progress):
-            self._progress(stage, done, total)
-        elif self._progress and time.monotonic() >= self._shows_from:
-            self._draw(stage, done, total)
-
-    def _draw(self, stage: str, done: int, total: int) -> None:
-        from tqdm import tqdm
-
-        if self._bar is None or self._bar.desc != stage:
-            self.__exit__()
-            layout = "{desc} {percentage:3.0f}% |{bar:30}| {elapsed}" if total else "{desc} {n:,} {elapsed}"
-            self._bar = tqdm(
-                desc=stage, total=total, initial=done, leave=False, bar_format=layout, miniters=0
-            )
-        self._bar.total = total
-        self._bar.update(done - self._bar.n)
-
     def __reduce__(self) -> tuple[Any, ...]:
         return Job, (self.max_memory, False)  # only the budget means anything in another process
 
@@ -95,11 +71,4 @@ class Job:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._bar is not None:
-            self._bar.close()
-
-
-def _watched() -> bool:
-    """Is a person looking: at a terminal, or at a notebook?"""
-    stream = sys.stderr
-    return stream is not None and (stream.isatty() or type(stream).__module__.startswith("ipykernel"))
+        self._reporter.close()

@@ -1,8 +1,11 @@
 """Spreading independent pieces of work over an executor."""
 
+import signal
+import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from functools import partial
 from pickle import PicklingError
 from typing import Any, TypeVar
@@ -25,14 +28,39 @@ def spread(
     waiting: deque[Future[Answer]] = deque()
     try:
         for piece in pieces:
-            waiting.append(executor.submit(work, piece))
+            with _ctrl_c_deferred():
+                waiting.append(executor.submit(work, piece))
             if len(waiting) >= ahead:
-                yield waiting.popleft().result()
+                yield _first_answer(waiting)
         while waiting:
-            yield waiting.popleft().result()
+            yield _first_answer(waiting)
     finally:
         for future in waiting:
             future.cancel()
+
+
+def _first_answer(waiting: deque[Future[Answer]]) -> Answer:
+    while True:
+        with _ctrl_c_deferred():
+            if waiting[0].done() or wait([waiting[0]], timeout=0.05).done:
+                return waiting.popleft().result()
+
+
+@contextmanager
+def _ctrl_c_deferred() -> Iterator[None]:
+    """A KeyboardInterrupt inside one of an executor's locks can leave it held, and the pool then hangs."""
+    handler = signal.getsignal(signal.SIGINT)
+    if not callable(handler) or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    heard: list[tuple[Any, ...]] = []
+    signal.signal(signal.SIGINT, lambda *arguments: heard.append(arguments))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if heard:
+            handler(*heard[0])
 
 
 def _pickled(work: Callable[[Any], Any]) -> bytes:

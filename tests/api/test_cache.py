@@ -1,6 +1,7 @@
 import functools
 import os
 import pickle
+import shutil
 import sqlite3
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
@@ -11,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import cardprob as cp
-from cardprob.api import solving
+from cardprob.api import cache_keys, solving
 
 RACE = cp.Race(cp.Deck({"a": 2, "b": 2}), {"Ann": cp.seq("aa"), "Bob": cp.seq("bab")})
 
@@ -93,9 +94,24 @@ def test_a_cache_that_cannot_be_written(cache_folder):
         assert cp.solve(RACE)["Ann"] == Fraction(1, 2)
 
 
-def test_a_shared_cache():
+def test_processes_share_one_cache(solves):
+    races = [cp.Race(RACE.deck, RACE.players, draws=n) for n in range(5)]
     with ProcessPoolExecutor(2, get_context("spawn")) as processes:
-        assert list(processes.map(cp.solve, [RACE] * 12)) == [cp.solve(RACE, cache=False)] * 12
+        theirs = list(processes.map(cp.solve, races * 3))
+    assert [cp.solve(race) for race in races] * 3 == theirs
+    assert solves == []
+    assert [cp.solve(race, cache=False) for race in races] * 3 == theirs
+
+
+def test_a_change_to_any_source_file_changes_every_key(tmp_path, monkeypatch):
+    package = Path(shutil.copytree(Path(cp.__file__).parent, tmp_path / "cardprob"))
+    assert Path(cp.__file__).parent == cache_keys.PACKAGE
+    monkeypatch.setattr(cache_keys, "PACKAGE", package)
+    hashes = [cache_keys._source_hash.__wrapped__()]
+    for file in package.rglob("*.py"):
+        file.write_bytes(file.read_bytes() + b"#")
+        hashes.append(cache_keys._source_hash.__wrapped__())
+    assert len(set(hashes)) == len(hashes) > 100
 
 
 def test_the_cache_command(cli, cache_folder):

@@ -85,7 +85,10 @@ def test_ctrl_c(call):
     ) as run:
         run.stdout.readline()
         run.send_signal(signal.SIGINT)
-        assert b"KeyboardInterrupt" in run.communicate(timeout=60)[1]
+        try:
+            assert b"KeyboardInterrupt" in run.communicate(timeout=60)[1]
+        finally:
+            run.kill()
 
 
 @settings(max_examples=60)

@@ -32,7 +32,7 @@ def test_a_chain_equals_its_generating_function(table):
         for cards, target in enumerate(targets, 1):
             moves[state, states.index(target)] += sympy.Rational(cards, 3)
     arrivals = (sympy.eye(6) - z * moves).T.LUsolve(sympy.eye(6)[:, 0])
-    assert sum(result.values()) == 1
+    assert result["none"] == 1 - rational(sum(sympy.cancel(series).subs(z, 1) for series in arrivals[4:]))
     for outcome, series in zip("xy", map(sympy.cancel, arrivals[4:]), strict=True):
         chance, first, second = (rational(series.diff(z, k).subs(z, 1)) for k in range(3))
         assert result.get(outcome, 0) == chance
@@ -123,5 +123,5 @@ def test_an_endless_length_prints_plots_and_saves(tmp_path):
     length = cp.load(tmp_path / "r.json").length("double")
     assert length == result.length("double")
     assert "The mean is 42.0000" in str(length)
-    assert sum(row[1] for row in length.table().rows) == 1
+    assert length.table().rows[-1][:2] == ("over 21", 1 - length.probability(range(22)))
     assert 0.98 < sum(bar.get_height() for bar in length.plot().patches) < 1

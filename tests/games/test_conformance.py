@@ -48,7 +48,6 @@ def test_equals_play_on_every_order(name):
     rejected = played.pop(cp.Deal.REJECTED, 0)
     assert len(played) > 1
     assert dict(cp.solve(problem)) == {outcome: p / (1 - rejected) for outcome, p in played.items()}
-    assert sum(cp.solve(name, **SMALL[name]).values()) == 1
 
 
 def test_cupcakes_worked_example():

@@ -44,20 +44,20 @@ except cp.TooLarge as error:
 
 
 def test_progress(capsys):
-    stages = []
+    tasks = []
     cp.solve(
         "race",
         copies=2,
         cache=False,
-        progress=lambda stage, done, total: stages.append((stage, done <= total)),
+        progress=lambda task, done, total: tasks.append((task, done <= total)),
     )
-    assert {("Planning", True), ("Counting", True)} <= set(stages)
+    assert {("Planning", True), ("Counting", True)} <= set(tasks)
     cp.solve("race", copies=2, cache=False, progress=True)
     assert "Planning" in capsys.readouterr().err
 
 
 def test_progress_shows_only_to_a_person(capsys, monkeypatch):
-    monkeypatch.setattr("cardprob.support.job.QUIET_SECONDS", 0)
+    monkeypatch.setattr("cardprob.support.progress.QUIET_SECONDS", 0)
     cp.simulate("coin", 100)
     assert capsys.readouterr() == ("", "")
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)

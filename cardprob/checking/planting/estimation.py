@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cardprob.cards.shuffling import check_size, generator
 from cardprob.checking.simulation.batches import simulate
-from cardprob.checking.simulation.shuffles import check_size, generator
 from cardprob.maths.arrays import Array
 from cardprob.patterns.automaton import Automaton
 from cardprob.patterns.goals import goals_of
@@ -37,12 +37,14 @@ class Found(NamedTuple):
 
 
 def estimate(race: Race, trials: int, seed: int, job: Job) -> Estimates:
-    check_size(race)
+    check_size(race.deck)
     if race.limit is None:
         return _by_simulation(race, trials, seed, job)
-    planter = Planter(race, Automaton(race.deck, goals_of(race.players.values())[0]).letters, race.limit)
+    atoms, _ = goals_of(race.players.values())
+    planter = Planter(race, Automaton(race.deck, atoms).letters, race.limit)
     contenders = [name for name, pattern in race.players.items() if race.limit and planter.mass(pattern)]
-    value, variance = dict.fromkeys(race.outcomes, 0.0) | {NONE: 1.0}, dict.fromkeys(race.outcomes, 0.0)
+    value = dict.fromkeys(race.outcomes, 0.0) | {NONE: 1.0}
+    variance = dict.fromkeys(race.outcomes, 0.0)
     each = max(2, trials // max(len(contenders), 1))
     for i, name in enumerate(contenders):
         random, sums, done = generator(seed, i), np.zeros((2, 3)), 0
@@ -50,7 +52,8 @@ def estimate(race: Race, trials: int, seed: int, job: Job) -> Estimates:
         for size in batches(each, planter):
             job.report("Planting", i * each + done, each * len(contenders))
             terms = _terms(race, name, largest < 1, planter, size, random)
-            sums, done = sums + np.array([terms.sum(axis=1), (terms**2).sum(axis=1)]), done + size
+            sums += [terms.sum(axis=1), (terms**2).sum(axis=1)]
+            done += size
         means, squares = (sums / each).tolist()
         for outcome, sign, mean, square in zip((name, TIE, NONE), (1, 1, -1), means, squares, strict=True):
             value[outcome] += sign * mean
@@ -64,6 +67,7 @@ def estimate(race: Race, trials: int, seed: int, job: Job) -> Estimates:
 def _planted(
     pattern: Pattern, planter: Planter, size: int, random: np.random.Generator
 ) -> tuple[Array, Array]:
+    """So many orders with the pattern planted in them, and their weights."""
     chooser = Random(int(random.integers(2**63)))
     plants: list[list[Plant]] = [[] for _ in range(size)]
     chances = np.array([planter.choose(pattern, chooser, planted) for planted in plants])
@@ -80,29 +84,36 @@ def _largest_term(pattern: Pattern, planter: Planter, random: np.random.Generato
 
 
 def _fewest_plantings(pattern: Pattern) -> float:
+    """The fewest plantings that an order can hold if the pattern is in it."""
     if isinstance(pattern, Times):
         return prod(range(1, pattern.n + 1), start=1.0)
     if isinstance(pattern, AnyOf):
         return min(map(_fewest_plantings, pattern.parts), default=inf)
-    return prod(map(_fewest_plantings, pattern.parts)) if isinstance(pattern, AllOf) else 1
+    if isinstance(pattern, AllOf):
+        return prod(map(_fewest_plantings, pattern.parts))
+    return 1
 
 
 def _terms(
     race: Race, name: object, plant: bool, planter: Planter, size: int, random: np.random.Generator
 ) -> Array:
     """For one player, rows of each order's weight if they win, their share of a tie, and the sum."""
-    orders, weights = (
-        _planted(race.players[name], planter, size, random) if plant else planter.plant([[]] * size, random)
-    )
+    if plant:
+        orders, weights = _planted(race.players[name], planter, size, random)
+    else:
+        orders, weights = planter.plant([[]] * size, random)
     holds = cache(lambda position: planter.mask((position,))[0][orders])
     ends = cache(lambda word: _ends([holds(position) for position in word]))
     with np.errstate(over="ignore", invalid="ignore"):  # only in counts of plantings that go unused
         found = {player: _search(pattern, ends, size) for player, pattern in race.players.items()}
-    first = np.min([f.card for f in found.values()], axis=0)
-    winners = np.sum([f.card == first for f in found.values()], axis=0)
-    weights = weights / np.maximum(found[name].plantings, 1) if plant else weights
-    share = weights * ((found[name].card == first) & (first < np.inf)) / winners
-    return np.array([share * (winners == 1), share * (winners > 1), share])
+    cards = np.array([completion.card for completion in found.values()])
+    first = cards.min(axis=0)
+    winners = np.count_nonzero(cards == first, axis=0)
+    if plant:
+        weights = weights / np.maximum(found[name].plantings, 1)
+    won = (found[name].card == first) & (first < np.inf)
+    share = np.where(won, weights, 0) / winners
+    return np.array([np.where(winners == 1, share, 0), np.where(winners > 1, share, 0), share])
 
 
 def _ends(holds: list[Array]) -> Array:
@@ -115,20 +126,21 @@ def _ends(holds: list[Array]) -> Array:
 
 
 def _search(pattern: Pattern, ends: Callable[[Word], Array], size: int) -> Found:
+    """Look for the pattern in `size` orders, given where each word ends in them."""
     if isinstance(pattern, AllOf):
         cards, plantings = zip(*(_search(part, ends, size) for part in pattern.parts), strict=True)
         return Found(np.max(cards, axis=0), np.prod(plantings, axis=0))
     if isinstance(pattern, AnyOf):
-        found = [Found(np.full(size, np.inf), np.zeros(size))]
-        cards, plantings = zip(
-            *found, *(_search(part, ends, size) for part in alternatives(pattern)), strict=True
-        )
+        never = Found(np.full(size, np.inf), np.zeros(size))  # in case there are no alternatives
+        found = [_search(part, ends, size) for part in alternatives(pattern)]
+        cards, plantings = zip(never, *found, strict=True)
         return Found(np.min(cards, axis=0), np.sum(plantings, axis=0))
     part, n = (pattern.part, pattern.n) if isinstance(pattern, Times) else (pattern, 1)
     words = [ends(word) for word in dict.fromkeys(part.words())]
     if not words:
         return _search(part, ends, size)
-    enough = words[0] if n == len(words) == 1 else np.cumsum(np.any(words, axis=0), axis=1) >= n
+    one_word_once = n == 1 and len(words) == 1  # then only its first end matters, and nothing need be counted
+    enough = words[0] if one_word_once else np.cumsum(np.any(words, axis=0), axis=1) >= n
     places = np.sum(words, axis=(0, 2), dtype=float)
     card = np.where(enough.any(axis=1), enough.argmax(axis=1), np.inf)
     return Found(card, np.prod([np.maximum(places - i, 0) for i in range(n)], axis=0))
@@ -138,5 +150,5 @@ def _by_simulation(race: Race, trials: int, seed: int, job: Job) -> Estimates:
     """Play without end has no places to plant in, and somebody always wins, so plain counts do as well."""
     sample = simulate(race, trials, seed, job)
     shares = {outcome: sample[outcome] / trials for outcome in race.outcomes}
-    found = {o: Estimate(p, sqrt(p * (1 - p) / trials + trials**-2)) for o, p in shares.items()}
+    found = {outcome: Estimate(p, sqrt(p * (1 - p) / trials + trials**-2)) for outcome, p in shares.items()}
     return Estimates(found, race.outcomes, trials, seed)

@@ -44,19 +44,25 @@ class Planter:
     def mass(self, pattern: Pattern) -> float:
         """Roughly how many plantings of the pattern a shuffle holds; 0 only if it is impossible."""
         if id(pattern) not in self._masses:
-            match pattern:
-                case Seq(word):
-                    factors = [max(self.cards - len(word) + 1, 0), *(self.mask(word) @ self.shares).tolist()]
-                case AllOf(parts):
-                    factors = [self.mass(part) for part in parts]
-                case Times(part, n):
-                    factors = [self.mass(part)] * n
-                case _:
-                    factors = [sum(map(self.mass, self._choices(pattern)[0]))]
+            factors = self._factors(pattern)
+            # Clamped, so that neither underflow nor overflow hides a possible pattern.
             self._masses[id(pattern)] = min(max(prod(factors), 1e-200), 1e200) if all(factors) else 0
         return self._masses[id(pattern)]
 
+    def _factors(self, pattern: Pattern) -> list[float]:
+        match pattern:
+            case Seq(word):
+                places = max(self.cards - len(word) + 1, 0)
+                return [places, *(self.mask(word) @ self.shares).tolist()]
+            case AllOf(parts):
+                return [self.mass(part) for part in parts]
+            case Times(part, n):
+                return [self.mass(part)] * n
+        _, masses = self._choices(pattern)
+        return [sum(masses)]
+
     def _choices(self, pattern: Any) -> tuple[list[Pattern], list[float]]:
+        """The alternatives of an `AnyOf`, and their masses."""
         if id(pattern) not in self._options:
             parts = alternatives(pattern)
             self._options[id(pattern)] = parts, [self.mass(part) for part in parts]
@@ -84,19 +90,13 @@ class Planter:
         these places. It is 0 if the plants did not fit.
         """
         allowed = np.ones((len(plants), self.cards, len(self.letters)), bool)
-        weights, places = np.ones(len(plants)), np.full((len(plants), max(map(len, plants))), -1)
+        weights = np.ones(len(plants))
+        places = np.full((len(plants), max(map(len, plants))), -1)
         for slot in range(places.shape[1]):
-            alike: dict[tuple[Word, tuple[int, ...]], list[int]] = {}
-            for row, planted in enumerate(plants):
-                if slot < len(planted):
-                    plant = planted[slot]
-                    twins = tuple(i for i in range(slot) if planted[i] == plant) if plant.group else ()
-                    alike.setdefault((plant.word, twins), []).append(row)
-            for (word, twins), rows in alike.items():
+            for (word, twins), rows in _alike(plants, slot).items():
                 taken = places[rows][:, list(twins)]
-                places[rows, slot], weight = self._place(
-                    self.mask(word), allowed, np.array(rows), taken, random
-                )
+                start, weight = self._place(self.mask(word), allowed, np.array(rows), taken, random)
+                places[rows, slot] = start
                 weights[rows] *= weight
         orders, chance = self._fill(allowed, random)
         return orders, weights * chance
@@ -104,39 +104,64 @@ class Planter:
     def _place(
         self, mask: Array, allowed: Array, rows: Array, taken: Array, random: np.random.Generator
     ) -> Any:
-        """Put one word in these rows, at a place picked by its chance given the words already there."""
+        """Put one word in these rows, at a place picked by its chance given the words already there.
+
+        Narrows `allowed`, and avoids the `taken` places. Gives each row's place and its factor of the weight.
+        """
         starts = self.cards - len(mask) + 1
         if starts < 1:
             return -1, 0
+        # By row and card: the share of the deck that may stand there and suits each position, then in all.
         likely = allowed[rows].reshape(-1, len(self.letters)) @ np.vstack([mask * self.shares, self.shares]).T
         likely = likely.reshape(len(rows), self.cards, -1)
         fits = np.ones((len(rows), starts))
         for i, share in enumerate(mask @ self.shares):
-            fits *= likely[:, i : i + starts, i] / (likely[:, i : i + starts, -1] * share + 1e-300)
+            window = likely[:, i : i + starts]
+            fits *= window[:, :, i] / (window[:, :, -1] * share + 1e-300)
         np.put_along_axis(fits, taken, 0, axis=1)
         total = fits.sum(axis=1)
         start = _pick(np.where(total[:, None] > 0, fits, 1), random)
-        allowed[rows[:, None], start[:, None] + np.arange(len(mask))] &= mask | (total == 0)[:, None, None]
+        covered = start[:, None] + np.arange(len(mask))
+        no_room = total == 0
+        allowed[rows[:, None], covered] &= mask | no_room[:, None, None]
         return start, total / np.maximum(fits[np.arange(len(rows)), start], 1e-300)
 
     def _fill(self, allowed: Array, random: np.random.Generator) -> tuple[Array, Array]:
         """Draw the constrained cards first, then shuffle the rest. Also give the chance that they fit."""
         rows, free = np.arange(len(allowed)), allowed.all(axis=2)
-        positions, constrained = np.argsort(free, axis=1, kind="stable"), int((~free).sum(axis=1).max())
+        positions = np.argsort(free, axis=1, kind="stable")
+        constrained = int((~free).sum(axis=1).max())
         left, chance = np.tile(self.counts, (len(rows), 1)), np.ones(len(rows))
         orders = np.empty(free.shape, np.int64)
         for position in positions.T[:constrained]:
             fitting = left * allowed[rows, position]
             chance *= fitting.sum(axis=1) / left.sum(axis=1)
-            orders[rows, position] = letter = _pick(np.where(chance[:, None] > 0, fitting, left), random)
-            left[rows, letter] -= not self.replace
-        rest = np.repeat(np.tile(np.arange(len(self.letters)), len(rows)), left.ravel()).reshape(
-            len(rows), -1
-        )
-        size = (len(rows), self.cards - constrained)
-        rest = random.choice(rest[0], size) if self.replace else random.permuted(rest, axis=1)[:, : size[1]]
+            letter = _pick(np.where(chance[:, None] > 0, fitting, left), random)
+            orders[rows, position] = letter
+            if not self.replace:
+                left[rows, letter] -= 1
+        rest = self._draw(left, self.cards - constrained, random)
         np.put_along_axis(orders, positions[:, constrained:], rest, axis=1)
         return orders, chance
+
+    def _draw(self, left: Array, cards: int, random: np.random.Generator) -> Array:
+        """So many cards for each row, drawn fairly from its counts of the letters left."""
+        letters = np.tile(np.arange(len(self.letters)), len(left))
+        decks = np.repeat(letters, left.ravel()).reshape(len(left), -1)
+        if self.replace:
+            return random.choice(decks[0], (len(left), cards))
+        return random.permuted(decks, axis=1)[:, :cards]
+
+
+def _alike(plants: Sequence[Sequence[Plant]], slot: int) -> dict[tuple[Word, tuple[int, ...]], list[int]]:
+    """Rows to plant together, by the word in this slot and the earlier slots that it must avoid."""
+    alike: dict[tuple[Word, tuple[int, ...]], list[int]] = {}
+    for row, planted in enumerate(plants):
+        if slot < len(planted):
+            plant = planted[slot]
+            twins = tuple(i for i in range(slot) if planted[i] == plant) if plant.group else ()
+            alike.setdefault((plant.word, twins), []).append(row)
+    return alike
 
 
 def alternatives(pattern: AnyOf) -> list[Pattern]:

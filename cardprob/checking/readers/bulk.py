@@ -16,7 +16,7 @@ class BulkReader:
 
     def __init__(self, deck: Deck, replace: bool) -> None:
         number = {label: i for i, label in enumerate(deck.counts)}
-        real = {card: i for i, card in enumerate(deck._cards)}
+        real = {card: i for i, card in enumerate(deck.playing_cards)}
         find = deck.spelling.find
         self.singles, self.pairs, self.real = np.full(256, UNKNOWN), *np.full((2, 2**16), UNKNOWN)
         if all(len(str(label)) == 1 or isinstance(label, Card) for label in deck.counts):
@@ -32,7 +32,7 @@ class BulkReader:
         endless = 2**62
         self.most = np.array([endless if replace and n else n for n in deck.counts.values()])
         self.most_real = np.array(
-            [endless if replace and n else n for _, n in deck._cards.values()] + [endless]
+            [endless if replace and n else n for _, n in deck.playing_cards.values()] + [endless]
         )
 
     def read(self, text: str) -> tuple[Array, Array] | None:

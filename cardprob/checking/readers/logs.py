@@ -8,9 +8,8 @@ from typing import Any
 
 from cardprob.cards.card import pieces
 from cardprob.checking.simulation.compiled_race import compiled
-from cardprob.problems.deal import Deal
-from cardprob.problems.mix import Mix
-from cardprob.problems.problem import Outcome
+from cardprob.problems.problem import REJECTED, Dealt, Outcome
+from cardprob.problems.race import Race
 from cardprob.results.sample import Sample
 from cardprob.support.errors import BadValue, CardprobError, Unknown
 from cardprob.support.files import at_line
@@ -26,9 +25,7 @@ COMMENT = re.compile(r"(^|\s)#(?![,;\t]).*", re.MULTILINE)
 CARD_LIKE = re.compile(r"[cdhs]?[TJQKA][cdhs]?|([2-9]|10)[cdhs]?", re.IGNORECASE)
 
 
-def replay(problem: Any, lines: Iterable[str], source: Any, job: Job) -> Sample:
-    if isinstance(problem, Mix):
-        raise BadValue("A log does not say which problem of a Mix was picked. Replay each of its problems.")
+def replay(problem: Dealt, lines: Iterable[str], source: Any, job: Job) -> Sample:
     lines = iter(lines)
     opening = list(islice(lines, 16))
     log, lines, done, size = _Log(problem, source, opening), chain(opening, lines), 0, 1
@@ -39,14 +36,15 @@ def replay(problem: Any, lines: Iterable[str], source: Any, job: Job) -> Sample:
         job.report("Replaying", done, 0)
     if not log.counts:
         raise BadValue(f"{source} holds no deals. Write one deal a line.")
-    log.counts.pop(Deal.REJECTED, None)
+    log.counts.pop(REJECTED, None)
     return Sample(log.counts, problem.outcomes)
 
 
 class _Log:
-    def __init__(self, problem: Any, source: Any, opening: list[Any]) -> None:
+    def __init__(self, problem: Dealt, source: Any, opening: list[Any]) -> None:
         self.problem, self.source, self.replace = problem, source, problem.replace
-        self.reader, self.race = BulkReader(problem.deck, self.replace), compiled(problem)
+        self.reader = BulkReader(problem.deck, self.replace)
+        self.race = compiled(problem) if isinstance(problem, Race) else None
         self.labels = list(problem.deck.counts)
         self.counts: Counter[Outcome] = Counter()
         self.headings, self.numbered, self.opening = 0, False, opening
@@ -74,7 +72,7 @@ class _Log:
         cards = [self.labels[number] for number in found[0].tolist()]
         orders = (tuple(cards[a:b]) for a, b in pairwise(found[1].tolist()))
         try:
-            return Counter(self.problem._score(order, whole=True) for order in orders)
+            return Counter(self.problem.score(order, whole=True) for order in orders)
         except CardprobError:
             return None
 
@@ -99,7 +97,7 @@ class _Log:
                 raise
             self.numbered = _is_numbered(line, self.opening)
         else:
-            self.counts[self.problem._score(order, whole=True)] += 1
+            self.counts[self.problem.score(order, whole=True)] += 1
 
     def _has_cards(self, line: str) -> bool:
         """A header has hardly any, so that a damaged first deal is refused and not skipped."""

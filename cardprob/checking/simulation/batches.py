@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from functools import partial
 from typing import Any
 
+from cardprob.cards.shuffling import check_size, generator
 from cardprob.checking.planting.planter import can_be_won
 from cardprob.problems.problem import Outcome, Problem
 from cardprob.problems.race import Race
@@ -15,18 +16,14 @@ from cardprob.support.errors import BadValue
 from cardprob.support.job import Job
 from cardprob.support.spread import spread
 
-from .compiled_race import compiled
-from .shuffles import check_size, generator, play_shuffles
+from .compiled_race import CompiledRace, compiled
 
 COMPILED_CARDS, PLAIN_CARDS = 2**23, 2**17  # in a batch: each some hundredths of a second
 
 
 def simulate(problem: Problem, trials: int, seed: int, job: Job) -> Sample:
-    check_size(problem)
-    if isinstance(problem, Race) and problem.limit is None and not can_be_won(problem):
-        raise BadValue("No player can ever win this race, so it never ends. Give it draws=n to simulate it.")
-    race, limit = compiled(problem), getattr(problem, "limit", None)
-    play = race.deal if race else partial(play_shuffles, problem)
+    race, limit = _as_race(problem), problem.limit
+    play = race.deal if race else problem.sample
     size = (COMPILED_CARDS if race else PLAIN_CARDS) // max(limit or 0, 32) + 1
     batches = ((i, min(size, trials - first)) for i, first in enumerate(range(0, trials, size)))
     counts: Counter[Outcome] = Counter()
@@ -38,6 +35,16 @@ def simulate(problem: Problem, trials: int, seed: int, job: Job) -> Sample:
                 counts.update(batch)
                 job.report("Simulating", counts.total(), trials)
     return Sample(counts, problem.outcomes, seed)
+
+
+def _as_race(problem: Problem) -> CompiledRace | None:
+    """A race has a compiled loop. Any other form plays its plain definition."""
+    if not isinstance(problem, Race):
+        return None
+    check_size(problem.deck)
+    if problem.limit is None and not can_be_won(problem):
+        raise BadValue("No player can ever win this race, so it never ends. Give it draws=n to simulate it.")
+    return compiled(problem)
 
 
 def _batch(

@@ -1,30 +1,27 @@
 """A race as the tables that the compiled loops take."""
 
 from collections import Counter
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from cardprob.maths.arrays import Array
 from cardprob.patterns.automaton import Automaton
 from cardprob.patterns.goals import Goal, Seen, goals_of
-from cardprob.problems.problem import Outcome, Problem
+from cardprob.problems.problem import Outcome, never_ends
 from cardprob.problems.race import Race
 from cardprob.support.errors import TooLarge
-
-from .shuffles import never_ends
 
 MOST_MOVES = 10**6
 LONGEST_GAME = 10**9
 WORDS = 2**15  # random 64-bit words drawn at a time
 
 
-def compiled(problem: Problem) -> "CompiledRace | None":
-    """None for another form, or for a race whose automaton is too large: those play their definition."""
-    if not isinstance(problem, Race) or problem.limit == 0:
+def compiled(race: Race) -> "CompiledRace | None":
+    """None if the automaton is too large, or no card is drawn: such a race plays its plain definition."""
+    if race.limit == 0:
         return None
     try:
-        return CompiledRace(problem)
+        return CompiledRace(race)
     except TooLarge:
         return None
 
@@ -51,11 +48,8 @@ class CompiledRace:
         from .race_kernels import deal
 
         deck = np.repeat(np.arange(len(self.counts), dtype=np.int32), self.counts)
-        needs, place, wins = (
-            self.goals[3].copy(),
-            np.array([trials, 0, 0]),
-            np.zeros(len(self.outcomes), np.int64),
-        )
+        needs, wins = self.goals[3].copy(), np.zeros(len(self.outcomes), np.int64)
+        place = np.array([trials, 0, 0])  # the deals to go, and the cards drawn and the state in this one
         word = "<u2" if len(deck) <= 1024 else "<u4"  # short ones go further, until too many are rejected
         while place[0]:
             words = random.bit_generator.random_raw(WORDS).astype("<u8", copy=False).view(word)
@@ -64,22 +58,19 @@ class CompiledRace:
                 raise never_ends(LONGEST_GAME)
         return self._named(wins)
 
-    def score(self, labels: NDArray[Any], bounds: NDArray[Any]) -> Counter[Outcome] | None:
+    def score(self, labels: Array, bounds: Array) -> Counter[Outcome] | None:
         """The outcomes of some orders of label numbers, or None if one is too short."""
         from .race_kernels import score
 
         wins = np.zeros(len(self.outcomes), np.int64)
-        return (
-            self._named(wins)
-            if score(self.letters[labels], bounds, self.limit, self.moves, self.goals, wins)
-            else None
-        )
+        decided = score(self.letters[labels], bounds, self.limit, self.moves, self.goals, wins)
+        return self._named(wins) if decided else None
 
-    def _named(self, wins: NDArray[Any]) -> Counter[Outcome]:
+    def _named(self, wins: Array) -> Counter[Outcome]:
         return Counter(dict(zip(self.outcomes, wins.tolist(), strict=True)))
 
 
-def _counters(goals: tuple[Goal, ...], emissions: list[int]) -> tuple[NDArray[Any], ...]:
+def _counters(goals: tuple[Goal, ...], emissions: list[int]) -> tuple[Array, ...]:
     """The leaves that each emission counts down, and each counter's parent and first value."""
     parents, needs = [0] * len(goals), [1] * len(goals)
     atoms: dict[int, int] = {}

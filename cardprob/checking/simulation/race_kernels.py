@@ -2,6 +2,9 @@
 
 Goals are a tree of counters. Each emitted atom counts down its leaves, a counter that reaches zero counts
 down its parent, and the first counters are the players. `wins` has a slot for each, then tie, then none.
+
+`moves[state + card]` holds the next state in its low 32 bits. Above them is the number of what the card
+emits, or 0 for nothing. Emission e counts down `leaves[starts[e] : starts[e + 1]]`.
 """
 
 from typing import Any
@@ -34,7 +37,8 @@ def _below(words: Array, used: int, n: int) -> Any:
     """A uniform number below n from one random word, or -1 for the few words that would bias it (Lemire)."""
     bits = np.iinfo(words.dtype).bits
     product = np.int64(words[np.uint64(used)]) * n
-    low = product & (1 << bits) - 1
+    low = product & ((1 << bits) - 1)
+    # The first test is there to spare nearly every word the division.
     return -1 if low < n and low < (1 << bits) % n else product >> bits
 
 
@@ -90,14 +94,13 @@ def deal(
         state, emission = state & 0xFFFFFFFF, state >> 32
         outcome = GOING_ON
         if emission:
-            outcome, touched = (
-                _emit(starts[emission], starts[emission + 1], leaves, parents, needs, players),
-                True,
-            )
+            outcome = _emit(starts[emission], starts[emission + 1], leaves, parents, needs, players)
+            touched = True
         if outcome != GOING_ON or drawn == limit:
             wins[players + 1 if outcome == GOING_ON else outcome] += 1
-            for node in range(len(needs) if touched else 0):
-                needs[node] = start[node]
+            if touched:  # a deal that emits nothing leaves the counters as they were
+                for node in range(len(needs)):
+                    needs[node] = start[node]
             to_go, drawn, state, touched = to_go - 1, 0, 0, False
     place[0], place[1], place[2] = to_go, drawn, state
 
@@ -115,8 +118,9 @@ def score(cards: Array, bounds: Array, limit: int, moves: Array, goals: Any, win
             if bounds[i] + drawn == bounds[i + 1]:
                 return False
             move = moves[state + cards[bounds[i] + drawn]]
-            state, drawn = move & 0xFFFFFFFF, drawn + 1
-            if move >> 32:
-                outcome = _emit(starts[move >> 32], starts[(move >> 32) + 1], leaves, parents, needs, players)
+            state, emission = move & 0xFFFFFFFF, move >> 32
+            drawn += 1
+            if emission:
+                outcome = _emit(starts[emission], starts[emission + 1], leaves, parents, needs, players)
         wins[players + 1 if outcome == GOING_ON else outcome] += 1
     return True

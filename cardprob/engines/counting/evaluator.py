@@ -2,14 +2,16 @@
 
 import sys
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
+from cardprob.maths.arrays import Array
 from cardprob.support.job import Job
 
 from .graph import Graph
 from .packing import Packing, bound, extents
-from .plain import Values, packed, sparse, untallied
+from .plain import Outputs, field_bytes, packed, sparse, untallied
 
 LOADING_BYTES = 10**8
 LOADING_SECONDS = 1.0  # between loading numba's cached kernels and compiling them
@@ -26,8 +28,11 @@ class _Kernels:
         return f"{__package__}.kernels" in sys.modules
 
     def repay(self, saving: float, job: Job) -> bool:
-        if saving <= 0 or self.loaded or saving > LOADING_SECONDS:
-            return saving > 0
+        """Whether to use the kernels to save so many seconds. Small savings add up until they count."""
+        if saving <= 0:
+            return False
+        if self.loaded or saving > LOADING_SECONDS:
+            return True
         habitual = self.forgone > PATIENCE_SECONDS and job.max_memory > 4 * LOADING_BYTES
         self.forgone += saving
         return habitual
@@ -36,7 +41,28 @@ class _Kernels:
 _kernels = _Kernels()
 
 
-def evaluate(graph: Graph, job: Job) -> Values:
+class _Cost(NamedTuple):
+    plain_seconds: float
+    compiled_seconds: float
+    plain_bytes: float  # held at once, in two layers
+    long_nodes: bool  # whether flint's integers would beat Python's
+
+
+def _cost(graph: Graph, spans: list[Array], size: int) -> _Cost:
+    """Estimate both paths, from how many indices each node spans and the bytes that each index takes."""
+    layers, edges = len(graph), sum(len(layer.source) for layer in graph)
+    cells = sum(np.diff(layer.starts) @ span.astype(float) for layer, span in zip(graph, spans, strict=True))
+    widths = [span.sum(dtype=float) for span in spans]
+    passes = size / 14 + 1  # one pass of residues finds about 14 bytes
+    return _Cost(
+        plain_seconds=1e-4 * layers + 2e-7 * edges + 4e-10 * size * cells,
+        compiled_seconds=5e-4 * layers + (1e-4 * layers + 2e-8 * edges + 1e-10 * cells) * passes,
+        plain_bytes=size * max(map(sum, pairwise([0, *widths]))),
+        long_nodes=size * cells >= 1000 * edges,
+    )
+
+
+def evaluate(graph: Graph, job: Job) -> Outputs:
     """The polynomial at each output of the graph, by its key."""
     if not any(layer.outputs for layer in graph):
         return {}
@@ -45,24 +71,20 @@ def evaluate(graph: Graph, job: Job) -> Values:
     job.afford(100 * max(len(layer.source) for layer in graph), "Counting")
     packing, largest = Packing.of(graph), bound(graph, job)
     spans = [most - least + 1 for _, least, most in extents(graph, list(packing.strides))]
-    if spans[-1].dtype == object:
+    if spans[-1].dtype == object:  # the indices overflow int64
         return sparse(graph, job)
-    size = largest.bit_length() // 8 + 1
-    layers, edges = len(graph), sum(len(layer.source) for layer in graph)
-    cells = sum(np.diff(layer.starts) @ span.astype(float) for layer, span in zip(graph, spans, strict=True))
-    held = size * max(map(sum, pairwise([0, *(span.sum(dtype=float) for span in spans)])))
-    plain_seconds = 1e-4 * layers + 2e-7 * edges + 4e-10 * size * cells
-    compiled_seconds = 5e-4 * layers + (1e-4 * layers + 2e-8 * edges + 1e-10 * cells) * (size / 14 + 1)
-    job.spend(min(plain_seconds, compiled_seconds))
+    cost = _cost(graph, spans, field_bytes(largest))
+    job.spend(min(cost.plain_seconds, cost.compiled_seconds))
     # An executor is given the residues, which are independent, unless it could not win back its delay.
-    shared = job.executor is not None and plain_seconds > 0.01
-    if shared or held > job.max_memory / 2 or _kernels.repay(plain_seconds - compiled_seconds, job):
+    shared = job.executor is not None and cost.plain_seconds > 0.01
+    too_big = cost.plain_bytes > job.max_memory / 2
+    if shared or too_big or _kernels.repay(cost.plain_seconds - cost.compiled_seconds, job):
         job.afford(0 if _kernels.loaded else LOADING_BYTES, "Loading the compiled evaluator")
         from .residues import by_residues
 
         return by_residues(graph, packing, largest, job)
-    if size * cells < 1000 * edges or plain_seconds < 0.02:
-        return packed(graph, packing, largest, job)
-    from flint import fmpz
+    if cost.long_nodes and cost.plain_seconds >= 0.02:
+        from flint import fmpz
 
-    return packed(graph, packing, largest, job, one=fmpz(1))
+        return packed(graph, packing, largest, job, one=fmpz(1))
+    return packed(graph, packing, largest, job)

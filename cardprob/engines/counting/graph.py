@@ -14,7 +14,7 @@ from cardprob.maths.arrays import Array, row_keys, run_starts
 from cardprob.maths.lookups import Numbering
 
 Tallies = tuple[int, ...]
-Polynomial = dict[Tallies, int]
+Polynomial = dict[Tallies, int]  # what a node holds: the ways to each value of the tallies
 
 
 @dataclass
@@ -30,6 +30,7 @@ class Layer:
 
     @classmethod
     def of(cls, source: Array, target: Array, ways: Array, gain: Array, gains: list[Tallies]) -> "Layer":
+        """The layer of these edges, which may come in any order."""
         order = np.argsort(target, kind="stable")
         starts = np.concatenate([[0], np.cumsum(np.bincount(target))])
         return cls(starts, source[order].astype(np.int32), ways[order], gain[order].astype(np.int32), gains)
@@ -83,16 +84,23 @@ def merge_futures(graph: Graph) -> None:
     """Merge the nodes whose edges out are equal, backwards from the last layer."""
     for after, layer in pairwise(reversed(graph)):
         source, target, ways, gain = sum_parallel(after.source, after.target, after.ways, after.gain)
-        order = np.argsort(source, kind="stable")
-        edges = np.column_stack([target, gain, np.unique(ways, return_inverse=True)[1]])[order]
-        bounds = np.searchsorted(source[order], np.arange(len(layer) + 1)).tolist()
-        futures: Numbering[Hashable] = Numbering()
-        spans = enumerate(pairwise(bounds))
-        merged = np.array([futures[edges[a:b].tobytes(), layer.outputs.get(node)] for node, (a, b) in spans])
-        kept = np.isin(source, np.unique(merged, return_index=True)[1])
+        merged = _number_futures(layer, source, target, ways, gain)
+        _, representatives = np.unique(merged, return_index=True)
+        kept = np.isin(source, representatives)
         _rewire(after, merged[source[kept]], target[kept], ways[kept], gain[kept])
         _rewire(layer, layer.source, merged[layer.target], layer.ways, layer.gain)
         layer.outputs = {int(merged[node]): key for node, key in layer.outputs.items()}
+
+
+def _number_futures(layer: Layer, source: Array, target: Array, ways: Array, gain: Array) -> Array:
+    """A number for each node, given the edges out. Nodes share one if their edges and output keys agree."""
+    _, way = np.unique(ways, return_inverse=True)  # Python integers cannot be compared as bytes
+    order = np.argsort(source, kind="stable")
+    edges = np.column_stack([target, gain, way])[order]
+    bounds = np.searchsorted(source[order], np.arange(len(layer) + 1)).tolist()
+    futures: Numbering[Hashable] = Numbering()
+    edges_out = (edges[first:stop].tobytes() for first, stop in pairwise(bounds))
+    return np.array([futures[out, layer.outputs.get(node)] for node, out in enumerate(edges_out)])
 
 
 def _rewire(layer: Layer, source: Array, target: Array, ways: Array, gain: Array) -> None:

@@ -3,6 +3,8 @@
 A node's indices are a sorted list of runs: run r starts at index `first[r]`, and its cells are
 `offset[r] : offset[r + 1]` of the layer's values. Node t owns the runs `runs[t] : runs[t + 1]`.
 A cell holds LANES residues, which one vector instruction serves together.
+
+In the loops t is a target node, e an edge, and r and s are runs.
 """
 
 from typing import Any
@@ -19,10 +21,13 @@ LANES = 4
 NARROW, WIDE = ir.VectorType(ir.IntType(32), LANES), ir.VectorType(ir.IntType(64), LANES)
 
 
-def _cells(context: Any, builder: Any, signature: Any, arguments: Any, which: int, cell: Any) -> Any:
-    """A pointer to cell number `arguments[which + 1]` of the array `arguments[which]`."""
-    data = context.make_array(signature.args[which])(context, builder, arguments[which]).data
-    return builder.gep(builder.bitcast(data, cell.as_pointer()), [arguments[which + 1]])
+def _cells(context: Any, builder: Any, signature: Any, arguments: Any) -> list[Any]:
+    """Both intrinsics begin with three pairs (array, cell number). Give a pointer to each of those cells."""
+    pointers = []
+    for which, cell in [(0, WIDE), (2, NARROW), (4, NARROW)]:
+        data = context.make_array(signature.args[which])(context, builder, arguments[which]).data
+        pointers.append(builder.gep(builder.bitcast(data, cell.as_pointer()), [arguments[which + 1]]))
+    return pointers
 
 
 @intrinsic
@@ -30,10 +35,7 @@ def add_cells(_: Any, sums: Any, to: Any, values: Any, at: Any, ways: Any, way: 
     """sums[to + i] += values[at + i] * ways[way], for i below count."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        sums, values, ways = (
-            _cells(context, builder, signature, arguments, which, cell)
-            for which, cell in [(0, WIDE), (2, NARROW), (4, NARROW)]
-        )
+        sums, values, ways = _cells(context, builder, signature, arguments)
         factor = builder.sext(builder.load(ways, align=4), WIDE)
         with cgutils.for_range(builder, arguments[6]) as loop:
             value = builder.sext(builder.load(builder.gep(values, [loop.index]), align=4), WIDE)
@@ -51,10 +53,7 @@ def reduce_cells(_: Any, sums: Any, at: Any, values: Any, to: Any, moduli: Any, 
     """
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        sums, values, moduli = (
-            _cells(context, builder, signature, arguments, which, cell)
-            for which, cell in [(0, WIDE), (2, NARROW), (4, NARROW)]
-        )
+        sums, values, moduli = _cells(context, builder, signature, arguments)
         primes = builder.sext(builder.load(moduli, align=4), WIDE)
         inverses = builder.load(builder.gep(moduli, [ir.IntType(64)(1)]), align=4)
         with cgutils.for_range(builder, arguments[6]) as loop:
@@ -83,6 +82,7 @@ def unite(edges: Any, below: Any, node: int, stop: int, runs: Array, found: Arra
             r, last, shift = below_runs[source[e]], below_runs[source[e] + 1], shifts[gain[e]]
             if base + held + last - r > len(found):
                 return t
+            # Merge the source's shifted runs with those held so far, lowest first, joining any that touch.
             h = merged = 0
             while h < held or r < last:
                 if r == last or (h < held and found[base + h, 0] <= below_first[r] + shift):
@@ -129,7 +129,7 @@ def gather(
             r, shift = runs[t], shifts[gain[e]]
             for s in range(below_runs[source[e]], below_runs[source[e] + 1]):
                 index = below_first[s] + shift
-                while index - first[r] >= offset[r + 1] - offset[r]:
+                while index - first[r] >= offset[r + 1] - offset[r]:  # on to the run that holds it
                     r += 1
                 to, count = offset[r] - base + index - first[r], below_offset[s + 1] - below_offset[s]
                 add_cells(sums, to, below_values, below_offset[s], residues, way[e], count)

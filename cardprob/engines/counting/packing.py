@@ -26,12 +26,23 @@ def extents(graph: Graph, weights: list[int]) -> Iterator[tuple[Layer, Array, Ar
     least = most = np.zeros(1, np.int64)
     reach = 0
     for layer in graph:
-        shifts = [sum(w * n for w, n in zip(weights, gain, strict=True)) for gain in layer.gains]
+        shifts = [sum(weight * n for weight, n in zip(weights, gain, strict=True)) for gain in layer.gains]
         reach += max(map(abs, shifts), default=0)
         shift = np.array(shifts, np.int64 if reach < 2**62 else object)[layer.gain]
         least = layer.fold(np.minimum, least[layer.source] + shift)
         most = layer.fold(np.maximum, most[layer.source] + shift)
         yield layer, least, most
+
+
+def _output_extremes(graph: Graph, tally: int) -> list[int]:
+    """The least and the greatest value of one tally at every output."""
+    weights = [0] * len(graph[0].gains[0])
+    weights[tally] = 1
+    values = []
+    for layer, least, most in extents(graph, weights):
+        for node in layer.outputs:
+            values += [int(least[node]), int(most[node])]
+    return values
 
 
 @dataclass(frozen=True)
@@ -47,15 +58,9 @@ class Packing:
 
     @classmethod
     def of(cls, graph: Graph) -> "Packing":
-        dimensions = len(graph[0].gains[0])
         least, sizes, strides, stride = [], [], [], 1
-        for tally in range(dimensions):
-            values = [
-                int(ends[node])
-                for layer, *both in extents(graph, [int(i == tally) for i in range(dimensions)])
-                for node in layer.outputs
-                for ends in both
-            ]
+        for tally in range(len(graph[0].gains[0])):
+            values = _output_extremes(graph, tally)
             least.append(min(values))
             sizes.append(max(values) - min(values) + 1)
             strides.append(stride)

@@ -12,28 +12,36 @@ from cardprob.support.job import Job
 from .graph import Graph, Layer, Polynomial
 from .packing import Packing, extents
 
-Values = dict[Any, Polynomial]
+Outputs = dict[Any, Polynomial]  # what each output node holds, by its key
 CHUNK = 2**19  # bytes of terms alive at a time, so that they stay in the processor's cache
 
 
-def untallied(graph: Graph, job: Job) -> Values:
+def untallied(graph: Graph, job: Job) -> Outputs:
     """With no tallies a node is one integer, and finding a bound would cost as much as the count."""
-    values, outputs = np.array([1], object), Values()
+    values = np.array([1], object)
+    outputs: Outputs = {}
     for depth, layer in enumerate(graph):
         job.report("Counting", depth, len(graph))
         job.afford(len(layer.source) * (values[0].bit_length() // 7 + 60), "Counting")
         values = layer.fold(np.add, values[layer.source] * layer.ways)
-        outputs |= {key: {(): n} if (n := values[node]) else {} for node, key in layer.outputs.items()}
+        for node, key in layer.outputs.items():
+            outputs[key] = {(): values[node]} if values[node] else {}
     return outputs
 
 
-def packed(graph: Graph, packing: Packing, bound: int, job: Job, one: Any = 1) -> Values:
+def field_bytes(bound: int) -> int:
+    """The bytes that hold any signed integer up to this size."""
+    return bound.bit_length() // 8 + 1
+
+
+def packed(graph: Graph, packing: Packing, bound: int, job: Job, one: Any = 1) -> Outputs:
     """Hold each node as one integer, with a signed field for each index from its least one.
 
     `one` sets the type of integer: Python's, or one that is quicker at great lengths.
     """
-    size = bound.bit_length() // 8 + 1  # bytes a field
-    values, floors, outputs = np.array([one], object), np.zeros(1, np.int64), {}
+    size = field_bytes(bound)
+    values, floors = np.array([one], object), np.zeros(1, np.int64)  # a floor is a node's least index
+    outputs: Outputs = {}
     for depth, (layer, least, most) in enumerate(extents(graph, list(packing.strides))):
         job.report("Counting", depth, len(graph))
         shifts = np.array([packing.index(gain) for gain in layer.gains])
@@ -66,16 +74,18 @@ def _gather(layer: Layer, below: Array, lifts: Array, chunk: int) -> Array:
 
 
 def _fields(value: int, size: int) -> list[int]:
-    count, half = value.bit_length() // (8 * size) + 2, 1 << 8 * size - 1
+    """The signed fields of `size` bytes that make up the value, lowest first."""
+    count = value.bit_length() // (8 * size) + 2
+    half = 1 << (8 * size - 1)
     bias = int.from_bytes(half.to_bytes(size, "little") * count, "little")  # makes every field positive
     data = (value + bias).to_bytes(size * count, "little")
     return [int.from_bytes(data[at : at + size], "little") - half for at in range(0, len(data), size)]
 
 
-def sparse(graph: Graph, job: Job) -> Values:
+def sparse(graph: Graph, job: Job) -> Outputs:
     """Hold each node as a dict. This is the definition, and takes tallies too far apart to pack."""
     values: list[Polynomial] = [{(0,) * len(graph[0].gains[0]): 1}]
-    outputs: Values = {}
+    outputs: Outputs = {}
     for depth, layer in enumerate(graph):
         job.report("Counting", depth, len(graph))
         sums: list[Counter[tuple[int, ...]]] = [Counter() for _ in range(len(layer))]
@@ -83,7 +93,8 @@ def sparse(graph: Graph, job: Job) -> Values:
         for source, target, ways, gain in zip(*columns, strict=True):
             job.afford(200 * len(values[source]), "Counting")
             for tallies, n in values[source].items():
-                sums[target][tuple(map(sum, zip(tallies, layer.gains[gain], strict=True)))] += n * ways
+                shifted = tuple(map(sum, zip(tallies, layer.gains[gain], strict=True)))
+                sums[target][shifted] += n * ways
         values = [{tallies: n for tallies, n in total.items() if n} for total in sums]
         outputs |= {key: values[node] for node, key in layer.outputs.items()}
     return outputs

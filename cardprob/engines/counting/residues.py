@@ -1,4 +1,4 @@
-"""Evaluating a counting graph with by_residues kernels, modulo as many primes as its bound requires."""
+"""Evaluating a counting graph with compiled kernels, modulo as many primes as its bound requires."""
 
 from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
@@ -18,7 +18,7 @@ from cardprob.support.spread import spread
 from .graph import Graph, Layer
 from .kernels import LANES, gather, unite
 from .packing import Packing
-from .plain import Values
+from .plain import Outputs
 
 PRIME_BITS = 29  # leaves room to add several products of two residues before reducing
 CHUNK = 2 * 10**7  # cell operations in one call of a kernel: some hundredths of a second
@@ -47,12 +47,12 @@ class KernelLayer:
     ways: Array  # the distinct ones
     way: Array  # each edge's index into them
     support: Support
-    chunks: list[tuple[int, int]]
-    work: int
+    chunks: list[tuple[int, int]]  # ranges of nodes, one for each call of a kernel
+    work: int  # cell operations in one pass
     outputs: dict[int, Hashable]
 
 
-def by_residues(graph: Graph, packing: Packing, bound: int, job: Job) -> Values:
+def by_residues(graph: Graph, packing: Packing, bound: int, job: Job) -> Outputs:
     batches = _prime_batches(bound)
     with ThreadPoolExecutor(job.cores) as threads:
         layers = list(_kernel_layers(graph, packing, job, threads))
@@ -82,15 +82,23 @@ def recombine(residues: Array, primes: list[int]) -> list[int]:
     *primes, spare = primes
     modulus = prod(primes)
     basis = np.array([modulus // p * pow(modulus // p, -1, p) for p in primes], object)
-    numbers = (residues[:, :-1].astype(object) @ basis + modulus // 2) % modulus - modulus // 2
+    numbers = _centred(residues[:, :-1].astype(object) @ basis, modulus)
     if ((numbers - residues[:, -1].astype(object)) % spare).any():
         raise CardprobError("The evaluator's spare residue disagrees: a fault in cardprob or the machine.")
     return numbers.tolist()
 
 
+def _centred(numbers: Array, modulus: int | Array) -> Array:
+    """The residues nearest to zero."""
+    return (numbers + modulus // 2) % modulus - modulus // 2
+
+
 def _indices(support: Support, node: int) -> list[int]:
-    runs = range(support.runs[node], support.runs[node + 1])
-    return [int(support.first[r]) + i for r in runs for i in range(support.offset[r + 1] - support.offset[r])]
+    indices: list[int] = []
+    for run in range(support.runs[node], support.runs[node + 1]):
+        first, cells = int(support.first[run]), int(support.offset[run + 1] - support.offset[run])
+        indices += range(first, first + cells)
+    return indices
 
 
 def _kernel_layers(graph: Graph, packing: Packing, job: Job, threads: Executor) -> Iterator[KernelLayer]:
@@ -111,6 +119,7 @@ def _kernel_layers(graph: Graph, packing: Packing, job: Job, threads: Executor) 
 
 
 def _chunks(layer: Layer, work: Array) -> list[tuple[int, int]]:
+    """Ranges of nodes with about equal work, given its running total by node."""
     size = max(CHUNK // 100, min(CHUNK, work[-1] // 16))
     cuts = np.searchsorted(work, np.arange(size, work[-1], size)).tolist()
     return list(pairwise(sorted({0, *cuts, len(layer)})))
@@ -119,10 +128,12 @@ def _chunks(layer: Layer, work: Array) -> list[tuple[int, int]]:
 def _support(
     edges: Any, below: Support, chunks: list[tuple[int, int]], job: Job, threads: Executor
 ) -> Support:
+    """The indices that a layer's nodes hold: the union of their sources', each shifted by its edge."""
     counts = np.zeros(chunks[-1][1], np.int64)
 
     def runs_of(chunk: tuple[int, int]) -> Array:
-        (node, stop), room, parts = chunk, 2**14, []
+        node, stop = chunk
+        room, parts = 2**14, []
         while node < stop:
             job.afford(48 * room, "Counting")
             found, spare = np.empty((2, room, 2), np.int64)
@@ -140,6 +151,7 @@ def _support(
 def _all_residues(
     layers: list[KernelLayer], batches: list[tuple[int, ...]], job: Job, threads: Executor
 ) -> list[dict[Hashable, Array]]:
+    """A pass for each batch of primes, on the job's executor if it has one."""
     done, total = 0, len(batches) * sum(layer.work for layer in layers)
 
     def advance(work: int) -> None:
@@ -174,7 +186,7 @@ def _residues(
     for depth, layer in enumerate(layers, 1):
         values = buffer[: sizes[depth]] if depth % 2 else buffer[-sizes[depth] :]
         here = (*layer.support, values)
-        residues = ((layer.ways[:, None] + modulus // 2) % modulus - modulus // 2).astype(np.int32)
+        residues = _centred(layer.ways[:, None], modulus).astype(np.int32)
         ways = (layer.way, residues, np.abs(residues).max(axis=1))
         fill = partial(_fill, (layer.edges, ways, below, here, moduli), layer.support.cells)
         for _ in spread(fill, layer.chunks, threads if len(layer.chunks) > 1 else None):
@@ -188,4 +200,6 @@ def _residues(
 
 
 def _fill(arguments: tuple[Any, ...], cells: Array, chunk: tuple[int, int]) -> None:
-    gather(*arguments, np.zeros((cells[slice(*chunk)].max(), LANES), np.int64), *chunk)
+    node, stop = chunk
+    sums = np.zeros((cells[node:stop].max(), LANES), np.int64)
+    gather(*arguments, sums, node, stop)

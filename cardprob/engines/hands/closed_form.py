@@ -7,11 +7,12 @@ from typing import Any
 
 import sympy
 
-from cardprob.problems.deal import Deal, Hands
+from cardprob.problems.deal import Deal
 from cardprob.problems.problem import Outcome
+from cardprob.problems.scoring import Hands
 from cardprob.support.job import Job
 
-from .deals import count_deals
+from .deals import count_deals, meeting_given, splits
 
 FEW_LABELS = 8  # up to which inclusion and exclusion is tried
 
@@ -32,7 +33,7 @@ def formulas(deal: Deal, job: Job) -> dict[Outcome, Any]:
         ]
         return prod((x**m / comb(enough[label], m) for x, label, m in taken if m), start=ring.one)
 
-    found = count_deals(deal, job, enough, reweigh)
+    found = meeting_given(count_deals(deal, job, enough, reweigh))
     everything, sizes = sum(found.values()), [counts[label] for label in marked]
     total = _deals(deal, sum(counts.values())) if deal.given is None else _binomials(everything, sizes)
 
@@ -50,9 +51,8 @@ def formulas(deal: Deal, job: Job) -> dict[Outcome, Any]:
 
 def _deals(deal: Deal, cards: Any) -> Any:
     """The number of deals from so many cards."""
-    sizes = deal._sizes
-    orders = prod(comb(sum(sizes[i:]), size) for i, size in enumerate(sizes))
-    return orders * sympy.binomial(cards, sum(sizes))
+    sizes = deal.scoring().sizes
+    return splits(sizes) * sympy.binomial(cards, sum(sizes))
 
 
 def _binomials(ways: Any, counts: list[Any]) -> Any:

@@ -1,31 +1,52 @@
 """The hands engine: fold over groups of cards if the deal allows it, or else list every different deal."""
 
+from math import comb, prod
 from typing import Any
 
 from cardprob.cards.deck import Label
-from cardprob.problems.deal import Deal, Folded
-from cardprob.problems.problem import Outcome
+from cardprob.engines.endings import check_total
+from cardprob.problems.deal import Deal
+from cardprob.problems.problem import REJECTED, Outcome
+from cardprob.problems.scoring import Folded
+from cardprob.results.details import Source
+from cardprob.results.result import Result
 from cardprob.support.errors import BadValue
 from cardprob.support.job import Job
 
 from .folding import Both, folded
-from .listing import Reweigh, listed
+from .listing import Reweigh, Sizes, listed
 
 NAME = "hands"
+
+
+def solve_deal(deal: Deal, job: Job) -> Result:
+    cards = len(deal.deck)
+    found = count_deals(deal, job, dict(deal.deck.counts))
+    sizes = deal.scoring().sizes
+    check_total(found.values(), comb(cards, sum(sizes)) * splits(sizes), NAME)
+    return Result(meeting_given(found), deal.outcomes, {}, Source(repr(deal), NAME))
 
 
 def count_deals(
     deal: Deal, job: Job, counts: dict[Label, int], reweigh: Reweigh = None
 ) -> dict[Outcome, Any]:
-    """The number of deals for each outcome, among those that meet `given`."""
-    outcome, given, stock = deal._outcome, deal._given, tuple(counts.items())
+    """The number of deals for each outcome, and for `REJECTED`."""
+    scoring, stock = deal.scoring(), tuple(counts.items())
+    outcome, given = scoring.outcome, scoring.given
     if isinstance(outcome, Folded) and given is None:
-        found = folded(outcome, stock, deal._sizes, job, reweigh)
-    elif isinstance(outcome, Folded) and isinstance(given, Folded) and outcome.groups == given.groups:
-        found = folded(Both(outcome, given), stock, deal._sizes, job, reweigh)
-    else:
-        found = listed(deal, stock, job, reweigh)
-    found.pop(Deal.REJECTED, None)
-    if not found:
+        return folded(outcome, stock, scoring.sizes, job, reweigh)
+    if isinstance(outcome, Folded) and isinstance(given, Folded) and outcome.groups == given.groups:
+        return folded(Both(outcome, given), stock, scoring.sizes, job, reweigh)
+    return listed(scoring, stock, job, reweigh)
+
+
+def meeting_given(found: dict[Outcome, Any]) -> dict[Outcome, Any]:
+    kept = {outcome: ways for outcome, ways in found.items() if outcome is not REJECTED}
+    if not kept:
         raise BadValue("The condition in given never holds: no deal meets it.")
-    return found
+    return kept
+
+
+def splits(sizes: Sizes) -> int:
+    """The ways to share just enough cards among hands of these sizes."""
+    return prod(comb(sum(sizes[i:]), size) for i, size in enumerate(sizes))

@@ -6,8 +6,8 @@ from operator import sub
 from typing import Any
 
 from cardprob.engines.forecast import Forecast, Prospect
-from cardprob.problems.deal import Deal, Folded, Hands
-from cardprob.problems.problem import Outcome
+from cardprob.problems.problem import REJECTED, Outcome
+from cardprob.problems.scoring import Folded, Hands
 from cardprob.support.job import Job
 
 from .listing import Reweigh, Sizes, Stock, afford_deals, deals
@@ -35,17 +35,17 @@ class Both:
         )
 
     def finish(self, state: Any) -> Any:
-        return self.outcome.finish(state[0]) if self.given.finish(state[1]) else Deal.REJECTED
+        return self.outcome.finish(state[0]) if self.given.finish(state[1]) else REJECTED
 
 
 def folded(fold: Folded | Both, stock: Stock, sizes: Sizes, job: Job, reweigh: Reweigh) -> dict[Outcome, Any]:
     partials: Partials = {sizes: {fold.start: 1}}
     counts, groups = dict(stock), len(fold.groups)
-    later, forecast = sum(counts.values()), Forecast(job, None)
+    later, forecast = sum(counts.values()), Forecast(job)
     for done, (group, labels) in enumerate(fold.groups.items()):
         job.report("Folding", done, groups)
         ahead = [Prospect()] * (groups - done)  # a fold never ends early
-        forecast.check(done, STATE_BYTES * sum(map(len, partials.values())), ahead.copy)
+        forecast.add_layer(STATE_BYTES * sum(map(len, partials.values())), ahead.copy)
         cards = tuple((label, counts[label]) for label in labels)
         later -= sum(count for _, count in cards)
         partials = _next_partials(partials, fold, group, cards, later, job, reweigh)
@@ -63,14 +63,15 @@ def _next_partials(
         if len(stock) > SMALL_GROUP:
             afford_deals(stock, take, job)
         # A state is stepped once, however many rooms it stands in.
+        shared = len(rooms) > 1
         states = list(
-            {state: None for room in rooms for state in partials[room]} if rooms[1:] else partials[rooms[0]]
+            {state: None for room in rooms for state in partials[room]} if shared else partials[rooms[0]]
         )
         targets = [following[tuple(map(sub, room, take))] for room in rooms]
         for hands, ways in deals(stock, take, reweigh):
             job.afford(STATE_BYTES * len(states), "Holding the fold's states")
             reached = fold.steps(states, group, hands)
-            moves = dict(zip(states, reached, strict=True)) if rooms[1:] else None
+            moves = dict(zip(states, reached, strict=True)) if shared else None
             for room, target in zip(rooms, targets, strict=True):
                 ends = map(moves.__getitem__, partials[room]) if moves else reached
                 for state, weight in zip(ends, partials[room].values(), strict=True):

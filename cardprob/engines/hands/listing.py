@@ -9,27 +9,27 @@ from typing import Any
 
 from cardprob.cards.deck import Label, Order
 from cardprob.maths.multisets import multisets
-from cardprob.problems.deal import Deal, Hands
 from cardprob.problems.problem import Outcome
+from cardprob.problems.scoring import Hands, Scoring
 from cardprob.support.errors import TooLarge
 from cardprob.support.job import Job
 
 DEAL_BYTES = 100  # listing keeps no deals, but is charged as if it did, so that one budget bounds its time
 
-Stock = tuple[tuple[Label, int], ...]
+Stock = tuple[tuple[Label, int], ...]  # the cards still to deal: each label and its count
 Sizes = tuple[int, ...]
 Reweigh = Callable[[Hands], Any] | None  # a factor on the ways of some hands, for closed forms
 BySize = list[list[tuple[Order, int]]]
 
 
-def listed(deal: Deal, stock: Stock, job: Job, reweigh: Reweigh) -> dict[Outcome, Any]:
-    expected = afford_deals(stock, deal._sizes, job)
+def listed(scoring: Scoring, stock: Stock, job: Job, reweigh: Reweigh) -> dict[Outcome, Any]:
+    expected = afford_deals(stock, scoring.sizes, job)
     found: dict[Outcome, Any] = defaultdict(int)
-    for done, (hands, ways) in enumerate(deals(stock, deal._sizes, reweigh)):
+    for done, (hands, ways) in enumerate(deals(stock, scoring.sizes, reweigh)):
         if done % 4096 == 0:
             job.report("Dealing", done, expected)
             job.afford(0, "Holding the outcomes")
-        found[deal._judge(hands)] += ways
+        found[scoring.judge(hands)] += ways
     return found
 
 
@@ -50,9 +50,8 @@ def afford_deals(stock: Stock, sizes: Sizes, job: Job) -> int:
 
 def deals(stock: Stock, sizes: Sizes, reweigh: Reweigh) -> Iterator[tuple[Hands, Any]]:
     """Each different deal of these hands, and its ways."""
-    found = _deals(
-        stock, sizes, (), 1, lru_cache(4096)(_hands) if len(sizes) > 1 and len(stock) > 4 else _hands
-    )
+    halves_recur = len(sizes) > 1 and len(stock) > 4
+    found = _deals(stock, sizes, (), 1, lru_cache(4096)(_hands) if halves_recur else _hands)
     return ((hands, ways * reweigh(hands)) for hands, ways in found) if reweigh else found
 
 

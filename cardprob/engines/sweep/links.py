@@ -1,13 +1,13 @@
 """The signed moves that link a card to the one before it, and the order of letters that they suggest."""
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from functools import cache, reduce
 from math import comb
 from operator import or_
 
 from cardprob.maths.lookups import Numbering
-from cardprob.maths.search import crawl
+from cardprob.maths.search import crawl, leading_to
 from cardprob.patterns.automaton import START, Automaton
 from cardprob.support.job import Job
 
@@ -26,40 +26,49 @@ def links_of(automaton: Automaton, job: Job) -> Links:
         job.spend(5e-6 * len(letters))
         return [_moves(automaton, state, letter) for letter in letters]
 
-    states = crawl([START], lambda state: (t for table in moves(state) for t, _ in table), MOST_STATES)
+    states = crawl([START], lambda state: _targets(moves(state)), MOST_STATES)
     return _merge_states({state: moves(state) for state in states})
 
 
+def _targets(row: list[SignedMoves]) -> Iterator[int]:
+    return (target for moves in row for target, _ in moves)
+
+
 def _moves(automaton: Automaton, state: int, letter: int) -> SignedMoves:
+    """The state's step on this letter, minus the step of the state without its longest prefixes."""
     target, emitted = automaton.step(state, letter)
-    shorter, expected = automaton.step(automaton.fail(state), letter) if state else (START, 0)
+    shorter, expected = automaton.step(automaton.fail(state), letter) if state != START else (START, 0)
     moves = {(target, emitted): 1} if target != shorter else {}
-    while emitted != expected:
+    if emitted == expected:
+        return moves
+    while True:  # a word has ended, so correct what each shorter state emits, down to START
         moves[shorter, emitted], moves[shorter, expected] = 1, -1
         if shorter == START:
-            break
+            return moves
         shorter = automaton.fail(shorter)
-    return moves
 
 
 def _merge_states(links: dict[int, list[SignedMoves]]) -> Links:
     """Number the states so that those with equal futures share a number. One with no future has none."""
-    alive = {START}
-    while more := {q for q in links.keys() - alive if any(t in alive for m in links[q] for t, _ in m)}:
-        alive |= more
-    number, count = {state: int(state != START) for state in links if state in alive}, 0
-    while True:
+    alive = leading_to([START], {state: _targets(row) for state, row in links.items()})
+    number = {state: 0 if state == START else 1 for state in links if state in alive}
+    count = 0
+    while True:  # split the states that share a number, until none splits
         futures: Numbering[Hashable] = Numbering()
-        rows = {
-            state: [_renumber(moves, number) if moves else {} for moves in links[state]] for state in number
+        rows = {}
+        for state in number:
+            rows[state] = [_renumber(moves, number) if moves else {} for moves in links[state]]
+        number = {
+            state: futures[number[state], *(frozenset(moves.items()) for moves in row)]
+            for state, row in rows.items()
         }
-        number = {q: futures[number[q], *(frozenset(m.items()) for m in row)] for q, row in rows.items()}
         if len(futures) == count:
             return list({number[state]: row for state, row in rows.items()}.values())
         count = len(futures)
 
 
 def _renumber(moves: SignedMoves, number: dict[int, int]) -> SignedMoves:
+    """The moves between numbered states, without those that cancel or lead to a state with no number."""
     total: Counter[tuple[int, int]] = Counter()
     for (target, emitted), sign in moves.items():
         if target in number:
@@ -70,12 +79,14 @@ def _renumber(moves: SignedMoves, number: dict[int, int]) -> SignedMoves:
 def order_of_letters(links: Links, counts: list[int]) -> list[int]:
     """An order in which few links cross between finished and unfinished letters, by beam search."""
     letters = range(len(counts))
-    entries = [sum(1 << q for q, row in enumerate(links) if q and row[letter]) for letter in letters]
-    exits = [sum({1 << t for row in links for t, _ in row[letter] if t}) for letter in letters]
-    cards = min(sorted(counts)[len(counts) // 2], 12)
+    entries = [_bits({state for state, row in enumerate(links) if row[letter]}) for letter in letters]
+    exits = [_bits({target for row in links for target, _ in row[letter]}) for letter in letters]
+    cards = min(sorted(counts)[len(counts) // 2], 12)  # of a typical letter
 
     @cache
     def width(done: frozenset[int]) -> int:
+        """Roughly how many multisets of fragments there are once these letters are done."""
+
         def among(states: list[int], finished: bool) -> int:
             return reduce(or_, (states[letter] for letter in letters if (letter in done) == finished), 0)
 
@@ -85,7 +96,18 @@ def order_of_letters(links: Links, counts: list[int]) -> list[int]:
 
     beam: list[tuple[int, list[int]]] = [(0, [])]
     for _ in letters:
-        longer = [(c + width(frozenset([*o, r])), [*o, r]) for c, o in beam for r in letters if r not in o]
+        longer = [
+            (cost + width(frozenset([*order, letter])), [*order, letter])
+            for cost, order in beam
+            for letter in letters
+            if letter not in order
+        ]
+        # The cheapest order of each set of letters comes last, so it is the one kept.
         best = {frozenset(order): (cost, order) for cost, order in sorted(longer, reverse=True)}
         beam = sorted(best.values())[:BEAM]
     return beam[0][1]
+
+
+def _bits(states: set[int]) -> int:
+    """The states other than START, as a bit mask."""
+    return sum(1 << state for state in states if state != START)

@@ -8,12 +8,15 @@ import numpy as np
 
 from cardprob.engines.counting.evaluator import evaluate
 from cardprob.engines.counting.graph import Polynomial
+from cardprob.engines.endings import Ending, check_total, counted
 from cardprob.patterns.automaton import Automaton
 from cardprob.patterns.goals import goals_of
 from cardprob.problems.count import Count
-from cardprob.problems.problem import NONE
+from cardprob.problems.problem import NONE, Drawn
 from cardprob.problems.race import Race
-from cardprob.results.result import Ending, Result, Source, counted
+from cardprob.results.details import Source
+from cardprob.results.result import Result
+from cardprob.support.errors import BadValue
 from cardprob.support.job import Job
 
 from .marks import CountMarks, RaceMarks
@@ -24,34 +27,38 @@ from .registers import register_tables
 NAME = "sweep"
 
 
-def sweep(problem: Race | Count, job: Job) -> Result:
+def _sizes(problem: Drawn, job: Job) -> tuple[int, int]:
+    """The cards and the draws, if the sweep can take so many."""
+    if problem.replace:
+        raise BadValue("The sweep counts the orders of a deck, so it cannot take replace=True.")
     cards = len(problem.deck)
     job.spend(1e-8 * cards**2)
     job.afford(cards**2 * cards.bit_length() // 8, "The sweep")  # the factorials alone
-    draws = cards if problem.draws is None else problem.draws
-    return (
-        _race(problem, cards, draws, job) if isinstance(problem, Race) else _count(problem, cards, draws, job)
-    )
+    return cards, cards if problem.draws is None else problem.draws
 
 
-def _count(count: Count, cards: int, draws: int, job: Job) -> Result:
+def sweep_count(count: Count, job: Job) -> Result:
     """The orders with h occurrences: the sum of c(k, L, h) (n - L + k)! / (n - L)! (N - L)!"""
-    words, source = count.pattern.words(), Source(repr(count), NAME)
+    cards, draws = _sizes(count, job)
+    words, source = count.words, Source(repr(count), NAME)
     if not (words and draws):
         return Result({0: 1}, (), {}, source)
     stages = plan(Automaton(count.deck, [words]), draws, CountMarks(), job)
-    tables = [np.zeros((1, len(stage.labels)), int) for stage in stages]  # one register, which never changes
+    transitions = [
+        np.zeros((1, len(stage.labels)), int) for stage in stages
+    ]  # one register, which never changes
 
     def gain(found: int, blocks: int, covered: int) -> tuple[int, ...]:
         # For the whole deck the orders come to (N - L + k)!, so L - k can stand for both.
         return (found, covered - blocks, 0) if draws == cards else (found, covered, blocks)
 
-    sets = evaluate(product(stages, tables, [None], gain, job), job)[None]
+    sets = evaluate(product(stages, transitions, [None], gain, job), job)[None]
     factorials = _factorials(cards)
     orders: Counter[int] = Counter()
     for (found, covered, blocks), ways in sets.items():
         if covered <= draws:
             orders[found] += ways * perm(draws - covered + blocks, blocks) * factorials[cards - covered]
+    check_total(orders.values(), factorials[cards], NAME)
     return Result(orders, (), {}, source)
 
 
@@ -59,14 +66,17 @@ def _factorials(most: int) -> list[int]:
     return list(accumulate(range(1, most + 1), int.__mul__, initial=1))
 
 
-def _race(race: Race, cards: int, draws: int, job: Job) -> Result:
+def sweep_race(race: Race, job: Job) -> Result:
+    cards, draws = _sizes(race, job)
     endings = [
         Ending(outcome, length, orders)
         for outcome, sets in _block_sets(race, draws, job).items()
         for length, orders in enumerate(_decided(sets, cards, draws))
     ]
-    undecided = factorial(cards) - sum(ending.weight for ending in endings)
-    return counted([*endings, Ending(NONE, draws, undecided)], race, Source(repr(race), NAME))
+    endings.append(Ending(NONE, draws, factorial(cards) - sum(ending.weight for ending in endings)))
+    # "none" is what remains, so all that this can show is a count that is negative or too large.
+    check_total((ending.weight for ending in endings), factorial(cards), NAME)
+    return counted(endings, race.outcomes, (), Source(repr(race), NAME))
 
 
 def _block_sets(race: Race, draws: int, job: Job) -> dict[object, Polynomial]:
@@ -77,11 +87,13 @@ def _block_sets(race: Race, draws: int, job: Job) -> dict[object, Polynomial]:
     marks = RaceMarks(goals, len(atoms))
     stages = plan(Automaton(race.deck, atoms), draws, marks, job)
     used = [np.unique([mark for mark, _, _ in stage.labels], return_inverse=True) for stage in stages]
-    tables, winners = register_tables([numbers.tolist() for numbers, _ in used], marks, race._verdict, job)
+    transitions, winners = register_tables(
+        [numbers.tolist() for numbers, _ in used], marks, race.verdict, job
+    )
     if not winners:
         return {}
-    tables = [table[:, column] for table, (_, column) in zip(tables, used, strict=True)]
-    return evaluate(product(stages, tables, winners, lambda _, blocks, cards: (cards, blocks), job), job)
+    transitions = [transition[:, column] for transition, (_, column) in zip(transitions, used, strict=True)]
+    return evaluate(product(stages, transitions, winners, lambda _, blocks, cards: (cards, blocks), job), job)
 
 
 def _decided(sets: Polynomial, cards: int, draws: int) -> list[int]:

@@ -1,4 +1,4 @@
-"""The sweep's planner: the edges between multisets of fragments, letter by letter, apart from the register."""
+"""The sweep's planner: the edges between multisets of fragments, letter by letter."""
 
 from array import array
 from collections.abc import Iterable, Iterator
@@ -12,10 +12,10 @@ from cardprob.maths.lookups import Numbering
 from cardprob.patterns.automaton import Automaton
 from cardprob.support.job import Job
 
+from .effort import Effort
 from .letter import Letter
 from .links import links_of, order_of_letters
 from .marks import Marks
-from .outlook import Outlook
 from .segments import Segment, segments_of
 from .terms import LooseEnds, Multiset, Terms, TermSum
 
@@ -41,16 +41,16 @@ def plan(automaton: Automaton, draws: int, marks: Marks, job: Job) -> list[Stage
         segments_of(links, letter, most, marks, job) for letter, most in zip(order, usable, strict=True)
     ]
     ends = [_loose_ends(segments[done:], usable[done:]) for done in range(1, len(order) + 1)]
-    outlook = Outlook(ends, _states_met(segments), sum(usable), job)
+    effort = Effort(ends, _states_met(segments), sum(usable), job)
     stages: list[Stage] = []
     multisets: list[Multiset] = [()]
     for done, (needs, exits) in enumerate(ends):
-        outlook.begin(done, len(multisets))
+        effort.begin(done, len(multisets))
         fragments = {f for multiset in multisets for f in multiset} | {s[:2] for s in segments[done]}
         groups = [needs.groups({f[0] for f in fragments}), exits.groups({f[1] for f in fragments})]
-        terms = Terms(usable[done], sum(usable), groups, marks, outlook.charge)
+        terms = Terms(usable[done], sum(usable), groups, marks, effort.charge)
         letter = Letter(segments[done], needs, exits, terms)
-        continuing, nodes = _stage(_continue(letter, multisets, outlook), terms, terms.cards_at)
+        continuing, nodes = _stage(_continue(letter, multisets, effort), terms, terms.cards_at)
         beginning, left = _stage(_begin(letter, nodes, counts[done]), terms, terms.fragments_at)
         stages += continuing, beginning
         multisets = [terms.multiset(packed) for packed in left]
@@ -70,10 +70,10 @@ def _states_met(segments: list[list[Segment]]) -> list[list[set[int]]]:
     ]
 
 
-def _continue(letter: Letter, multisets: list[Multiset], outlook: Outlook) -> Iterator[TermSum]:
+def _continue(letter: Letter, multisets: list[Multiset], effort: Effort) -> Iterator[TermSum]:
     for i, multiset in enumerate(multisets, 1):
         yield letter.continued(multiset)
-        outlook.share = i / len(multisets)
+        effort.share = i / len(multisets)
 
 
 def _begin(letter: Letter, nodes: list[int], cards: int) -> Iterator[TermSum]:
@@ -83,24 +83,24 @@ def _begin(letter: Letter, nodes: list[int], cards: int) -> Iterator[TermSum]:
         base = node << terms.cards_at
         used = terms.cards(base)
         gain, chosen = base - terms.empty, perm(cards, used)
-        table = begun[cards - used]
+        term_sum = begun[cards - used]
         # The used cards count towards the guard, but are already tallied.
         tallied = used << terms.cards_at
-        yield {t + gain - tallied: n * chosen for t, n in table.items() if not (t + gain) & terms.guards}
+        yield {t + gain - tallied: n * chosen for t, n in term_sum.items() if not (t + gain) & terms.guards}
 
 
-def _stage(tables: Iterable[TermSum], terms: Terms, node_at: int) -> tuple[Stage, list[int]]:
-    """A table's terms as one source's edges. The bits from `node_at` up name the target."""
+def _stage(term_sums: Iterable[TermSum], terms: Terms, node_at: int) -> tuple[Stage, list[int]]:
+    """Each sum's terms as one source's edges. The bits from `node_at` up name the target."""
     nodes: Numbering[int] = Numbering()
     labels: Numbering[int] = Numbering()
     low = (1 << terms.cards_at + terms.width) - 1
     starts, target, label = [0], array("i"), array("i")
     ways: list[int] = []
-    for table in tables:
-        terms.charge(len(table))
-        target.extend([nodes[term >> node_at] for term in table])
-        label.extend([labels[term & low] for term in table])
-        ways += table.values()
+    for term_sum in term_sums:
+        terms.charge(len(term_sum))
+        target.extend([nodes[term >> node_at] for term in term_sum])
+        label.extend([labels[term & low] for term in term_sum])
+        ways += term_sum.values()
         starts.append(len(ways))
     stage = Stage(
         np.array(starts), np.array(target), integers(ways), np.array(label), [*map(terms.label, labels)]

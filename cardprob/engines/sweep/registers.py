@@ -14,7 +14,7 @@ from .marks import RaceMarks
 
 Goals = tuple[Goal, ...]
 Register = tuple[Goals, Goals | None]  # the goals before the deciding card, and after it once it is placed
-DEAD = -1
+DEAD = -1  # the number of a register from which nobody can win
 
 
 def register_tables(
@@ -23,25 +23,29 @@ def register_tables(
     """For each stage, the next register by register and by mark used there; and each last one's outcome."""
     step = _Step(marks)
     registers: list[Register] = [(marks.goals, None)]
-    tables = []
+    transitions = []
     for numbers, atoms in zip(used, _atoms_to_come(used, marks), strict=True):
         job.spend(1e-5 * len(registers) * len(numbers))
         job.afford(20_000 * len(registers) * len(numbers), "The sweep")  # each will pair with many multisets
         rows, registers = _number([step(register, mark, atoms) for register in registers for mark in numbers])
-        tables.append(rows.reshape(-1, len(numbers)))
+        transitions.append(rows.reshape(-1, len(numbers)))
     won = [[goal == WON for goal in decided or ()] for _, decided in registers]
+    # Each verdict is wrapped, since None may be a player's name.
     merged, outcomes = _number([(verdict(players),) if any(players) else None for players in won])
-    return _merge(tables, merged), [outcome for (outcome,) in outcomes]
+    return _merge(transitions, merged), [outcome for (outcome,) in outcomes]
 
 
 class _Step:
+    """Moves registers on by marks, and remembers what that does to each goal."""
+
     def __init__(self, marks: RaceMarks) -> None:
         self.marks = marks
         self.advance, self.within = cache(marks.advance), cache(within)
 
     def __call__(self, register: Register, mark: int, to_come: int) -> Register | None:
         """The register after a mark, or None if the term can no longer count."""
-        (before, decided), (seen, last) = register, self.marks.marks[mark]
+        before, decided = register
+        seen, last = self.marks.marks[mark]
         before = self.advance(before, seen)
         if WON in before or (last and decided):
             return None
@@ -50,7 +54,8 @@ class _Step:
         elif last:
             decided = tuple(self.marks.after(goal, last) for goal in before)
         before = tuple(self.within(goal, to_come) for goal in before)
-        decided = decided and tuple(self.within(goal, to_come) for goal in decided)
+        if decided:
+            decided = tuple(self.within(goal, to_come) for goal in decided)
         if decided == before or all(goal == LOST for goal in decided or before):
             return None
         return before, decided
@@ -67,13 +72,13 @@ def _atoms_to_come(used: list[list[int]], marks: RaceMarks) -> list[int]:
     return to_come[::-1]
 
 
-def _merge(tables: list[Array], merged: Array) -> list[Array]:
+def _merge(transitions: list[Array], merged: Array) -> list[Array]:
     """Backwards, merge the registers that no later stage tells apart, and drop those that cannot win."""
     result = []
-    for table in reversed(tables):
-        rows = np.append(merged, DEAD)[table].tolist()
+    for transition in reversed(transitions):
+        rows = np.append(merged, DEAD)[transition].tolist()  # DEAD indexes the last, so it stays DEAD
         merged, kept = _number([tuple(row) if max(row) > DEAD else None for row in rows])
-        result.append(np.array(kept, np.int64).reshape(-1, table.shape[1]))
+        result.append(np.array(kept, np.int64).reshape(-1, transition.shape[1]))
     return result[::-1]
 
 

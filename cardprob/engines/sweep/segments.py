@@ -21,6 +21,7 @@ class Segment(NamedTuple):
 def segments_of(links: Links, letter: int, most: int, marks: Marks, job: Job) -> list[Segment]:
     """Every chain of at most `most` moves on this letter that does not pass through START."""
     found: list[Segment] = []
+    # The ways to each (entry, state reached, mark).
     chains = {(state, state, 0): 1 for state, row in enumerate(links) if row[letter]}
     for cards in range(1, most + 1):
         job.spend(1e-5 * len(chains))
@@ -28,7 +29,10 @@ def segments_of(links: Links, letter: int, most: int, marks: Marks, job: Job) ->
         longer: Counter[tuple[int, int, int]] = Counter()
         for (entry, state, mark), ways in chains.items():
             for (target, atoms), sign in links[state][letter].items():
-                for move in marks.emit(atoms), marks.decide(atoms) if target == START else None:
+                moves = [marks.emit(atoms)]
+                if target == START:  # a card that ends its block may instead be the deciding card
+                    moves.append(marks.decide(atoms))
+                for move in moves:
                     if move is not None and (both := marks.combine(mark, move)) is not None:
                         longer[entry, target, both] += ways * sign
         found += [Segment(entry, to, cards, mark, ways) for (entry, to, mark), ways in longer.items() if ways]

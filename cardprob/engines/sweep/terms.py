@@ -14,9 +14,9 @@ from .marks import Marks
 from .segments import Segment
 
 Fragment = tuple[int, int]  # the state needed on entry, and the state on exit; START is a finished end
-Multiset = tuple[Fragment, ...]
+Multiset = tuple[Fragment, ...]  # sorted
 TermSum = dict[int, int]  # term: signed ways
-Groups = list[tuple[int, dict[int, int]]]
+Groups = list[tuple[int, dict[int, int]]]  # for each set of letters: its cards, and each state's demand
 
 FINISHED = (START, START)
 MARK_BITS = 24
@@ -42,13 +42,12 @@ class LooseEnds:
     def groups(self, states: set[int]) -> Groups:
         """For each set of letters, its cards, and the demand of each state that only they can tie."""
         states = {state for state in states if state != START and state in self.letters}
-        return [
-            (
-                sum(self.counts[r] for r in letters),
-                {q: self.cards[q] for q in states if self.letters[q] <= letters},
-            )
-            for letters in {self.letters[state] for state in states}
-        ]
+        groups = []
+        for letters in {self.letters[state] for state in states}:
+            cards = sum(self.counts[letter] for letter in letters)
+            demands = {state: self.cards[state] for state in states if self.letters[state] <= letters}
+            groups.append((cards, demands))
+        return groups
 
 
 class Terms:
@@ -58,6 +57,7 @@ class Terms:
         self, cards: int, deck: int, groups: list[Groups], marks: Marks, charge: Callable[[int], None]
     ) -> None:
         self.width = width = deck.bit_length() + 1
+        self._field = (1 << width) - 1
         self.cards_at = MARK_BITS + width
         self.demands: list[Counter[int]] = [Counter(), Counter()]
         limits = [cards]
@@ -66,9 +66,10 @@ class Terms:
                 at = self.cards_at + width * len(limits)
                 self.demands[side].update({state: n << at for state, n in demand.items()})
                 limits.append(limit)
-        guard = 1 << width - 1
-        self.guards = sum(guard << self.cards_at + width * i for i in range(len(limits)))
-        self.empty = sum(guard - 1 - n << self.cards_at + width * i for i, n in enumerate(limits))
+        guard = 1 << (width - 1)
+        places = [self.cards_at + width * i for i in range(len(limits))]
+        self.guards = sum(guard << at for at in places)
+        self.empty = sum((guard - 1 - limit) << at for limit, at in zip(limits, places, strict=True))
         self.fragments_at = self.cards_at + width * len(limits)
         self.kinds: dict[Fragment, int] = {}
         self.charge = charge  # is told how many terms were worked on
@@ -78,32 +79,37 @@ class Terms:
         """What a term gains by placing a segment, or none, and leaving this fragment for later letters."""
         gain = 0
         if segment:
-            gain = segment.mark + ((segment.entry == START) << MARK_BITS) + (segment.cards << self.cards_at)
+            gain = segment.mark + (segment.cards << self.cards_at)
+            if segment.entry == START:
+                gain += 1 << MARK_BITS  # one more block
         if left != FINISHED:
-            gain += 1 << self.fragments_at + self.width * self.kinds.setdefault(left, len(self.kinds))
+            kind = self.kinds.setdefault(left, len(self.kinds))
+            gain += 1 << (self.fragments_at + self.width * kind)
             gain += self.demands[0][left[0]] + self.demands[1][left[1]]
         return gain
 
-    def add(self, total: TermSum, table: TermSum, option: int, ways: int) -> None:
-        """total += table * option * ways, without the terms that are impossible."""
-        steps, gain, guards, get = self._steps(option & MARK), option & ~MARK, self.guards, total.get
-        for term, n in table.items():
+    def add(self, total: TermSum, term_sum: TermSum, option: int, ways: int) -> None:
+        """total += term_sum * option * ways, without the terms that are impossible."""
+        steps, gain = self._steps(option & MARK), option & ~MARK
+        guards, get = self.guards, total.get  # looked up once: this is the planner's innermost loop
+        for term, n in term_sum.items():
             step = steps[term & MARK]
             if step is not None and not (term := term + step + gain) & guards:
                 total[term] = get(term, 0) + n * ways
-        self.charge(len(table) + 10)
+        self.charge(len(term_sum) + 10)
 
     def cards(self, term: int) -> int:
-        return (term - self.empty) >> self.cards_at & (1 << self.width) - 1
+        return ((term - self.empty) >> self.cards_at) & self._field
 
     def label(self, term: int) -> tuple[int, int, int]:
         """The term's mark, blocks and cards."""
-        return term & MARK, term >> MARK_BITS & (1 << self.width) - 1, self.cards(term)
+        return term & MARK, (term >> MARK_BITS) & self._field, self.cards(term)
 
     def multiset(self, fragments: int) -> Multiset:
+        """The fragments that a term's bits from `fragments_at` up stand for."""
         found: list[Fragment] = []
         for kind in self.kinds:
-            found += [kind] * (fragments & (1 << self.width) - 1)
+            found += [kind] * (fragments & self._field)
             fragments >>= self.width
         return tuple(sorted(found))
 

@@ -1,33 +1,43 @@
-"""A game with its tallies carried in the state, for when they matter before the end."""
+"""A rule with its tallies carried in the state, for when they matter before the end."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from cardprob.cards.deck import Label
-from cardprob.problems.game import Game, added
-from cardprob.problems.moves import Choose, End, Gain, State
+from cardprob.problems.moves import Decision, Gain, Move, State, added
+from cardprob.problems.problem import Outcome
+from cardprob.problems.rule import Rule
 
 
-class Carrying(Game):
-    """Its states are (state, tallies), and its ends are (end, tallies)."""
+def carrying(rule: Rule) -> Rule:
+    """The same rule with no tallies. Its states are (state, tallies), and its ends are (end, tallies)."""
+    carrier = _Carrier(rule)
+    start = _lifted(rule.start, (0,) * len(rule.start.gain))
+    return Rule(start, carrier.move, carrier.options, carrier.finish, carrier.ending, carrier.deciding)
 
-    def __init__(self, game: Game) -> None:
-        vars(self).update(vars(game), tallies=(), _nothing=())
-        self._game = game
-        self.start = self.lift(game.start, game._nothing)
 
-    def lift(self, move: Any, tallies: Gain) -> State:
-        state, gain = self._game._split(move)
-        tallies = added(tallies, gain)
-        if isinstance(state, Choose):
-            return Choose({name: self.lift(option, tallies) for name, option in state.options})
-        return End((state.outcome, tallies)) if isinstance(state, End) else (state, tallies)
+def _lifted(move: Move, tallies: Gain) -> Move:
+    return Move(move.kind, (move.state, added(tallies, move.gain)))
 
-    def _move(self, state: State, card: Label) -> tuple[State, Gain]:
-        target, gain = self._game._move(state[0], card)
-        return self.lift(target, added(state[1], gain)), ()
 
-    def _finish(self, state: State) -> Any:
-        return self._game._finish(state[0]), state[1]
+@dataclass
+class _Carrier:
+    rule: Rule
 
-    def _ending(self, end: Any, tallies: Gain) -> tuple[Any, Gain]:
-        return self._game._ending(*end)
+    def move(self, carried: State, card: Label) -> Move:
+        state, tallies = carried
+        return _lifted(self.rule.move(state, card), tallies)
+
+    def options(self, carried: State) -> dict[Any, Move]:
+        state, tallies = carried
+        return {name: _lifted(move, tallies) for name, move in self.rule.options(state).items()}
+
+    def finish(self, carried: State) -> Any:
+        state, tallies = carried
+        return self.rule.finish(state), tallies
+
+    def ending(self, carried: Any, _: Gain) -> tuple[Outcome, Gain]:
+        return self.rule.ending(*carried)
+
+    def deciding(self, decision: Decision) -> State:
+        return self.rule.deciding(decision), tuple(decision.tallies.values())

@@ -1,103 +1,116 @@
 """Drawing with replacement: the cards left never change, so play is a chain on the game's states alone."""
 
 from collections import Counter, defaultdict
+from math import inf
 
 from cardprob.display.numbers import printed
+from cardprob.engines.endings import check_total
 from cardprob.maths.chain import Chain
-from cardprob.maths.lookups import Numbering
-from cardprob.maths.search import has_cycle
+from cardprob.maths.search import crawl, has_cycle, leading_to
+from cardprob.problems.moves import CHOOSING, PLAYING
 from cardprob.problems.problem import NONE
 from cardprob.results.arrival import Arrival
+from cardprob.results.details import LENGTH, Detail, Share
 from cardprob.results.distribution import Distribution
-from cardprob.results.result import Detail, Share
-from cardprob.results.waiting import LENGTH, Waiting
+from cardprob.results.unlisted import Unlisted
 from cardprob.support.errors import TooLarge
 from cardprob.support.job import Job
 
-from .rules import CHOOSING, ENDED, Rules
+from .orders import NAME
+from .states import StateSpace
 
 Successors = dict[int, Counter[int]]  # for each state, the cards (or options) that lead to each other
 FEW_DRAWS = 400  # up to this the walk is quick, and lists every length
 MOST_STATES = 1500
 
 
-def successors_of(rules: Rules, job: Job, most: int | None = None) -> Successors:
+def successors_of(space: StateSpace, job: Job, most: float = inf) -> Successors:
     """Every state that can arise, from the start on. `TooLarge` if there are more than `most`."""
     successors: Successors = {}
-    found, seen = [rules.start[0]], {rules.start[0]}
-    for state in found:
-        successors[state] = Counter()
-        if rules.kind[state] == CHOOSING:
-            successors[state].update(move[0] for move in rules.options(state))
-        elif rules.kind[state] != ENDED:
-            for target, count in zip(rules.targets(state), rules.counts, strict=True):
-                successors[state][target] += count
-        found += [target for target in successors[state] if target not in seen]
-        seen.update(successors[state])
-        if most is not None and len(found) > most:
-            raise TooLarge(f"The game has more than {most:,} states.")
+
+    def expand(state: int) -> Counter[int]:
         # Each state's exact visits can have about as many digits as there are states.
-        job.afford(len(found) ** 2, f"Play without end, through {len(found):,} states and still more,")
+        found = len(space.states)
+        job.afford(found**2, f"Play without end, through {found:,} states and still more,")
+        targets = successors[state] = Counter()
+        if space.kind[state] == CHOOSING:
+            targets.update(target for target, _, _ in space.options(state))
+        elif space.kind[state] == PLAYING:
+            for target, count in zip(space.targets(state), space.counts, strict=True):
+                targets[target] += count
+        return targets
+
+    crawl([space.start[0]], expand, most)
     return successors
 
 
-def chain_of(successors: Successors, start: int, rules: Rules) -> tuple[Chain, list[int]]:
+def chain_of(successors: Successors, start: int, space: StateSpace) -> tuple[Chain, list[int]]:
     """The chain from `start`, and the game's state behind each of its own."""
-    numbers: Numbering[int] = Numbering({start: 0})
-    states, moves = [start], []
-    for state in states:
-        states += [target for target in successors[state] if target not in numbers]
-        moves.append(tuple((numbers[target], cards) for target, cards in successors[state].items()))
-    return Chain(tuple(moves), sum(rules.counts)), states
+    states = list(crawl([start], successors.__getitem__))
+    number = {state: i for i, state in enumerate(states)}
+    moves = (
+        tuple((number[target], cards) for target, cards in successors[state].items()) for state in states
+    )
+    return Chain(tuple(moves), sum(space.counts)), states
 
 
-def endless(chain: Chain, states: list[int], rules: Rules, tallies: tuple) -> list[Share]:
+def endless(chain: Chain, states: list[int], space: StateSpace) -> list[Share]:
     """Each end's chance of ever coming. What is left over is play that never ends."""
-    parts = []
+    shares = []
     for end in chain.ends:
-        outcome, values = rules.ending(states[end], ())
-        known = {
-            name: Distribution({n: 1}, name=printed(name)) for name, n in zip(tallies, values, strict=True)
-        }
-        parts.append(
-            Share(outcome, chain.moment(end, 0), Detail(Waiting([(1, Arrival(chain, end, None))]), known))
-        )
-    return [*parts, Share(NONE, 1 - sum(part.weight for part in parts), Detail())]
+        outcome, values = space.ending(states[end])
+        tallies = zip(space.game.tallies, values, strict=True)
+        certain = {name: Distribution({value: 1}, name=printed(name)) for name, value in tallies}
+        shares.append(Share(outcome, chain.moment(end, 0), Detail(_length(chain, end, None), certain)))
+    can_end = leading_to(chain.ends, {state: dict(moves) for state, moves in enumerate(chain.moves)})
+    if len(can_end) < len(states):
+        shares.append(Share(NONE, 1 - sum(share.weight for share in shares), Detail()))
+    check_total((share.weight for share in shares), 1, NAME)
+    return shares
 
 
-def long_run(rules: Rules, draws: int, job: Job) -> list[Share] | None:
+def _length(chain: Chain, end: int, limit: int | None) -> Distribution:
+    return Distribution(Unlisted([(1, Arrival(chain, end, limit))]), name=LENGTH)
+
+
+def long_run(space: StateSpace, draws: int, job: Job) -> list[Share] | None:
     """The outcomes after many draws, in time that follows the answer's size. None if the walk is better."""
-    if draws <= FEW_DRAWS or rules.game.tallies or not rules.even:
+    if draws <= FEW_DRAWS or space.game.tallies or not space.is_chain:
         return None
     try:
-        successors = successors_of(rules, job, min(MOST_STATES, draws // 4))
+        successors = successors_of(space, job, min(MOST_STATES, draws // 4))
     except TooLarge:
         return None
-    if rules.has_choices or not has_cycle(successors):
+    if space.has_choices or not has_cycle(successors):
         return None
-    chain, states = chain_of(successors, rules.start[0], rules)
+    chain, states = chain_of(successors, space.start[0], space)
     job.afford(draws * chain.cards.bit_length() * (len(states) + 2) * 2, "Holding the answer's digits")
-    parts = [
-        Share(rules.ending(states[end], ())[0], weight, Detail(Waiting([(1, Arrival(chain, end, draws))])))
+    shares = [
+        Share(space.ending(states[end])[0], weight, Detail(_length(chain, end, draws)))
         for end, weight in zip(chain.ends, chain.weight_by(draws, chain.ends), strict=True)
     ]
     finishing = defaultdict(list)
     for i in _in_play_after(chain, draws):
-        finishing[rules.ending(rules.finish(states[i]), ())[0]].append(i)
+        finishing[space.ending(space.finish(states[i]))[0]].append(i)
+    sequences = chain.cards**draws
     if len(finishing) == 1:
-        weights = [chain.cards**draws - sum(part.weight for part in parts)]
+        weights = [sequences - sum(share.weight for share in shares)]
     else:
         weights = chain.weight_at(draws, finishing.values())
     last = Detail(Distribution({draws: 1}, name=LENGTH))
-    return parts + [Share(outcome, weight, last) for outcome, weight in zip(finishing, weights, strict=True)]
+    shares += [Share(outcome, weight, last) for outcome, weight in zip(finishing, weights, strict=True)]
+    check_total((share.weight for share in shares), sequences, NAME)
+    return shares
 
 
 def _in_play_after(chain: Chain, draws: int) -> list[int]:
-    """The states in which the draws can run out. The sets of states reached soon repeat."""
-    seen: Numbering[frozenset[int]] = Numbering()
+    """The states in which the draws can run out. The set of states reached after n draws soon repeats."""
+    first_at: dict[frozenset[int], int] = {}
     states = frozenset([0])
-    while states not in seen and seen[states] < draws:
+    while states not in first_at and len(first_at) < draws:
+        first_at[states] = len(first_at)
         states = frozenset(target for state in states for target, _ in chain.moves[state])
-    if seen[states] < draws:
-        states = list(seen)[seen[states] + (draws - seen[states]) % (len(seen) - seen[states])]
+    if len(first_at) < draws:
+        cycle = list(first_at)[first_at[states] :]
+        states = cycle[(draws - first_at[states]) % len(cycle)]
     return sorted(state for state in states if chain.moves[state])

@@ -3,57 +3,46 @@
 from fractions import Fraction
 from math import lcm
 from random import Random
-from typing import Any
 
 import numpy as np
 
 from cardprob.maths.arrays import Array, run_starts
-from cardprob.problems.moves import Choose, Decision, State
+from cardprob.problems.moves import ENDED
 from cardprob.support.inputs import exact
 from cardprob.support.job import Job
 
-from .carrying import Carrying
-from .draw_order import later_draws
-from .levels import Level, Situations, Walk
-from .rules import ENDED, Rules
+from .levels import Level
+from .orders import later_draws
+from .states import StateSpace
 
 
-def worth(rules: Rules, end: int) -> int | Fraction:
-    return exact("Under Choose, which maximises its mean, an outcome", rules.ending(end, ())[0])
-
-
-def lifted(decision: Decision, rules: Rules) -> Choose:
-    """The decision as the game that was solved has it."""
-    choice = Choose(decision.options)
-    if isinstance(rules.game, Carrying):
-        return rules.game.lift(choice, tuple(decision.tallies.values()))
-    return choice
+def worth(space: StateSpace, end: int) -> int | Fraction:
+    return exact("Under Choose, which maximises its mean, an outcome", space.ending(end)[0])
 
 
 class Valuation:
     """The value of every situation of a walk under the best play, as integers over one scale a level."""
 
-    def __init__(self, levels: list[Level], rules: Rules, job: Job) -> None:
-        self.levels, self.later = levels, later_draws(rules, levels[-1].drawn)
+    def __init__(self, levels: list[Level], space: StateSpace, job: Job) -> None:
+        self.levels, self.later = levels, later_draws(space, levels[-1].drawn)
         ends = {
             s
             for level in levels
             for s in np.unique(level.situations.state).tolist()
-            if rules.kind[s] == ENDED
+            if space.kind[s] == ENDED
         }
-        worths = {end: worth(rules, end) for end in ends}
+        worths = {end: worth(space, end) for end in ends}
         self.scale = lcm(*(value.denominator for value in worths.values()))
-        scaled = np.zeros(len(rules.states), object)
+        scaled = np.zeros(len(space.states), object)
         scaled[list(worths)] = [int(value * self.scale) for value in worths.values()]
         self.values = [scaled[level.situations.state] * self.later[level.drawn] for level in levels]
         self.best = [np.ones(len(level.source), bool) for level in levels]
+        value_bytes = self.later[0].bit_length() // 7 + 60
         for depth in reversed(range(1, len(levels))):
             job.report("Choosing", len(levels) - depth, len(levels))
-            job.afford(
-                len(levels[depth].source) * (self.later[0].bit_length() // 7 + 60), "Valuing the choices"
-            )
+            job.afford(len(levels[depth].source) * value_bytes, "Valuing the choices")
             self._back_up(depth)
-        self._tables: dict[int, dict[tuple[int, bytes], int]] = {}
+        self._by_drawn: dict[int, dict[tuple[int, bytes], int]] = {}
 
     def _back_up(self, depth: int) -> None:
         level = self.levels[depth]
@@ -76,9 +65,8 @@ class Valuation:
         for depth in reversed(range(len(self.levels))):
             level, below = self.levels[depth], marks
             states, which = np.unique(level.situations.state, return_inverse=True)
-            marks = (
-                np.array([random.getrandbits(256) for _ in states], object)[which] * self.later[level.drawn]
-            )
+            worths = np.array([random.getrandbits(256) for _ in states], object)
+            marks = worths[which] * self.later[level.drawn]
             if depth + 1 < len(self.levels):
                 after, best = self.levels[depth + 1], self.best[depth + 1]
                 terms, firsts = below[after.target] * after.ways, run_starts(after.source)
@@ -89,8 +77,8 @@ class Valuation:
         return False
 
     def at(self, state: int, left: Array, drawn: int) -> Fraction | None:
-        if drawn not in self._tables:
-            self._tables[drawn] = {
+        if drawn not in self._by_drawn:
+            self._by_drawn[drawn] = {
                 (s, cards.tobytes()): value
                 for level, values in zip(self.levels, self.values, strict=True)
                 if level.drawn == drawn
@@ -98,7 +86,7 @@ class Valuation:
                     level.situations.state.tolist(), level.situations.left, values, strict=True
                 )
             }
-        value = self._tables[drawn].get((state, left.tobytes()))
+        value = self._by_drawn[drawn].get((state, left.tobytes()))
         return None if value is None else Fraction(value, self.scale * self.later[drawn])
 
     def followed(self) -> list[Level]:
@@ -114,50 +102,3 @@ class Valuation:
             number = np.full(len(level.situations.state), -1)
             number[reached] = np.arange(len(reached))
         return kept
-
-
-class BestPolicy:
-    """The best play: a function from a `Decision` to the name of an option. The first listed wins a tie."""
-
-    def __init__(self, walk: Walk, values: Valuation) -> None:
-        self._walk, self._known = walk, [values]
-        self._classes = {
-            walk.rules.labels[label]: i for i, labels in enumerate(walk.classes) for label in labels
-        }
-        self._answers: dict[Any, dict[Any, Fraction]] = {}
-
-    def __call__(self, decision: Decision) -> Any:
-        values = self.values(decision)
-        return max(values, key=values.__getitem__)
-
-    def values(self, decision: Decision) -> dict[Any, Fraction]:
-        """The expected outcome of each option, with the best play after it."""
-        left, choice = self._walk.whole_deck(), lifted(decision, self._walk.rules)
-        for card in () if self._walk.rules.game.replace else decision.seen:
-            left[0, self._classes[card]] -= 1
-        key = choice, left.tobytes(), len(decision.seen)
-        if key not in self._answers:
-            self._answers[key] = {name: self._value(option, left, key[2]) for name, option in choice.options}
-        return dict(self._answers[key])
-
-    def _value(self, option: State, left: Array, drawn: int) -> Fraction:
-        if isinstance(option, Choose):
-            return max(self._value(inner, left, drawn) for _, inner in option.options)
-        walk, rules = self._walk, self._walk.rules
-        start = walk.begin(rules.enter(*rules.game._split(option)), left.copy())
-        situation: Situations = start.reached
-        state = int(situation.state[0])
-        if rules.kind[state] == ENDED:
-            return Fraction(worth(rules, state))
-        while (found := self._find(state, situation.left[0], drawn)) is None:
-            # Symmetry can leave a situation under two namings, of which the walk met only the other.
-            self._known.append(Valuation(walk.levels(start, drawn), rules, rules.job))
-        return found
-
-    def _find(self, state: int, left: Array, drawn: int) -> Fraction | None:
-        return next(
-            (found for values in self._known if (found := values.at(state, left, drawn)) is not None), None
-        )
-
-    def __repr__(self) -> str:
-        return f"the best policy for {self._walk.rules.game!r}"

@@ -9,12 +9,12 @@ from flint import fmpq
 from cardprob.maths.linear import Flow, Matrix, Vector
 from cardprob.maths.rationals import from_flint
 from cardprob.maths.search import leading_to
-from cardprob.problems.moves import Decision
+from cardprob.problems.moves import CHOOSING, ENDED, Decision, Move
 from cardprob.support.errors import BadValue
 
 from .chains import Successors
-from .choices import lifted, worth
-from .rules import CHOOSING, ENDED, Rules
+from .choices import worth
+from .states import StateSpace
 
 Plan = dict[int, int]  # the state chosen at each decision
 
@@ -25,10 +25,10 @@ class EndlessPolicy:
     The first listed wins a tie, unless play would then never end.
     """
 
-    def __init__(self, successors: Successors, rules: Rules) -> None:
-        self._rules = rules
-        self._links, plan = _sure_to_end(successors, rules)
-        if rules.start[0] not in self._links:
+    def __init__(self, successors: Successors, space: StateSpace) -> None:
+        self._space = space
+        self._links, plan = _sure_to_end(successors, space)
+        if space.start[0] not in self._links:
             raise BadValue(
                 "However it is played, this game may never end, and "
                 "under Choose every outcome must be a number."
@@ -39,7 +39,7 @@ class EndlessPolicy:
             plan |= better
             self._values = self._evaluate(plan)
         firsts = {state: self._best(state) for state in plan}
-        ending = _reaching(self._under(firsts), rules)
+        ending = _reaching(self._under(firsts), space)
         self._plan = {state: firsts[state] if state in ending else plan[state] for state in plan}
 
     def _best(self, state: int) -> int:
@@ -54,7 +54,7 @@ class EndlessPolicy:
         for state, targets in self._under(plan).items():
             for target, n in targets.items():
                 backwards[target][state] = fmpq(n, targets.total())
-        worths = {s: worth(self._rules, s) for s in self._links if self._rules.kind[s] == ENDED}
+        worths = {s: worth(self._space, s) for s in self._links if self._space.kind[s] == ENDED}
         return Flow(backwards).solve(
             {end: fmpq(value.numerator, value.denominator) for end, value in worths.items()}
         )
@@ -69,14 +69,14 @@ class EndlessPolicy:
         for state in self._links.keys() - self._plan.keys():
             for target, cards in self._links[state].items():
                 successors[state][decided(target)] += cards
-        return successors, decided(self._rules.start[0])
+        return successors, decided(self._space.start[0])
 
     def _states(self, decision: Decision) -> tuple[int, dict[Any, int]]:
-        choice = lifted(decision, self._rules)
-        state = self._rules.enter(choice, ())[0]
-        return state, {
-            name: move[0] for (name, _), move in zip(choice.options, self._rules.options(state), strict=True)
-        }
+        """The decision's state, and the state that each option leads to."""
+        space = self._space
+        choice = space.rule.deciding(decision)
+        state, _, _ = space.enter(Move(CHOOSING, choice))
+        return state, {name: space.enter(move)[0] for name, move in space.rule.options(choice).items()}
 
     def __call__(self, decision: Decision) -> Any:
         state, targets = self._states(decision)
@@ -91,20 +91,20 @@ class EndlessPolicy:
         }
 
 
-def _sure_to_end(successors: Successors, rules: Rules) -> tuple[Successors, Plan]:
+def _sure_to_end(successors: Successors, space: StateSpace) -> tuple[Successors, Plan]:
     """The states from which some play is sure to end, their moves among them, and such a plan."""
     while True:
-        nearer = _reaching(successors, rules)
+        nearer = _reaching(successors, space)
         kept = {
             state: Counter({t: n for t, n in successors[state].items() if t in nearer})
             for state in nearer
-            if rules.kind[state] == CHOOSING or successors[state].keys() <= nearer.keys()
+            if space.kind[state] == CHOOSING or successors[state].keys() <= nearer.keys()
         }
         if kept == successors:
-            return successors, {state: nearer[state] for state in successors if rules.kind[state] == CHOOSING}
+            return successors, {state: nearer[state] for state in successors if space.kind[state] == CHOOSING}
         successors = kept
 
 
-def _reaching(successors: Successors, rules: Rules) -> dict[int, int]:
+def _reaching(successors: Successors, space: StateSpace) -> dict[int, int]:
     """The states that can reach an end, each with a next state on a shortest way there."""
-    return leading_to([state for state in successors if rules.kind[state] == ENDED], successors)
+    return leading_to([state for state in successors if space.kind[state] == ENDED], successors)

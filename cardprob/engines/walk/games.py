@@ -1,87 +1,102 @@
 """Solving a game: by its walk, by its chain, or by the best play on either."""
 
-from collections.abc import Iterable
-from copy import copy
 from dataclasses import replace
 from typing import Any
 
+from cardprob.engines.endings import counted
 from cardprob.maths.lookups import Memo
 from cardprob.maths.search import has_cycle
-from cardprob.problems.count import Count
 from cardprob.problems.game import Game
-from cardprob.problems.moves import Choose
-from cardprob.problems.problem import Problem
-from cardprob.results.result import Ending, Result, Source, counted, gathered
+from cardprob.problems.moves import CHOOSING
+from cardprob.problems.rule import Rule
+from cardprob.results.details import Source
+from cardprob.results.result import Result, gathered
 from cardprob.support.errors import TooLarge
 from cardprob.support.job import Job
 
-from .carrying import Carrying
+from .carrying import carrying
 from .chains import chain_of, endless, long_run, successors_of
-from .choices import BestPolicy, Valuation
-from .draw_order import endings
+from .choices import Valuation
 from .levels import Level, Walk
-from .rules import Rules
-from .symmetry import rules_of
-
-NAME = "draw-order"
-
-
-def solve_game(game: Game, problem: Problem, job: Job) -> Result:
-    """Solve `problem`, which is this game or is restated by it."""
-    if game.tallies or game.limit is None:  # it may take a second pass, which must not ask `step` again
-        game = copy(game)
-        game.step = Memo(game.step)
-    rules, source = rules_of(game, job), Source(repr(problem), NAME)
-    if game.limit is None and has_cycle(successors_of(rules, job)):
-        return _endless(rules, problem, source, job)
-    if game.replace and game.draws and (parts := long_run(rules, game.draws, job)):
-        return gathered(parts, problem.outcomes, source)
-    walk = Walk(rules, job)
-    levels = walk.levels()
-    if not rules.has_choices:
-        return counted(_shown(endings(levels, rules, job), problem), problem, source)
-    walk, values = _valued(walk, levels, job)
-    source = _with_policy(source, game, BestPolicy(walk, values))
-    return counted(endings(values.followed(), walk.rules, job), problem, source)
+from .orders import NAME, endings
+from .policy import BestPolicy
+from .states import AsWritten, StateSpace, labels_in
+from .symmetry import StandardNames
+from .symmetry_check import SymmetryCheck
 
 
-def _valued(walk: Walk, levels: list[Level], job: Job) -> tuple[Walk, Valuation]:
-    if walk.rules.game.tallies:  # the best option can depend on the score
-        walk = Walk(rules_of(Carrying(walk.rules.game), job, checked_by=walk.rules), job)
+def solve_game(game: Game, job: Job) -> Result:
+    return _Solver(game, job).solve()
+
+
+class _Solver:
+    def __init__(self, game: Game, job: Job) -> None:
+        self.game, self.job, self.rule = game, job, game.rule()
+        self.source = Source(repr(game), NAME)
+        if game.tallies or game.symmetric or game.limit is None:  # these can need a move more than once
+            self.rule = replace(self.rule, move=Memo(self.rule.move), finish=Memo(self.rule.finish))
+        self.check = SymmetryCheck(self.rule, labels_in(game.deck)) if game.symmetric else None
+        self.namings: list[StandardNames] = []
+
+    def solve(self) -> Result:
+        game, job = self.game, self.job
+        space = self._merged(self.check.checked_rule() if self.check else self.rule)
+        if game.limit is None and has_cycle(successors_of(space, job)):
+            return self._endless(space)
+        if game.replace and game.draws and (shares := long_run(space, game.draws, job)):
+            return gathered(shares, game.outcomes, self.source)
+        walk = Walk(space, job)
         levels = walk.levels()
-    values = Valuation(levels, walk.rules, job)
-    if not (walk.rules.reorders and values.ties_matter()):
-        return walk, values
-    walk = Walk(Rules(walk.rules.game, job), job)
-    try:
-        return walk, Valuation(walk.levels(), walk.rules, job)
-    except TooLarge as error:
-        raise TooLarge(
-            f"Symmetry cannot be used, since the order of some tied options matters. {error}"
-        ) from None
+        if space.has_choices:
+            walk, values = self._valued(walk, levels)
+            self._note_policy(BestPolicy(walk, values))
+            levels = values.followed()
+        return counted(endings(levels, walk.space, job), game.outcomes, game.tallies, self.source)
 
+    def _merged(self, rule: Rule) -> StateSpace:
+        """The rule's states, merged by symmetry if the game has it."""
+        if not self.game.symmetric:
+            return self._unmerged(rule)
+        self.namings.append(StandardNames(rule, labels_in(self.game.deck)))
+        return StateSpace(self.game, rule, self.namings[-1], self.job)
 
-def _shown(found: Iterable[Ending], problem: Problem) -> Iterable[Ending]:
-    """A Count's tally is its outcome, and no card decides it."""
-    return (Ending(e.outcome, None, e.weight) for e in found) if isinstance(problem, Count) else found
+    def _unmerged(self, rule: Rule) -> StateSpace:
+        return StateSpace(self.game, rule, AsWritten(), self.job)
 
+    def _scored_rule(self) -> Rule:
+        """The rule whose states hold all that an outcome, and so a decision, depends on."""
+        return carrying(self.rule) if self.game.tallies else self.rule
 
-def _endless(rules: Rules, problem: Problem, source: Source, job: Job) -> Result:
-    game = rules.game
-    if game.tallies or not rules.even or (game.symmetric and rules.has_choices):
-        rules = Rules(Carrying(game) if game.tallies else game, job)
-    successors, start = successors_of(rules, job), rules.start[0]
-    if rules.has_choices:
-        from .endless_choices import EndlessPolicy
+    def _valued(self, walk: Walk, levels: list[Level]) -> tuple[Walk, Valuation]:
+        if self.game.tallies:
+            walk = Walk(self._merged(self._scored_rule()), self.job)
+            levels = walk.levels()
+        values = Valuation(levels, walk.space, self.job)
+        reorders = self.check and (self.check.reorders or any(naming.reorders for naming in self.namings))
+        if not (reorders and values.ties_matter()):
+            return walk, values
+        walk = Walk(self._unmerged(self._scored_rule()), self.job)
+        try:
+            return walk, Valuation(walk.levels(), walk.space, self.job)
+        except TooLarge as error:
+            raise TooLarge(
+                f"Symmetry cannot be used, since the order of some tied options matters. {error}"
+            ) from None
 
-        policy = EndlessPolicy(successors, rules)
-        (successors, start), source = policy.played(), _with_policy(source, game, policy)
-    return gathered(
-        endless(*chain_of(successors, start, rules), rules, game.tallies), problem.outcomes, source
-    )
+    def _endless(self, space: StateSpace) -> Result:
+        game = self.game
+        if game.tallies or not space.is_chain or (game.symmetric and space.has_choices):
+            space = self._unmerged(self._scored_rule())
+        successors, start = successors_of(space, self.job), space.start[0]
+        if space.has_choices:
+            from .endless_choices import EndlessPolicy  # loads flint
 
+            policy = EndlessPolicy(successors, space)
+            self._note_policy(policy)
+            successors, start = policy.played()
+        return gathered(endless(*chain_of(successors, start, space), space), game.outcomes, self.source)
 
-def _with_policy(source: Source, game: Game, policy: Any) -> Source:
-    start, tallies = game._split(game.start)
-    choices = policy.values(game._decision(start, (), tallies)) if isinstance(start, Choose) else {}
-    return replace(source, choices=choices, policy=policy)
+    def _note_policy(self, policy: Any) -> None:
+        kind, state, tallies = self.rule.start
+        choices = policy.values(self.game.decision(state, (), tallies)) if kind == CHOOSING else {}
+        self.source = replace(self.source, choices=choices, policy=policy)

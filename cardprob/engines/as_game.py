@@ -13,13 +13,9 @@ from cardprob.problems.problem import NONE
 from cardprob.problems.race import Race
 
 
-def as_game(problem: Race | Count) -> Game:
-    return _race_game(problem) if isinstance(problem, Race) else _count_game(problem)
-
-
-def _count_game(count: Count) -> Game:
+def count_game(count: Count) -> Game:
     """The state is the automaton's, and the count is a tally."""
-    automaton = Automaton(count.deck, [count.pattern.words()])
+    automaton = Automaton(count.deck, [count.words])
 
     def step(state: int, letter: int) -> Any:
         matched, emitted = automaton.step(state, letter)
@@ -34,7 +30,7 @@ def _count_game(count: Count) -> Game:
     )
 
 
-def _race_game(race: Race) -> Game:
+def race_game(race: Race) -> Game:
     """The state is the automaton's, and what each player still needs."""
     atoms, start = goals_of(race.players.values())
     automaton = Automaton(race.deck, atoms)
@@ -46,10 +42,16 @@ def _race_game(race: Race) -> Game:
     def step(state: tuple[int, tuple[Goal, ...]], letter: int) -> Any:
         matched, emitted = automaton.step(state[0], letter)
         goals = advance(state[1], emitted) if emitted else state[1]
-        return End(race._verdict([goal == WON for goal in goals])) if WON in goals else (matched, goals)
+        return End(race.verdict([goal == WON for goal in goals])) if WON in goals else (matched, goals)
 
     return Game(
-        _letters(automaton), (START, start), step, lambda _: NONE, draws=race.draws, replace=race.replace
+        _letters(automaton),
+        (START, start),
+        step,
+        lambda _: NONE,
+        draws=race.draws,
+        replace=race.replace,
+        outcomes=race.outcomes,
     )
 
 

@@ -1,0 +1,46 @@
+"""Random orders of a deck, from seeded streams."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, repeat
+
+import numpy as np
+
+from cardprob.support.errors import TooLarge
+from cardprob.support.inputs import whole
+
+from .deck import Deck, Label
+
+LARGEST_DECK = 10**7
+BLOCK = 2**14  # cards drawn at a time
+
+
+def seed_of(seed: int | None) -> int:
+    return whole("seed", np.random.SeedSequence().entropy if seed is None else seed)
+
+
+def generator(seed: int, batch: int) -> "np.random.Generator":
+    """A batch's own stream, so that its counts do not depend on who plays it."""
+    return np.random.Generator(np.random.PCG64DXSM(np.random.SeedSequence(seed, spawn_key=(batch,))))
+
+
+def check_size(deck: Deck) -> None:
+    if len(deck) > LARGEST_DECK:
+        raise TooLarge(
+            f"A deck of over {LARGEST_DECK:,} cards cannot be shuffled. Try fewer, with replace=True."
+        )
+
+
+def shuffles(
+    deck: Deck, random: "np.random.Generator", cards: int, replace: bool
+) -> Iterator[Iterable[Label]]:
+    """Orders of so many cards, without end. Those drawn with replacement are made only as they are read."""
+    check_size(deck)
+    labels = np.fromiter(deck, object, len(deck))
+    if replace:
+        blocks = (labels[random.integers(len(labels), size=BLOCK)].tolist() for _ in repeat(None))
+        drawn = chain.from_iterable(blocks)
+        while True:
+            yield islice(drawn, cards)
+    places = np.tile(np.arange(len(labels)), (BLOCK // (len(labels) + 1) + 1, 1))
+    while True:
+        yield from labels[random.permuted(places, axis=1)[:, :cards]].tolist()

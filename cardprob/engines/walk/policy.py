@@ -1,0 +1,60 @@
+"""The best play of a game that has a last card, read from the values of its walk."""
+
+from fractions import Fraction
+from typing import Any
+
+from cardprob.maths.arrays import Array
+from cardprob.problems.moves import CHOOSING, ENDED, Decision, Move
+
+from .choices import Valuation, worth
+from .levels import Walk
+
+
+class BestPolicy:
+    """The best play: a function from a `Decision` to the name of an option. The first listed wins a tie."""
+
+    def __init__(self, walk: Walk, values: Valuation) -> None:
+        self._walk, self._known = walk, [values]
+        self._classes = {
+            walk.space.labels[label]: i for i, labels in enumerate(walk.classes) for label in labels
+        }
+        self._answers: dict[Any, dict[Any, Fraction]] = {}
+
+    def __call__(self, decision: Decision) -> Any:
+        values = self.values(decision)
+        return max(values, key=values.__getitem__)
+
+    def values(self, decision: Decision) -> dict[Any, Fraction]:
+        """The expected outcome of each option, with the best play after it."""
+        space, left, drawn = self._walk.space, self._walk.whole_deck(), len(decision.seen)
+        if not space.game.replace:
+            for card in decision.seen:
+                left[0, self._classes[card]] -= 1
+        choice = space.rule.deciding(decision)
+        key = choice, left.tobytes(), drawn
+        if key not in self._answers:
+            options = space.rule.options(choice)
+            self._answers[key] = {name: self._value(move, left, drawn) for name, move in options.items()}
+        return dict(self._answers[key])
+
+    def _value(self, move: Move, left: Array, drawn: int) -> Fraction:
+        walk, space = self._walk, self._walk.space
+        if move.kind == CHOOSING:
+            return max(self._value(inner, left, drawn) for inner in space.rule.options(move.state).values())
+        start = walk.begin(space.enter(move), left.copy())
+        state, cards = int(start.reached.state[0]), start.reached.left[0]
+        if move.kind == ENDED:
+            return Fraction(worth(space, state))
+        while (found := self._find(state, cards, drawn)) is None:
+            # Symmetry can leave a situation under two namings, of which the walk met only the other.
+            self._known.append(Valuation(walk.levels(start, drawn), space, space.job))
+        return found
+
+    def _find(self, state: int, left: Array, drawn: int) -> Fraction | None:
+        for valuation in self._known:
+            if (found := valuation.at(state, left, drawn)) is not None:
+                return found
+        return None
+
+    def __repr__(self) -> str:
+        return f"the best policy for {self._walk.space.game!r}"

@@ -1,0 +1,131 @@
+"""Scoring hands: by a function of whole hands, or by a Fold."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import repeat
+from types import GeneratorType
+from typing import Any
+
+from cardprob.cards.deck import Deck, Label, Order, relabelling
+from cardprob.support.errors import BadType, blamed
+from cardprob.support.inputs import function, hashable
+
+from .calling import by_name
+from .moves import Add, Choose, End
+from .problem import REJECTED, Outcome
+
+Hands = tuple[Order, ...]
+
+
+MOVES = (End, Add, Choose)
+NOT_VALUES = {*MOVES, GeneratorType}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fold:
+    """Scores hands a group of cards at a time, so that hands which leave equal states merge.
+
+    Args:
+        start: The first state: any hashable value.
+        step: `step(state, group, **hands)` gives the next state. It sees each group in the deck's order,
+            with the cards of that group in each hand, often none.
+        finish: `finish(state)` gives the score after the last group. By default the score is the state.
+        by: What makes a group: "rank", "suit", "colour" or a function of a label.
+            By default each label is a group.
+
+    >>> from cardprob import Deal
+    >>> pairs = Fold(by="rank", start=0, step=lambda n, rank, hand: n + len(hand) // 2)
+    >>> Deal(Deck.standard(), {"hand": 4}, outcome=pairs).play("Ah 2c As 2d")
+    2
+    """
+
+    start: Any
+    step: Callable[..., Any]
+    finish: Callable[[Any], Outcome] | None = None
+    by: str | Callable[[Label], Any] | None = None
+
+    def __post_init__(self) -> None:
+        hashable("The start", self.start)
+        function("step", self.step)
+        if self.finish is not None:
+            function("finish", self.finish)
+
+
+class WholeHands:
+    """A function of whole hands, fitted to one deal."""
+
+    def __init__(self, role: str, score: Callable[..., Any], names: list[str]) -> None:
+        self.role, self.names = role, names
+        self.call, self.wanted = by_name(role, score, names)
+
+    def __call__(self, hands: Hands) -> Any:
+        try:
+            return _value("An outcome", self.call(*hands))
+        except Exception as error:
+            raise blamed(error, f"in {self.role}, at {_named(self.names, hands)}")  # noqa: B904
+
+
+class Folded:
+    """A Fold, fitted to one deal."""
+
+    def __init__(self, fold: Fold, deck: Deck, names: list[str]) -> None:
+        self.fold, self.names, self.start = fold, names, fold.start
+        self.call, self.wanted = by_name("step", fold.step, names, leading=2)
+        self.groups: dict[Any, list[Label]] = {}
+        for label in deck.counts:
+            group = label if fold.by is None else hashable("A group", relabelling(fold.by)(label))
+            self.groups.setdefault(group, []).append(label)
+
+    def step(self, state: Any, group: Any, hands: Hands) -> Any:
+        try:
+            return _value("A state", self.call(state, group, *hands))
+        except Exception as error:
+            place = f"in step, at state {state!r}, group {group!r} and {_named(self.names, hands)}"
+            raise blamed(error, place)  # noqa: B904
+
+    def steps(self, states: list[Any], group: Any, hands: Hands) -> list[Any]:
+        """`step` for each state. This is the inner loop, so its checks wait until something goes wrong."""
+        try:
+            reached = list(map(self.call, states, repeat(group), *map(repeat, hands)))
+            if len(reached) == len(states) and NOT_VALUES.isdisjoint(map(type, set(reached))):
+                return reached
+        except Exception:
+            pass
+        return [self.step(state, group, hands) for state in states]
+
+    def finish(self, state: Any) -> Any:
+        try:
+            return _value("An outcome", self.fold.finish(state)) if self.fold.finish else state
+        except Exception as error:
+            raise blamed(error, f"in finish, at state {state!r}")  # noqa: B904
+
+    def __call__(self, hands: Hands) -> Any:
+        state = self.start
+        for group, labels in self.groups.items():
+            shares = [tuple([card for card in hand if card in labels]) for hand in hands]
+            state = self.step(state, group, tuple(shares))
+        return self.finish(state)
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """A deal as an engine sees it."""
+
+    outcome: WholeHands | Folded
+    given: WholeHands | Folded | None
+    sizes: tuple[int, ...]  # 0 for a hand that nothing looks at, which need not be dealt to be counted
+
+    def judge(self, hands: Hands) -> Outcome:
+        return self.outcome(hands) if self.given is None or self.given(hands) else REJECTED
+
+
+def _named(names: list[str], hands: Hands) -> str:
+    return ", ".join(f"{name}={hand!r}" for name, hand in zip(names, hands, strict=True))
+
+
+def _value(name: str, value: Any) -> Any:
+    if isinstance(value, MOVES):
+        raise BadType("End, Add and Choose belong to a Game. In a Deal, return the plain value.")
+    if isinstance(value, GeneratorType):
+        raise BadType("The function gave a generator. Is any(...), all(...) or sum(...) missing?")
+    return hashable(name, value)

@@ -1,0 +1,53 @@
+"""What a result holds besides the chance of each outcome."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from cardprob.problems.problem import Outcome
+
+from .distribution import Distribution, mixture
+
+LENGTH = "deciding card"
+
+
+@dataclass(frozen=True)
+class Detail:
+    """What is known of play, given one outcome."""
+
+    length: Distribution | None = None
+    tallies: Mapping[Any, Distribution] = field(default_factory=dict)
+
+    @classmethod
+    def mixed(cls, parts: list[tuple[Any, "Detail"]]) -> "Detail":
+        """The details that all the parts have, in proportion to their weights."""
+        lengths = [(weight, part.length) for weight, part in parts if part.length is not None]
+        names = shared_tallies([part for _, part in parts])
+        return cls(
+            mixture(lengths) if len(lengths) == len(parts) else None,
+            {name: mixture([(weight, part.tallies[name]) for weight, part in parts]) for name in names},
+        )
+
+
+def shared_tallies(details: list[Detail]) -> list[Any]:
+    """The names of the tallies that all these have."""
+    return [name for name in details[0].tallies if all(name in detail.tallies for detail in details)]
+
+
+class Share(NamedTuple):
+    """Some of an outcome's weight, and the details of that much."""
+
+    outcome: Outcome
+    weight: Any
+    detail: Detail
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where a result came from."""
+
+    description: str
+    engine: str
+    choices: Mapping[Any, Fraction] = field(default_factory=dict)
+    policy: Any = None

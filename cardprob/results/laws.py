@@ -1,0 +1,112 @@
+"""How a distribution holds its chances. Most list them; `unlisted` has those that are too many."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import Any
+
+from cardprob.maths.rationals import common_multiple, ratio
+from cardprob.problems.problem import Outcome
+from cardprob.support.errors import BadType
+from cardprob.support.inputs import exact, exact_weights
+
+from .outcomes import ByOutcome
+
+
+class Law(Mapping[Outcome, Fraction]):
+    """The probability of each outcome that can happen."""
+
+    declared: dict[Outcome, None]
+
+    @property
+    @abstractmethod
+    def weights(self) -> dict[Outcome, int]:
+        """Every outcome's probability, as integers over one total."""
+
+    @abstractmethod
+    def known(self) -> list[Outcome]:
+        """The outcomes that count as 0 once an event has ruled them out."""
+
+    @abstractmethod
+    def knows(self, outcome: Any) -> bool:
+        """Can this happen, or was it declared?"""
+
+    @abstractmethod
+    def select(self, event: Any) -> dict[Outcome, int]:
+        """The weights of an event's outcomes, in proportion to one another."""
+
+    @abstractmethod
+    def probability(self, event: Any) -> Fraction: ...
+
+    @abstractmethod
+    def moment(self, power: int) -> Fraction:
+        """The mean of the outcome to this power."""
+
+    @abstractmethod
+    def rows(self) -> tuple[Mapping[Any, Fraction], str]:
+        """What a table shows, and its title."""
+
+    @abstractmethod
+    def plotted(self) -> Mapping[Outcome, Fraction]:
+        """What a plot shows."""
+
+
+class Listed(ByOutcome[Fraction], Law):
+    """Integer weights over one total. A fraction is reduced only when it is asked for."""
+
+    zero = 0
+
+    def __init__(self, weights: Mapping[Outcome, Any], outcomes: Iterable[Outcome] = ()) -> None:
+        super().__init__(whole_weights(weights), outcomes)
+        self.total = sum(self._values.values())
+        self._fractions: dict[Outcome, Fraction] = {}
+
+    def __getitem__(self, outcome: Outcome) -> Fraction:
+        weight: Any = super().__getitem__(outcome)
+        if outcome not in self._fractions:
+            self._fractions[outcome] = ratio(weight, self.total)
+        return self._fractions[outcome]
+
+    @property
+    def weights(self) -> dict[Outcome, int]:
+        return self._values
+
+    def select(self, event: Any) -> dict[Outcome, int]:
+        if self.knows(event):
+            members = {event}
+        elif callable(event):
+            members = set(filter(event, self))
+        else:
+            listed = event if isinstance(event, set | frozenset | list | range) else [event]
+            for outcome in listed:
+                self.recognise(outcome)
+            members = set(listed)
+        return {outcome: weight for outcome, weight in self._values.items() if outcome in members}
+
+    def probability(self, event: Any) -> Fraction:
+        return ratio(sum(self.select(event).values()), self.total)
+
+    def moment(self, power: int) -> Fraction:
+        try:
+            terms = [
+                exact("An outcome", outcome) ** power * weight for outcome, weight in self._values.items()
+            ]
+        except BadType as error:
+            raise BadType(f"{error} Use map or given first, to get a mean or variance.") from None
+        total = sum(terms)
+        return ratio(total.numerator, total.denominator * self.total)
+
+    def rows(self) -> tuple[Mapping[Any, Fraction], str]:
+        return self, ""
+
+    def plotted(self) -> Mapping[Outcome, Fraction]:
+        return dict(self)
+
+
+def whole_weights(weights: Mapping[Outcome, Any]) -> dict[Outcome, int]:
+    """The positive weights, scaled to integers."""
+    if not isinstance(weights, Mapping):
+        raise BadType(f"Give a dict of outcomes and weights, not {weights!r}.")
+    numbers = dict(zip(weights, exact_weights(weights.values()), strict=True))
+    scale = common_multiple({number.denominator for number in numbers.values()})
+    return {outcome: n.numerator * (scale // n.denominator) for outcome, n in numbers.items() if n}
