@@ -1,11 +1,10 @@
 """Opening text files as people really save them, and writing files safely."""
 
-import codecs
 import io
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 from uuid import uuid4
@@ -13,7 +12,14 @@ from uuid import uuid4
 from .errors import BadType, BadValue, CardprobError
 
 FilePath = str | os.PathLike[str]
-SNIFFED = 2**16
+ENCODINGS = [
+    "utf_8",
+    "utf_16",
+    "utf_16_le",
+    "utf_16_be",
+    "cp1252",
+]  # with more to choose from, short files are misread
+OPENING = 2**16  # the bytes by which a streamed file's encoding is known
 
 
 class FileProblem(CardprobError, OSError, ValueError):
@@ -37,20 +43,33 @@ def file_errors(verb: str, path: Any) -> Iterator[None]:
         raise kind(f"Cannot {verb} {os.fspath(path)}: {error.strerror or error}.") from None
 
 
+def _decoded(data: bytes, path: FilePath) -> Any:
+    from charset_normalizer import from_bytes
+
+    text = from_bytes(data, cp_isolation=ENCODINGS).best()
+    if text is None:
+        raise BadValue(f"{os.fspath(path)} is not text. If it is a workbook or an archive, save it as CSV.")
+    return text
+
+
 def open_text(path: FilePath) -> TextIO:
-    """UTF-8, UTF-16 or Windows text, with any line endings, and without its byte order mark."""
-    with file_errors("read", path):
-        binary: Any = open(path, "rb", buffering=SNIFFED)  # noqa: SIM115
-        start = binary.peek(SNIFFED)
-    if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
-        binary.close()
-        raise BadValue(f"{os.fspath(path)} is a workbook or an archive. Save it as CSV or plain text.")
-    return io.TextIOWrapper(binary, _encoding(start), errors="replace")
+    """As `read_text`, for a file too long to hold."""
+    with file_errors("read", path), ExitStack() as on_failure:
+        binary: Any = on_failure.enter_context(open(path, "rb", buffering=OPENING))
+        opening = binary.peek(OPENING)
+        if len(opening) >= OPENING:  # cut at a space or a line's end, and so between two characters
+            end = max(map(opening.rfind, b" ,\r\n"))
+            opening = opening[: end + end % 2] if end > 0 else opening
+        text = io.TextIOWrapper(binary, _decoded(opening, path).encoding, errors="replace")
+        on_failure.pop_all()
+    return text
 
 
 def read_text(path: FilePath) -> str:
-    with open_text(path) as file:
-        return file.read()
+    """UTF-8, UTF-16 or Windows text, without its byte order mark, and with every line ending as \\n."""
+    with file_errors("read", path):
+        data = Path(path).read_bytes()
+    return io.StringIO(str(_decoded(data, path)), newline=None).read()
 
 
 def check_folder(path: FilePath) -> None:
@@ -63,6 +82,10 @@ def write_file(path: FilePath, content: str | bytes) -> None:
     """Write all of it or nothing: a failure leaves any earlier file as it was."""
     data = content if isinstance(content, bytes) else content.encode(errors="backslashreplace")
     with file_errors("write", path):
+        if (descriptor := _descriptor(Path(path))) is not None:
+            with open(descriptor, "wb", closefd=False) as stream:
+                stream.write(data)
+            return
         if Path(path).exists() and not Path(path).is_file():  # a device or a pipe cannot be replaced
             Path(path).write_bytes(data)
             return
@@ -80,16 +103,11 @@ def write_file(path: FilePath, content: str | bytes) -> None:
             draft.unlink(missing_ok=True)
 
 
-def _encoding(start: bytes) -> str:
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if b"\0" in start[:2]:
-        return "utf-16-be" if start[0] == 0 else "utf-16-le"
-    try:
-        codecs.getincrementaldecoder("utf-8")().decode(start)
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8-sig"
+def _descriptor(path: Path) -> int | None:
+    """The open stream that a path such as /dev/stdout names. The file behind it must not be replaced."""
+    if path.name.isdecimal() and path.parent.resolve() == Path("/dev/fd").resolve():
+        return int(path.name)
+    return _descriptor(path.parent / path.readlink()) if path.is_symlink() and path.exists() else None
 
 
 @contextmanager

@@ -1,0 +1,13 @@
+"""The limits on input. Each is far above real use, and is checked before anything of that size is built."""
+
+from .errors import TooLarge
+
+MOST_CARDS = 2**63 - 1  # in a deck: the most that `len` can give
+MOST_TRIALS = 10**16  # past which binomial tails cannot be trusted
+MOST_DIGITS = 1000  # in a number that is typed, or that is shown as a decimal
+MOST_NESTING = 100  # of patterns within patterns, or of mixes within mixes
+
+
+def within_limit(what: str, size: int, most: int) -> None:
+    if size > most:
+        raise TooLarge(f"{what} is past the limit of {most:,}.")
