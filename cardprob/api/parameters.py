@@ -2,7 +2,8 @@
 
 import inspect
 from collections.abc import Callable
-from typing import Annotated, Any, Literal, get_args, get_origin
+from types import SimpleNamespace
+from typing import get_type_hints, Annotated, Any, Literal, get_args, get_origin
 
 from cardprob.support.inputs import flag, one_of, whole
 
@@ -14,8 +15,17 @@ def checked(make: Callable[..., Any], name: str, given: dict[str, Any]) -> dict[
     if not takes_any:
         for key in given:
             one_of(f"parameter of {name}", key, parameters)
-    annotations = {key: parameter.annotation for key, parameter in parameters.items()}
+    annotations = {key: _resolved(parameter.annotation, make) for key, parameter in parameters.items()}
     return {key: _allowed(key, value, annotations.get(key)) for key, value in given.items()}
+
+
+def _resolved(annotation: Any, make: Callable[..., Any]) -> Any:
+    """The annotation as a type, even if it is written as text. None if it names something unknown."""
+    holder = SimpleNamespace(__annotations__={"value": annotation})
+    try:
+        return get_type_hints(holder, getattr(make, "__globals__", {}), include_extras=True)["value"]
+    except (NameError, SyntaxError, TypeError, AttributeError):
+        return None
 
 
 def _allowed(key: str, value: Any, annotation: Any) -> Any:

@@ -46,7 +46,10 @@ def check_engine(problem: Problem, name: str) -> None:
 
 
 def _engines(problem: Problem) -> dict[str, Engine]:
-    return next(engines for form, engines in FORMS.items() if isinstance(problem, form))
+    for form, engines in FORMS.items():
+        if isinstance(problem, form):
+            return engines
+    raise BadType(f"No engine takes a {type(problem).__name__}: it has no line in the registry of forms.")
 
 
 def run(problem: Problem, name: str, job: Job) -> Result:

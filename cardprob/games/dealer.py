@@ -13,7 +13,10 @@ OUTCOMES = (17, 18, 19, 20, 21, "natural", "bust")
 
 
 def problem(up: str | int = "6", decks: Annotated[int, Ge(1)] = 1, hit_soft_17: bool = False) -> cp.Game:
-    (rank,) = cp.Deck.standard(ranks=[str(up)]).by("rank").counts  # reads 10, "t" and "ten" alike
+    try:
+        (rank,) = cp.Deck.standard(ranks=[str(up)]).by("rank").counts  # reads 10, "t" and "ten" alike
+    except ValueError:
+        raise ValueError(f"Unknown up card {up!r}. Choose from {', '.join(RANKS)}.") from None
     shoe = (cp.Deck.standard() * decks).by(lambda card: POINTS[card.rank])
 
     def step(state: tuple[int, bool, bool], value: int) -> Any:

@@ -48,3 +48,12 @@ def test_a_copy_checks_its_parameters(cli, tmp_path, name, parameter, message):
 def test_a_file_called_copy_does_not_hide_the_standard_library(cli, tmp_path):
     options = ["--trials", 20_000, "--seed", 1, "--workers", 2]
     assert cli("simulate", copy_of("dealer", tmp_path), *options) == cli("simulate", "dealer", *options)
+
+
+def test_annotations_left_as_text_are_checked_too(cli, tmp_path):
+    copy, file = copy_of("dealer", tmp_path), tmp_path / "copy.py"
+    file.write_text(
+        file.read_text().replace("from collections", "from __future__ import annotations\nfrom collections")
+    )
+    assert "must be True or False" in cli("solve", copy, "hit_soft_17=no")[2]
+    assert "decks must be at least 1" in cli("solve", copy, "decks=0")[2]

@@ -17,11 +17,16 @@ class Top(Drawn):
         super().__init__(deck, draws=1, replace=False)
 
     def score(self, order, whole=False):
-        return next(iter(order))
+        turned = self._turned(order)
+        self._require_all(len(turned))
+        return turned[0]
+
+    def __repr__(self):
+        return f"Top({len(self.deck)} cards)"
 
 
 def solve_top(top, job):
-    return cp.Result(top.deck.counts, top.outcomes, {}, Source("the top card", "counts"))
+    return cp.Result(top.deck.counts, top.outcomes, {}, Source(repr(top), "counts"))
 
 
 @pytest.fixture
@@ -42,3 +47,8 @@ def test_it_is_checked(top):
     assert cp.verify(top, cp.simulate(top, 5000, seed=1), tolerance=0.06).verdict == "consistent"
     assert cp.replay(top, ["abbb", "babb", "bbba"]) == {"a": 1, "b": 2}
     assert cp.audit(top, lambda order: order[1]).verdict == "inconsistent"
+
+
+def test_without_its_line_it_is_refused():
+    with pytest.raises(cp.CardprobError, match="No engine takes a Top"):
+        cp.solve(Top(cp.Deck({"a": 1})))
