@@ -3,9 +3,8 @@
 import hashlib
 import os
 import sqlite3
-import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,7 @@ import platformdirs
 
 from cardprob.results.loading import loads
 from cardprob.results.result import Result
-from cardprob.support.errors import BadType
+from cardprob.support.errors import BadType, warn
 from cardprob.support.files import file_errors
 
 SIZE_LIMIT = 2**29
@@ -46,6 +45,9 @@ def folder() -> Path:
 
 
 def _open() -> Any:
+    if _files():  # diskcache's constructor would wait a whole minute for a lock, so try for one first
+        with closing(sqlite3.connect(folder() / diskcache.core.DBNAME, timeout=1)) as database:
+            database.execute("BEGIN IMMEDIATE")
     return diskcache.Cache(str(folder()), timeout=1, disk=_PlainDisk, size_limit=SIZE_LIMIT)
 
 
@@ -60,9 +62,7 @@ def _forgiven() -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        warnings.warn(
-            f"The cache in {folder()} could not be used: {error or type(error).__name__}.", stacklevel=5
-        )
+        warn(f"The cache in {folder()} could not be used: {str(error) or type(error).__name__}.")
         if type(error) is sqlite3.DatabaseError:  # damaged, rather than busy or read-only
             with suppress(OSError):
                 clear()

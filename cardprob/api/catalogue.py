@@ -1,12 +1,13 @@
 """Resolving a built-in game's name and parameters."""
 
+from collections.abc import Callable
 from importlib import import_module
 from types import ModuleType
 from typing import Any
 
 from cardprob.games import NAMES
 from cardprob.problems.problem import Problem
-from cardprob.support.errors import BadType, BadValue, CardprobError
+from cardprob.support.errors import BadType, BadValue, CardprobError, Unknown, nearest
 from cardprob.support.inputs import one_of
 
 from .parameters import checked, defaults
@@ -41,15 +42,19 @@ def problem(game: str | Problem, /, **given: Any) -> Any:
     >>> problem("race", copies=2)
     Race(26 cards, players C, D)
     """
-    if isinstance(game, str):
-        return _built(game, parameters(game, given))
-    if not isinstance(game, Problem):
+    return stated(game, given, problem)
+
+
+def stated(game: Any, given: dict[str, Any], caller: Callable[..., Any]) -> Any:
+    """The problem that the `caller` was handed. `given` holds the keywords that are not its own."""
+    if not isinstance(game, str | Problem):
         raise BadType(f"Expected a built-in's name or a problem such as a Race, Game or Deal, not {game!r}.")
-    if given:
-        raise BadValue(
-            f"Only a built-in takes parameters here. Give {', '.join(given)} where the problem is made."
-        )
-    return game
+    own = defaults(module(game).problem) if isinstance(game, str) else {}
+    for key in given:
+        if key not in own:
+            takers = f"{caller.__name__} or {game}" if own else caller.__name__
+            raise Unknown(f"Unknown keyword {key!r} for {takers}. {nearest(key, own | defaults(caller))}")
+    return _built(game, parameters(game, given)) if isinstance(game, str) else game
 
 
 def _built(game: str, full: dict[str, Any]) -> Problem:

@@ -19,13 +19,15 @@ from cardprob.problems.race import Race
 from cardprob.results.distribution import Distribution
 from cardprob.results.estimates import Estimates
 from cardprob.results.sample import Sample
-from cardprob.support.errors import BadType, BadValue
+from cardprob.support.errors import BadType, BadValue, Unknown, nearest
+from cardprob.support.exactness import approximate
 from cardprob.support.files import FilePath, open_text
-from cardprob.support.inputs import exact, function, whole
+from cardprob.support.inputs import function, trials_of
 from cardprob.support.job import Job
 from cardprob.support.progress import Progress
 
 from . import catalogue
+from .parameters import defaults
 from .solving import solve
 
 Expected = str | Problem | Mapping[Outcome, Any]
@@ -60,9 +62,9 @@ def simulate(
     >>> simulate("coin", trials=1000, seed=1, tosses=1, run=2)[False]
     1000
     """
-    stated = _following(catalogue.problem(problem, **parameters), policy)
+    stated = _following(catalogue.stated(problem, parameters, simulate), policy)
     with Job(None, progress, workers, executor) as job:
-        return batches.simulate(stated, whole("trials", trials, 1), seed_of(seed), job)
+        return batches.simulate(stated, trials_of(trials, 1), seed_of(seed), job)
 
 
 def replay(
@@ -87,7 +89,7 @@ def replay(
     >>> dict(replay("race", ["2 3 4 5 6 7", "qh,qs,kh,kd,as,ac"]))
     {'D': 2}
     """
-    stated = _following(catalogue.problem(problem, **parameters), policy).as_dealt("replay")
+    stated = _following(catalogue.stated(problem, parameters, replay), policy).as_dealt("replay")
     with Job(progress=progress) as job:
         if isinstance(log, Iterable) and not isinstance(log, str | os.PathLike):
             return logs.replay(stated, log, getattr(log, "name", "The log"), job)
@@ -120,11 +122,11 @@ def estimate(
     >>> abs(found.value - 1.5776e-4) < 4 * found.error < 4e-6
     True
     """
-    stated = catalogue.problem(race, **parameters)
+    stated = catalogue.stated(race, parameters, estimate)
     if not isinstance(stated, Race):
         raise BadType(f"estimate takes a Race. For a {type(stated).__name__}, use simulate.")
     with Job(progress=progress) as job:
-        return estimation.estimate(stated, whole("trials", trials, 2), seed_of(seed), job)
+        return estimation.estimate(stated, trials_of(trials, 2), seed_of(seed), job)
 
 
 def audit(
@@ -155,11 +157,9 @@ def audit(
     >>> audit("race", lambda order: "none", seed=1).verdict
     'inconsistent'
     """
-    stated = _following(catalogue.problem(problem, **parameters), policy).as_dealt("audit")
+    stated = _following(catalogue.stated(problem, parameters, audit), policy).as_dealt("audit")
     with Job(progress=progress) as job:
-        return auditing.audit(
-            stated, function("my_play", my_play), whole("trials", trials, 1), seed_of(seed), job
-        )
+        return auditing.audit(stated, function("my_play", my_play), trials_of(trials, 1), seed_of(seed), job)
 
 
 def verify(
@@ -220,14 +220,14 @@ def assert_consistent(
 
 def _distribution(expected: Expected, parameters: dict[str, Any]) -> Distribution:
     if not isinstance(expected, Mapping):
-        if isinstance(expected, str):  # its parameters, and none of the options of `solve`
-            return solve(expected, **catalogue.parameters(expected, parameters))
-        return solve(catalogue.problem(expected, **parameters))
+        stated = catalogue.stated(expected, parameters, verify)
+        return solve(expected, **parameters) if isinstance(expected, str) else solve(stated)
     if parameters:
-        raise BadValue(f"verify has no option {next(iter(parameters))!r}.")
+        key = next(iter(parameters))
+        raise Unknown(f"Unknown keyword {key!r} for verify. {nearest(key, defaults(verify))}")
     if isinstance(expected, Distribution):
         return expected
-    total = float(sum(exact("A probability", p) for p in expected.values()))
+    total = float(sum(approximate("A probability", p) for p in expected.values()))
     if abs(total - 1) > 1e-12:
         raise BadValue(f"The expected probabilities sum to {total:g}, not 1. The sample comes second.")
     return Distribution(expected, expected)

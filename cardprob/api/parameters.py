@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable
 from types import SimpleNamespace
-from typing import get_type_hints, Annotated, Any, Literal, get_args, get_origin
+from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
 from cardprob.support.inputs import flag, one_of, whole
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from concurrent.futures import Executor
+from contextlib import nullcontext
 from typing import Any
 
+from cardprob.checking.purity import memory_refused
 from cardprob.display.table import Table
 from cardprob.engines.registry import check_engine, run
 from cardprob.problems.deal import Deal
@@ -49,7 +51,7 @@ def solve(
     >>> solve("race", copies=1)["D"]
     Fraction(6839, 148262400)
     """
-    stated = catalogue.problem(problem, **parameters)
+    stated = catalogue.stated(problem, parameters, solve)
     check_engine(stated, engine)
     if not isinstance(cache, bool | str):
         raise BadType(f"cache must be True, False or a key of your own as a string, not {cache!r}.")
@@ -62,10 +64,12 @@ def solve(
     with Job(max_memory, progress, workers, executor) as job:
         if (before := key()) and (cached := disk.fetch(before)):
             return cached
-        result = run(stated, engine, job)
+        with nullcontext() if description else memory_refused(stated):
+            result = run(stated, engine, job)
     result = result.described(description) if description else result
-    if result.source.policy is None:  # a policy cannot be stored
-        for known_as in filter(None, {before, key()}):  # they differ if a function keeps a memo or a counter
+    # A policy cannot be stored. The key is taken again, since running a function can change what it reads.
+    if before and result.source.policy is None and (after := key()):
+        for known_as in {before, after}:
             disk.keep(known_as, result)
     return result
 
@@ -102,9 +106,7 @@ def table(
     name = next(iter(tables)) if name is None else name
     one_of(f"table of {game}", name, tables)
     settings = {option: options.pop(option) for option in solve.__kwdefaults__ or () if option in options}
-    catalogue.problem(
-        game, **options
-    )  # some parameters are wrong only together, and a table may not meet them
+    catalogue.stated(game, options, solve)  # checks even the parameters that the table runs through
 
     def solver(problem: str | Problem = game, /, **parameters: Any) -> Result:
         return solve(problem, **settings, **parameters)

@@ -56,8 +56,15 @@ def _name(text: Any) -> str | None:
     if not isinstance(text, str):
         return None
     text = text.strip().removesuffix("\ufe0f")  # the emoji form of a suit sign
+    if plural_rank(text):
+        return None
     rank, suit = read_rank(text[:-1]), read_suit(text[-1:])
     return rank + suit if rank and suit else None
+
+
+def plural_rank(text: str) -> str | None:
+    """The rank that a word such as "aces" names. Its s does not mean spades."""
+    return read_rank(text[:-1]) if len(text) > 3 and text[-1] in "sS" else None
 
 
 def read_card(text: Any) -> Card | None:

@@ -9,6 +9,7 @@ from typing import Any
 from cardprob.support.errors import BadType, BadValue, unknown
 from cardprob.support.files import FilePath
 from cardprob.support.inputs import function, hashable, one_of, whole
+from cardprob.support.limits import MOST_CARDS, within_limit
 
 from .card import RANKS, SUITS, Card, pieces, read_card, read_rank
 from .decklist import read_decklist
@@ -16,6 +17,7 @@ from .spelling import Spelling
 
 Label = Any
 Order = tuple[Label, ...]
+Drawing = tuple[Label, Card | None]  # a card's label, and the playing card if one was named in its place
 
 
 class Counts(Mapping[Label, int]):
@@ -72,6 +74,8 @@ class Deck:
         if not counts:
             raise BadValue("A deck needs at least one label.")
         self.counts = Counts({label: _count(label, count) for label, count in counts.items()})
+        if not self.symbolic:
+            within_limit("The number of cards in the deck", sum(self.counts.values()), MOST_CARDS)
         # After `by`, each playing card's label and count, so that real cards can still be named.
         self.playing_cards: dict[Card, tuple[Label, int]] = {
             label: (label, count) for label, count in self.counts.items() if isinstance(label, Card)
@@ -113,9 +117,13 @@ class Deck:
         counts = dict.fromkeys(names.values(), 0)
         for label, count in self.counts.items():
             counts[names[label]] += count
-        return self._remembering(
-            counts, {card: (names[label], n) for card, (label, n) in self.playing_cards.items()}
-        )
+        cards = self.playing_cards or self._spelled_cards()
+        return self._remembering(counts, {card: (names[label], n) for card, (label, n) in cards.items()})
+
+    def _spelled_cards(self) -> dict[Card, tuple[Label, int]]:
+        """The playing cards of a deck whose labels are all strings such as "Qh"."""
+        cards: dict[Any, Any] = {read_card(label): (label, count) for label, count in self.counts.items()}
+        return cards if None not in cards and len(cards) == len(self.counts) else {}
 
     def without(self, cards: str | Iterable[Label]) -> "Deck":
         """The deck with some cards taken out.
@@ -123,16 +131,14 @@ class Deck:
         Args:
             cards: A string such as "Ah Kd", a list of cards or labels, or a dict of counts.
         """
-        if isinstance(cards, Mapping):
-            cards = Deck(cards)
-        elif not isinstance(cards, Deck) and cards in self.counts:
-            cards = [cards]
-        taken = self._take(cards, replace=False)
-        labels, real = Counter(label for label, _ in taken), Counter(card for _, card in taken)
-        return self._remembering(
-            {label: count - labels[label] for label, count in self.counts.items()},
-            {card: (label, n - real[card]) for card, (label, n) in self.playing_cards.items()},
-        )
+        labels, named = self._checked(self._counted(cards), replace=False)
+        counts = {label: count - labels[label] for label, count in self.counts.items()}
+        # A card that was taken by its label is gone too, if that label has no other.
+        cards_left = {
+            card: (label, n - named[card] if self.symbolic else min(n - named[card], counts[label]))
+            for card, (label, n) in self.playing_cards.items()
+        }
+        return self._remembering(counts, cards_left)
 
     @staticmethod
     def _remembering(counts: dict[Label, int], cards: dict[Card, tuple[Label, int]]) -> "Deck":
@@ -147,21 +153,39 @@ class Deck:
             cards: A string such as "Ah Kd", or a list of cards or labels.
             replace: Whether each card goes back, so that it may come any number of times.
         """
-        return tuple(label for label, _ in self._take(cards, replace))
+        taken = self._named(cards)
+        self._checked(Counter(taken), replace)
+        return tuple(label for label, _ in taken)
 
-    def _take(self, cards: str | Iterable[Label], replace: bool) -> list[tuple[Label, Card | None]]:
+    def _named(self, cards: str | Iterable[Label]) -> list[Drawing]:
         if not isinstance(cards, Iterable):
             raise BadType(f"Give the cards as a string or a list, not {cards!r}.")
         names = self.spelling.split(cards) if isinstance(cards, str) else cards
-        taken = [self.spelling.drawn(name) for name in names]
-        real = Counter(card for _, card in taken if card)
-        counts = [(card, n, self.playing_cards[card][1]) for card, n in real.items()]
-        counts += [(label, n, self.counts[label]) for label, n in Counter(t[0] for t in taken).items()]
+        return [self.spelling.drawn(name) for name in names]
+
+    def _counted(self, cards: Any) -> Counter[Drawing]:
+        if not isinstance(cards, Mapping | Deck):
+            return Counter(self._named([cards] if cards in self.counts else cards))
+        taken: Counter[Drawing] = Counter()
+        for name, count in (cards if isinstance(cards, Deck) else Deck(cards)).counts.items():
+            if count:
+                taken[self.spelling.drawn(name)] += count
+        return taken
+
+    def _checked(self, taken: Counter[Drawing], replace: bool) -> tuple[Counter[Label], Counter[Card]]:
+        """How many are taken of each label and of each playing card, if the deck has so many."""
+        labels, cards = Counter[Label](), Counter[Card]()
+        for (label, card), n in taken.items():
+            labels[label] += n
+            if card:
+                cards[card] += n
+        counts = [(card, n, self.playing_cards[card][1]) for card, n in cards.items()]
+        counts += [(label, n, self.counts[label]) for label, n in labels.items()]
         for name, wanted, held in counts:
             if isinstance(held, int) and wanted > held and not (replace and held):
                 times = {1: "once", 2: "twice"}.get(wanted, f"{wanted} times")
                 raise BadValue(f"{name!r} is taken {times}, but the deck holds {held or 'none'} of it.")
-        return taken
+        return labels, cards
 
     @cached_property
     def spelling(self) -> Spelling:

@@ -6,7 +6,7 @@ from typing import Any
 
 from cardprob.support.errors import BadValue, Unknown, unknown
 
-from .card import Card, pieces, read_card, read_rank, read_suit
+from .card import Card, pieces, plural_rank, read_card, read_rank, read_suit
 
 Position = frozenset[Any]  # the labels that may stand at one place of a word
 
@@ -101,14 +101,35 @@ class Spelling:
         if all(self.label(character) or character == "?" for character in text):
             return list(text)
         names = pieces(text)
+        if plural_rank(text) or _is_a_word(text, names):
+            return [text]
         # Blame a piece only if as many others read; otherwise it is the whole name that is misspelt.
         return names if 2 * sum(bool(read(name)) for name in names) >= len(names) else [text]
 
     def _unknown(self, name: Any) -> Unknown:
+        if isinstance(name, str) and self.cards and (rank := plural_rank(name)):
+            return Unknown(
+                f"{name!r} does not say how many. Write {rank!r} for one, or {rank * 2!r} for two."
+            )
+        if (
+            isinstance(name, str)
+            and _is_a_word(name, pieces(name))
+            and all(map(self._position, pieces(name)))
+        ):
+            spaced = " ".join(pieces(name))
+            return Unknown(
+                f"Unknown label {name!r}. If cards are meant, put spaces between them: {spaced!r}."
+            )
         aspects = [getattr(card, aspect) for aspect in ("rank", "suit", "colour") for card in self.held]
         for card in (card for card in self.held if name in (card.rank, card.suit, card.colour)):
             return Unknown(f"{name!r} is not one card of this deck. Name a card, such as {card!r}.")
         return unknown("label", name, dict.fromkeys([*aspects, *self.labels]))
+
+
+def _is_a_word(text: str, parts: list[str]) -> bool:
+    """A word such as "jacks" or "cash" cuts into cards, but only into a jumble of ranks, suits and both."""
+    sorts = {(len(part), read_suit(part) is None) for part in parts}
+    return text.isalpha() and text[1:].islower() and len(sorts) > 1
 
 
 def _fold(text: str) -> str:

@@ -1,8 +1,10 @@
 """Comparing a user's scoring function with `play`, deal by deal."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +15,10 @@ from cardprob.display.numbers import printed
 from cardprob.problems.problem import REJECTED, Dealt, Outcome, Undecided
 from cardprob.problems.race import Race
 from cardprob.support.errors import blamed
+from cardprob.support.exactness import stands_for
 from cardprob.support.job import Job
+
+from .culprits import cards_that_matter
 
 ENDLESS_CARDS = 200  # the length of the orders for play without end
 
@@ -26,6 +31,7 @@ class Audit:
     counterexample: Order | None = None
     expected: Outcome = None
     got: Outcome = None
+    culprits: Collection[int] = field(default=(), compare=False)  # the positions of the cards that mattered
 
     @property
     def verdict(self) -> str:
@@ -39,8 +45,12 @@ class Audit:
     def __repr__(self) -> str:
         if self.counterexample is None:
             return f"{self.verdict}: the function agreed with play on all {self.trials:,} orders."
-        cards = " ".join(map(printed, self.counterexample))
-        return f"inconsistent: play gives {self.expected!r}, and the function {self.got!r}, on\n{cards}"
+        start = self.counterexample[: max(self.culprits, default=-1) + 1]
+        cards = " ".join(printed(card) if i in self.culprits else "·" for i, card in enumerate(start))
+        return (
+            f"inconsistent: play gives {self.expected!r}, and the function {self.got!r}, on an order that "
+            f"starts\n{cards}\nThese cards were enough to cause it. The whole order is in .counterexample."
+        )
 
 
 def audit(problem: Dealt, my_play: Callable[[Order], Outcome], trials: int, seed: int, job: Job) -> Audit:
@@ -58,9 +68,17 @@ def audit(problem: Dealt, my_play: Callable[[Order], Outcome], trials: int, seed
             got, compared = my_play(order), compared + 1
         except Exception as error:
             raise blamed(error, f"in the audited function, at the order {order!r}")  # noqa: B904
-        if got != expected:
-            return Audit(compared, order, expected, got)
+        if got != expected and stands_for(got) != stands_for(expected):
+            disagree = partial(_disagree_alike, problem, my_play, (expected, got))
+            return Audit(compared, order, expected, got, cards_that_matter(problem, order, disagree))
     return Audit(compared)
+
+
+def _disagree_alike(problem: Dealt, my_play: Callable[[Order], Outcome], outcomes: Any, order: Order) -> bool:
+    try:
+        return (problem.score(order, whole=True), my_play(order)) == outcomes
+    except Exception:  # another fault, which is not the one to explain
+        return False
 
 
 def _orders(problem: Dealt, trials: int, random: np.random.Generator) -> Iterator[Order]:

@@ -1,11 +1,14 @@
 """The verdict on a sample."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from html import escape
 
 from cardprob.display.table import Shown, Table
 from cardprob.problems.problem import Outcome
+
+MOST_ROWS = 20
 
 
 @dataclass(frozen=True)
@@ -71,15 +74,32 @@ class Report(Shown):
         )
 
     def _table(self) -> Table:
+        return self._table_of(self.checks)
+
+    def _table_of(self, tests: Iterable[OutcomeTest]) -> Table:
         columns = ["outcome", "probability", "expected", "observed", "tail", "could reveal", "off"]
         kinds = {"expected": "number", "observed": "number", "tail": "rough", "could reveal": "rough"}
-        return Table(columns, map(self._row, self.checks), self._headline(), kinds)
+        return Table(columns, map(self._row, tests), self._headline(), kinds)
+
+    def _worth_showing(self) -> Sequence[OutcomeTest]:
+        """All the rows if they are few. Otherwise those that are off, or nearest to it, worst first."""
+        if len(self.checks) <= MOST_ROWS:
+            return self.checks
+        off = [test for test in self.checks if test.tail <= self.level]
+        worst = sorted(off or self.checks, key=lambda test: (test.tail, -test.observed))
+        return worst[:MOST_ROWS]
+
+    def __repr__(self) -> str:
+        return self.as_text(self._table_of(self._worth_showing()))
 
     def _repr_html_(self) -> str:
         return f"<pre>{escape(str(self))}</pre>"
 
     def as_text(self, table: Table) -> str:
-        notes = [test.remark for test in self.checks if test.remark][:10]
+        notes = [test.remark for test in self.checks if test.remark]
+        if len(table.rows) < len(self.checks):
+            counts = f"{len(table.rows)} of {len(self.checks):,} outcomes, of which {len(self.off):,} are off"
+            notes.insert(0, f"These are the worst {counts}. report.table() has them all.")
         notes.append(f"An outcome is off if its tail is at most {self.level:.2g} (alpha = {self.alpha:g}).")
         notes.append("'could reveal' is the error in a probability that its count would show 9 times in 10.")
         return "\n".join([table.to_text(), "", *notes])

@@ -9,10 +9,13 @@ from typing import Any
 from cardprob.problems.problem import Outcome
 from cardprob.results.distribution import Distribution
 from cardprob.support.errors import BadType, BadValue, nearest, unknown
-from cardprob.support.inputs import exact, hashable, whole
+from cardprob.support.exactness import approximate
+from cardprob.support.inputs import hashable, trials_of, whole
 
 from . import power
 from .report import OutcomeTest, Report
+
+MOST_REMARKS = 10  # since finding the nearest spelling looks at every outcome
 
 
 def verify(
@@ -24,6 +27,7 @@ def verify(
     relative: Mapping[Outcome, float] | None,
 ) -> Report:
     """Each of m outcomes gets exact binomial tails at alpha / 2m, so false alarms total at most alpha."""
+    counts = exact_values.own_counts(counts)
     chances = {o: p for o, p in exact_values.items() if trials is None or o in counts}
     total = sum(counts.values())
     if not chances and not total:
@@ -31,7 +35,7 @@ def verify(
             if not (exact_values.law.knows(outcome) or isinstance(outcome, Number)):
                 raise unknown("outcome", outcome, exact_values.law.known())
         raise BadValue("With trials=, only the outcomes listed are tested, and none that can happen is.")
-    trials = total if trials is None else whole("trials", trials, least=total)
+    trials = trials_of(total if trials is None else trials, least=total)
     level = float(share("alpha", alpha)) / (2 * max(len(chances), 1))
     errors = [(p, share("tolerance", tolerance, top=True)) for p in chances.values()]
     errors += _relative_errors(exact_values, chances, relative)
@@ -41,12 +45,14 @@ def verify(
         OutcomeTest(outcome, p, counts.get(outcome, 0), power.tail(counts.get(outcome, 0), trials, p), error)
         for (outcome, p), error in zip(chances.items(), reveals, strict=True)
     ]
-    checks += [_impossible(o, n, exact_values) for o, n in counts.items() if n and o not in exact_values]
+    strays = [outcome for outcome, count in counts.items() if count and outcome not in exact_values]
+    remarks = {outcome: _remark(outcome, exact_values) for outcome in strays[:MOST_REMARKS]}
+    checks += [OutcomeTest(o, Fraction(0), counts[o], 0, None, remarks.get(o, "")) for o in strays]
     return Report(tuple(checks), trials, needed, alpha, level)
 
 
 def share(name: str, value: Any, top: bool = False) -> Fraction:
-    number = Fraction(exact(name, value))
+    number = Fraction(approximate(name, value))
     if not (0 < number < 1 or (top and number == 1)):
         raise BadValue(f"{name} must be between 0 and 1, not {value!r}.")
     return number
@@ -61,8 +67,8 @@ def _relative_errors(
         )
     errors = []
     for outcome, error in (relative or {}).items():
-        p, error = exact_values[outcome], exact("A relative error", error)
-        if outcome not in chances:
+        p, error = exact_values[outcome], approximate("A relative error", error)
+        if exact_values.law.own(outcome) not in chances:
             raise BadValue(
                 f"relative names {outcome!r}, which {'the counts leave out' if p else 'cannot happen'}."
             )
@@ -81,17 +87,10 @@ def _trials_against_monotony(
     return power.trials_to_miss(Fraction(missing), level) if missing else 1
 
 
-def _impossible(outcome: Outcome, count: int, exact_values: Distribution) -> OutcomeTest:
+def _remark(outcome: Outcome, exact_values: Distribution) -> str:
     if exact_values.law.knows(outcome):
-        return OutcomeTest(outcome, Fraction(0), count, 0, None, f"{outcome!r} cannot happen.")
-    return OutcomeTest(
-        outcome,
-        Fraction(0),
-        count,
-        0,
-        None,
-        f"{outcome!r} is not an outcome. {nearest(outcome, exact_values)}",
-    )
+        return f"{outcome!r} cannot happen."
+    return f"{outcome!r} is not an outcome. {nearest(outcome, exact_values)}"
 
 
 def counts_of(sample: Any, exact_values: Distribution) -> dict[Outcome, int]:

@@ -4,6 +4,7 @@ import difflib
 import io
 import json
 from argparse import Namespace
+from contextlib import suppress
 from pathlib import Path
 
 from cardprob.display.cells import STYLES
@@ -15,6 +16,7 @@ from cardprob.support.errors import BadValue
 from cardprob.support.extras import optional
 from cardprob.support.files import check_folder, write_file
 from cardprob.support.inputs import one_of, whole
+from cardprob.support.limits import MOST_DIGITS
 
 FORMATS = {
     "text": ".txt",
@@ -32,7 +34,7 @@ class Output:
 
     def __init__(self, options: Namespace, file: str | None) -> None:
         self.format, self.file = options.format or _format_of(file or ""), options.output
-        self.style, self.digits = options.style, whole("--digits", options.digits, 1, 1000)
+        self.style, self.digits = options.style, whole("--digits", options.digits, 1, MOST_DIGITS)
         one_of("format", self.format, FORMATS)
         one_of("style", self.style, STYLES)
         if self.file:
@@ -73,7 +75,9 @@ def _json(answer: Result | Sample | Table) -> str:
 
 
 def difference(expected: str, text: str, file: str) -> list[str]:
-    """The lines that differ, apart from line endings and blank ones at the end."""
+    """The lines that differ, apart from line endings, blank ones at the end, and how JSON is laid out."""
+    with suppress(ValueError, RecursionError):
+        expected, text = (json.dumps(json.loads(both), indent=1) for both in (expected, text))
     old, new = (both.rstrip("\n").split("\n") for both in (expected, text))
     return list(difflib.unified_diff(old, new, file, "computed", lineterm=""))
 

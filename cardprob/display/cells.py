@@ -4,6 +4,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from cardprob.maths.rationals import in_full
+from cardprob.support.exactness import is_float
 
 from .numbers import decimal, grouped, printed
 
@@ -17,12 +18,14 @@ class Cell(NamedTuple):
 
 
 def kind_of(values: list[Any]) -> str:
-    """Fractions from 0 to 1 are taken for probabilities."""
+    """Fractions from 0 to 1 are taken for probabilities. A note such as "n/a" is passed over."""
     present = [value for value in values if value is not None]
-    if not present or not all(map(is_exact, present)):
+    numbers = [value for value in present if is_exact(value)]
+    fractions = [number for number in numbers if isinstance(number, Fraction)]
+    if not fractions and (not numbers or len(numbers) < len(present)):
         return "text"
-    fractions = all(isinstance(value, Fraction) and 0 <= value <= 1 for value in present)
-    return "probability" if fractions else "number"
+    in_range = len(fractions) == len(numbers) and all(0 <= fraction <= 1 for fraction in fractions)
+    return "probability" if in_range else "number"
 
 
 def is_exact(value: Any) -> bool:
@@ -34,7 +37,7 @@ def cell(value: Any, kind: str, style: str, digits: int) -> Cell:
     if isinstance(value, Cell):
         return value
     if kind == "text" or not is_exact(value):
-        return Cell(printed(value), numeric=is_exact(value))
+        return Cell(printed(value), numeric=is_exact(value) or is_float(value))
     if kind == "number":
         return Cell(_number(value, style, digits), numeric=True)
     return Cell(_styled(value, style if kind == "probability" else kind, digits), numeric=True)

@@ -47,7 +47,7 @@ _MATH_COMMANDS = {
 }
 _ACCENTS = {  # the command for each combining mark
     "\u0300": "`", "\u0301": "'", "\u0302": "^", "\u0303": "~", "\u0304": "=", "\u0306": "u", "\u0307": ".",
-    "\u0308": '"', "\u030a": "r", "\u030b": "H", "\u030c": "v", "\u0327": "c", "\u0328": "c",
+    "\u0308": '"', "\u030a": "r", "\u030b": "H", "\u030c": "v", "\u0327": "c",
 }
 # fmt: on
 _SPECIAL = {
@@ -73,6 +73,8 @@ def _letter(letter: str) -> str:
     base, *marks = list(unicodedata.normalize("NFD", letter))
     if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
         return rf"\{_ACCENTS[marks[0]]}{{{base}}}"
+    if base.isascii() and marks == ["\N{COMBINING OGONEK}"]:  # LaTeX's default fonts have none
+        return rf"{{\fontencoding{{T1}}\selectfont\k{{{base}}}}}"
     return f"{{[}}U+{ord(letter):04X}]"
 
 
@@ -110,7 +112,7 @@ def _number(text: str) -> str:
     if fraction := re.fullmatch(r"(-?)(\d+)/(\d+)", text):
         return r"${}\dfrac{{{}}}{{{}}}$".format(*fraction.groups())
     text = re.sub(r"^-(?=\d)", "$-$", text.replace("%", r"\%"))
-    return "--" if text == "-" else re.sub(r"e(-?\d+)", r"${}\\times10^{\1}$", text)
+    return "--" if text == "-" else re.sub(r"e\+?(-?)0*(\d+)", r"${}\\times10^{\1\2}$", text)
 
 
 def _lines(cell: Cell, room: float) -> list[str]:

@@ -7,8 +7,10 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from cardprob.support.errors import BadType, BadValue
+from cardprob.support.exactness import FirstSpellings
 from cardprob.support.extras import optional
 from cardprob.support.inputs import one_of, whole
+from cardprob.support.limits import MOST_DIGITS
 
 from . import markup, text
 from .cells import KINDS, STYLES, Cell, cell, kind_of
@@ -23,7 +25,7 @@ class _NumberFormat(NamedTuple):
     def changed(self, style: str | None, digits: int | None) -> "_NumberFormat":
         if style is not None:
             one_of("style", style, STYLES)
-        digits = self.digits if digits is None else whole("digits", digits, least=1, most=1000)
+        digits = self.digits if digits is None else whole("digits", digits, least=1, most=MOST_DIGITS)
         return _NumberFormat(style or self.style, digits)
 
 
@@ -103,7 +105,8 @@ class Table:
         if not (isinstance(results, Mapping) and all(isinstance(r, Mapping) for r in results.values())):
             raise BadType("Table.of takes a dict of results, such as {n: solve(...) for n in ...}.")
         declared = [outcome for r in results.values() for outcome in getattr(r, "declared", ())]
-        outcomes = in_order({outcome: None for r in results.values() for outcome in r}, declared)
+        spellings = FirstSpellings(declared)
+        outcomes = in_order({spellings[outcome]: None for r in results.values() for outcome in r}, declared)
         rows = [(key, *(r.get(o, Fraction(0)) for o in outcomes)) for key, r in results.items()]
         return cls([by, *outcomes], rows, title)
 

@@ -10,6 +10,7 @@ from cardprob.results.details import LENGTH, Detail, Source
 from cardprob.results.distribution import Distribution
 from cardprob.results.result import Result
 from cardprob.support.errors import CardprobError
+from cardprob.support.exactness import FirstSpellings
 
 
 class Ending(NamedTuple):
@@ -22,15 +23,17 @@ class Ending(NamedTuple):
 
 
 def counted(
-    endings: Iterable[Ending], outcomes: Iterable[Outcome], names: Sequence[Any], source: Source
+    endings: Iterable[Ending], outcomes: Sequence[Outcome], names: Sequence[Any], source: Source
 ) -> Result:
     """The result that has these endings. `names` are those of the tallies."""
     weights: Counter[Outcome] = Counter()
     lengths: dict[Outcome, Counter[int]] = defaultdict(Counter)
     tallies: dict[Outcome, dict[Any, Counter[Any]]] = defaultdict(lambda: defaultdict(Counter))
-    for outcome, length, weight, values in endings:
+    spellings = FirstSpellings(outcomes)
+    for spelled, length, weight, values in endings:
         if not weight:
             continue
+        outcome = spellings[spelled]
         weights[outcome] += weight
         if length is not None:
             lengths[outcome][length] += weight

@@ -22,6 +22,7 @@ from .as_game import count_game, race_game
 
 SWEEP_SECONDS = 0.005  # the least that a sweep costs
 HOPELESS_SECONDS = 3600
+MOST_FORESEEN = 10**5  # draws, past which even an estimate of the walk takes too long
 
 
 def walk_race(race: Race, job: Job) -> Result:
@@ -65,6 +66,8 @@ def _swept(sweep: Callable[[], Result], game: Game, job: Job) -> Result | None:
 def _walk_seconds(game: Game) -> float:
     """The walk's estimated time: the multisets of cards drawn, times the states that each may be in."""
     counts, limit, rule = list(game.deck.counts.values()), game.limit or 0, game.rule()
+    if limit > MOST_FORESEEN:
+        return inf
     sizes = multisets(counts, limit)
     if sum(sizes) > 10**9:
         return inf

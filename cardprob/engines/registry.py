@@ -16,7 +16,7 @@ from cardprob.problems.problem import Problem
 from cardprob.problems.race import Race
 from cardprob.results.details import Share, Source
 from cardprob.results.result import Result, gathered
-from cardprob.support.errors import BadValue, TooLarge
+from cardprob.support.errors import BadType, BadValue, TooLarge
 from cardprob.support.inputs import one_of
 from cardprob.support.job import Job
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import Annotated, Any, Literal
 
-from annotated_types import Ge
+from annotated_types import Ge, Interval
 
 import cardprob as cp
 
@@ -15,7 +15,7 @@ def problem(
     aces: Literal["soft", "one", "fixed"] = "soft",
     faces: Literal["ten", "rank"] = "ten",
     decks: Annotated[int, Ge(1)] = 1,
-    cards: Annotated[int, Ge(2)] = 5,
+    cards: Annotated[int, Interval(ge=2, le=10_000)] = 5,
 ) -> cp.Game:
     shoe = cp.Deck.standard() * decks
     if cards > len(shoe):

@@ -10,6 +10,7 @@ from cardprob.cards.deck import Deck, Order
 from cardprob.cards.spelling import Position
 from cardprob.support.errors import BadType, BadValue
 from cardprob.support.inputs import whole
+from cardprob.support.limits import MOST_DEALT, MOST_NESTING, within_limit
 
 Word = tuple[Position, ...]  # the labels that each of some consecutive cards may bear
 _ONLY_WORDS = "Only words and their alternatives (seq, |, any_of) can be counted, not & or times."
@@ -21,6 +22,8 @@ class Pattern:
     The class itself takes no arguments. `a | b` is `any_of(a, b)`, and `a & b` is `all_of(a, b)`.
     A pattern belongs to no deck: its cards are looked up when a problem is made with it.
     """
+
+    depth = 1  # of the patterns within it
 
     def __and__(self, other: "Pattern") -> "Pattern":
         return all_of(self, other)
@@ -47,7 +50,7 @@ class Pattern:
         """
         if not _is_words(self):
             raise BadValue(_ONLY_WORDS)
-        return Times(self, whole("times", n, least=1))
+        return Times(self, whole("times", n, least=1, most=MOST_DEALT))
 
     def words(self) -> tuple[Any, ...]:
         """The words of a pattern made with `seq` and `|` alone."""
@@ -77,9 +80,16 @@ class Seq(Pattern):
 
 
 @dataclass(frozen=True)
-class AnyOf(Pattern):
+class Joined(Pattern):
     parts: tuple[Pattern, ...]
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "depth", 1 + max((part.depth for part in self.parts), default=0))
+        within_limit("The depth to which patterns are nested", self.depth, MOST_NESTING)
+
+
+@dataclass(frozen=True)
+class AnyOf(Joined):
     def words(self) -> tuple[Any, ...]:
         return tuple(word for part in self.parts for word in part.words())
 
@@ -91,9 +101,7 @@ class AnyOf(Pattern):
 
 
 @dataclass(frozen=True)
-class AllOf(Pattern):
-    parts: tuple[Pattern, ...]
-
+class AllOf(Joined):
     def read(self, deck: Deck) -> Pattern:
         return AllOf(tuple(part.read(deck) for part in self.parts))
 

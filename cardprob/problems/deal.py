@@ -1,12 +1,14 @@
 """The deal: unordered hands from one shuffle."""
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from cardprob.cards.deck import Deck, Label, as_deck
 from cardprob.support.errors import BadType, BadValue
 from cardprob.support.inputs import declared, whole
+from cardprob.support.limits import MOST_DEALT, within_limit
 
 from .problem import REJECTED, Dealt, Outcome, Undecided, name_of
 from .scoring import Fold, Folded, Scoring, WholeHands
@@ -47,6 +49,7 @@ class Deal(Dealt):
             )
         self.hands = {name: _size(name, size) for name, size in hands.items()}
         self.limit = sum(self.hands.values())
+        within_limit("The number of cards in the hands", self.limit, MOST_DEALT)
         if not deck.symbolic and self.limit > len(deck):
             raise BadValue(f"The hands take {self.limit} cards, but the deck holds {len(deck)}.")
         self.outcomes = declared("outcomes", outcomes)
@@ -63,6 +66,27 @@ class Deal(Dealt):
     @cached_property
     def _places(self) -> dict[Label, int]:
         return {label: place for place, label in enumerate(self.deck.counts)}
+
+    def functions(self) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        for role, score in ("outcome", self.outcome), ("given", self.given):
+            if isinstance(score, Fold):
+                found |= {f"{role}'s step": score.step, f"{role}'s finish": score.finish}
+            else:
+                found[role] = score
+        return {role: user for role, user in found.items() if user is not None}
+
+    def with_functions(self, wrap: Callable[[str, Any], Any]) -> "Deal":
+        def wrapped(role: str, score: Any) -> Any:
+            if isinstance(score, Fold):
+                parts = {
+                    part: wrapped(f"{role}'s {part}", getattr(score, part)) for part in ("step", "finish")
+                }
+                return replace(score, **parts)
+            return None if score is None else wrap(role, score)
+
+        outcome, given = wrapped("outcome", self.outcome), wrapped("given", self.given)
+        return Deal(self.deck, self.hands, outcome, given, outcomes=self.outcomes)
 
     def scoring(self) -> Scoring:
         return self._scoring

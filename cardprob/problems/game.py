@@ -8,6 +8,7 @@ from typing import Any
 from cardprob.cards.deck import Deck, Label
 from cardprob.support.errors import BadValue, blamed
 from cardprob.support.inputs import declared, flag, function, hashable, one_of
+from cardprob.support.mutation import can_change, unchanging
 
 from .moves import (
     CHOOSING,
@@ -22,6 +23,7 @@ from .moves import (
     State,
     added,
     decode,
+    states_in,
 )
 from .problem import NONE, Drawn, Outcome, name_of
 from .rule import Rule
@@ -82,6 +84,7 @@ class Game(Drawn):
             self.outcomes += (NONE,)
         self.symmetric = flag("symmetric", symmetric)
         self._policy: Policy | None = None
+        self._start_can_change = can_change(states_in(start))
         if symmetric:
             _refuse_ambiguous(deck)
 
@@ -110,6 +113,15 @@ class Game(Drawn):
             return f"draws=n or a cap, if the state or a tally can grow without bound; or else {smaller}"
         return smaller
 
+    def functions(self) -> dict[str, Any]:
+        named = {"step": self.step, "finish": self.finish, "outcome": self.outcome}
+        return {role: user for role, user in named.items() if user is not None}
+
+    def with_functions(self, wrap: Callable[[str, Any], Any]) -> "Game":
+        game = copy(self)
+        vars(game).update({role: wrap(role, user) for role, user in self.functions().items()})
+        return game
+
     def rule(self) -> Rule:
         start = decode(self.start, self.tallies)
         return Rule(start, self._move, self._moves_of, self._finish, self._ending, _choice_at)
@@ -119,9 +131,14 @@ class Game(Drawn):
         return Decision(dict(choice.options), tuple(seen), dict(zip(self.tallies, tallies, strict=True)))
 
     def score(self, order: Iterable[Label], whole: bool = False) -> Outcome:
+        if self._start_can_change:  # a change to it would be carried into the next play
+            return unchanging(self._played, self.start, order, whole)
+        return self._played(self.start, order, whole)
+
+    def _played(self, start: State, order: Iterable[Label], whole: bool) -> Outcome:
         cards = iter(order) if self.limit is None else islice(order, self.limit)
         seen: list[Label] = []
-        kind, state, tallies = decode(self.start, self.tallies)
+        kind, state, tallies = decode(start, self.tallies)
         while kind != ENDED:
             if kind == CHOOSING:
                 kind, state, gain = self._choose(self.decision(state, seen, tallies))

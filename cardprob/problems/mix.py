@@ -9,7 +9,9 @@ import numpy as np
 
 from cardprob.cards.deck import Label
 from cardprob.support.errors import BadType, BadValue
-from cardprob.support.inputs import exact_weights, whole
+from cardprob.support.exactness import exact_weights
+from cardprob.support.inputs import whole
+from cardprob.support.limits import MOST_NESTING, within_limit
 
 from .problem import Dealt, Outcome, Problem
 
@@ -35,6 +37,8 @@ class Mix(Problem):
         self.problems = tuple(problems) if isinstance(problems, Iterable) else ()
         if not self.problems or not all(isinstance(problem, Problem) for problem in self.problems):
             raise BadType("A Mix takes a list of one or more problems. For a built-in, use problem(name).")
+        self.depth: int = 1 + max(getattr(problem, "depth", 0) for problem in self.problems)
+        within_limit("The depth to which mixes are nested", self.depth, MOST_NESTING)
         if not isinstance(weights, Iterable | None) or isinstance(weights, Mapping | Set):
             raise BadType(f"weights must be a list of numbers, not {weights!r}.")
         numbers = [1] * len(self.problems) if weights is None else exact_weights(weights)

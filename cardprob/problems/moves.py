@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from cardprob.cards.deck import Label
 from cardprob.support.errors import BadType, BadValue, unknown
-from cardprob.support.inputs import exact, hashable
+from cardprob.support.exactness import exact
+from cardprob.support.inputs import hashable
 
 from .problem import Outcome
 
@@ -84,8 +85,7 @@ class Choose:
             )
         if not options:
             raise BadValue("Choose needs at least one option.")
-        pairs = tuple((name, hashable("A state", option)) for name, option in options.items())
-        object.__setattr__(self, "options", pairs)
+        object.__setattr__(self, "options", tuple(options.items()))
 
     def renamed(self, rename: Callable[[Any], Any]) -> "Choose":
         """A copy with `rename` applied wherever a card may stand."""
@@ -116,6 +116,13 @@ def decode(returned: Any, tallies: tuple[Any, ...]) -> Move:
     if isinstance(returned, End):
         return Move(ENDED, returned.outcome, nothing)
     return Move(CHOOSING if isinstance(returned, Choose) else PLAYING, returned, nothing)
+
+
+def states_in(returned: Any) -> list[State]:
+    """The states that a state, an Add or a Choose can lead to with no card drawn."""
+    if isinstance(returned, Choose):
+        return [state for _, option in returned.options for state in states_in(option)]
+    return states_in(returned.state) if isinstance(returned, Add) else [returned]
 
 
 def added(tallies: Gain, gain: Gain) -> Gain:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
 from itertools import islice
 from typing import Any
@@ -63,6 +63,14 @@ class Problem(ABC):
         raise BadValue(
             f"An order of cards does not settle a {type(self).__name__}, so {use} cannot take one."
         )
+
+    def functions(self) -> dict[str, Any]:
+        """The user's functions, by role. Each must depend on nothing but its arguments."""
+        return {}
+
+    def with_functions(self, wrap: Callable[[str, Any], Any]) -> "Problem":
+        """This problem with each of those functions replaced by `wrap(role, function)`."""
+        return self
 
     def parts(self) -> Iterator["Problem"]:
         """The problems that an engine must solve for this one."""

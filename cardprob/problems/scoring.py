@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import repeat
-from types import GeneratorType
 from typing import Any
 
 from cardprob.cards.deck import Deck, Label, Order, relabelling
 from cardprob.support.errors import BadType, blamed
 from cardprob.support.inputs import function, hashable
+from cardprob.support.mutation import LAZY, can_change, unchanging
 
 from .calling import by_name
 from .moves import Add, Choose, End
@@ -18,7 +18,7 @@ Hands = tuple[Order, ...]
 
 
 MOVES = (End, Add, Choose)
-NOT_VALUES = {*MOVES, GeneratorType}
+NOT_VALUES = {*MOVES, *LAZY}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,6 +71,7 @@ class Folded:
     def __init__(self, fold: Fold, deck: Deck, names: list[str]) -> None:
         self.fold, self.names, self.start = fold, names, fold.start
         self.call, self.wanted = by_name("step", fold.step, names, leading=2)
+        self._watched = can_change([fold.start])
         self.groups: dict[Any, list[Label]] = {}
         for label in deck.counts:
             group = label if fold.by is None else hashable("A group", relabelling(fold.by)(label))
@@ -83,8 +84,13 @@ class Folded:
             place = f"in step, at state {state!r}, group {group!r} and {_named(self.names, hands)}"
             raise blamed(error, place)  # noqa: B904
 
-    def steps(self, states: list[Any], group: Any, hands: Hands) -> list[Any]:
-        """`step` for each state. This is the inner loop, so its checks wait until something goes wrong."""
+    def steps(self, states: list[Any], group: Any, hands: Hands, watched: bool) -> list[Any]:
+        """`step` for each state, which is `watched` if it could be changed in place.
+
+        This is the inner loop, so the other checks wait until something goes wrong.
+        """
+        if watched:
+            return [unchanging(self.step, state, group, hands) for state in states]
         try:
             reached = list(map(self.call, states, repeat(group), *map(repeat, hands)))
             if len(reached) == len(states) and NOT_VALUES.isdisjoint(map(type, set(reached))):
@@ -100,7 +106,11 @@ class Folded:
             raise blamed(error, f"in finish, at state {state!r}")  # noqa: B904
 
     def __call__(self, hands: Hands) -> Any:
-        state = self.start
+        return (
+            unchanging(self._folded, self.start, hands) if self._watched else self._folded(self.start, hands)
+        )
+
+    def _folded(self, state: Any, hands: Hands) -> Any:
         for group, labels in self.groups.items():
             shares = [tuple([card for card in hand if card in labels]) for hand in hands]
             state = self.step(state, group, tuple(shares))
@@ -126,6 +136,4 @@ def _named(names: list[str], hands: Hands) -> str:
 def _value(name: str, value: Any) -> Any:
     if isinstance(value, MOVES):
         raise BadType("End, Add and Choose belong to a Game. In a Deal, return the plain value.")
-    if isinstance(value, GeneratorType):
-        raise BadType("The function gave a generator. Is any(...), all(...) or sum(...) missing?")
     return hashable(name, value)

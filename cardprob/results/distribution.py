@@ -104,7 +104,15 @@ class Distribution(Shown, Mapping[Outcome, Fraction]):
         """
         if not isinstance(sample, Mapping | None):
             raise BadType("sample must be counts by outcome, as from simulate.")
-        return plots.outcomes(ax, self.law.plotted(), self.name, self._title(), sample, log)
+        counts = None if sample is None else self.own_counts(sample)
+        return plots.outcomes(ax, self.law.plotted(), self.name, self._title(), counts, log)
+
+    def own_counts(self, counts: Mapping[Outcome, int]) -> dict[Outcome, int]:
+        """The counts, with each outcome written as it is here."""
+        own: Counter[Outcome] = Counter()
+        for outcome, count in counts.items():
+            own[self.law.own(outcome)] += count
+        return dict(own)
 
     def _title(self) -> str:
         return ""

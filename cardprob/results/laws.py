@@ -2,13 +2,15 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping
+from decimal import Decimal
 from fractions import Fraction
+from numbers import Real
 from typing import Any
 
 from cardprob.maths.rationals import common_multiple, ratio
 from cardprob.problems.problem import Outcome
 from cardprob.support.errors import BadType
-from cardprob.support.inputs import exact, exact_weights
+from cardprob.support.exactness import exact_numbers, exact_weights
 
 from .outcomes import ByOutcome
 
@@ -30,6 +32,10 @@ class Law(Mapping[Outcome, Fraction]):
     @abstractmethod
     def knows(self, outcome: Any) -> bool:
         """Can this happen, or was it declared?"""
+
+    def own(self, outcome: Outcome) -> Outcome:
+        """The outcome as it is written here."""
+        return outcome
 
     @abstractmethod
     def select(self, event: Any) -> dict[Outcome, int]:
@@ -73,14 +79,16 @@ class Listed(ByOutcome[Fraction], Law):
 
     def select(self, event: Any) -> dict[Outcome, int]:
         if self.knows(event):
-            members = {event}
+            members = {self.own(event)}
         elif callable(event):
             members = set(filter(event, self))
+        elif isinstance(event, range):  # which may be far longer than the list of outcomes
+            members = {outcome for outcome in self if _is_whole(outcome) and int(outcome) in event}
         else:
-            listed = event if isinstance(event, set | frozenset | list | range) else [event]
+            listed = event if isinstance(event, set | frozenset | list) else [event]
             for outcome in listed:
                 self.recognise(outcome)
-            members = set(listed)
+            members = set(map(self.own, listed))
         return {outcome: weight for outcome, weight in self._values.items() if outcome in members}
 
     def probability(self, event: Any) -> Fraction:
@@ -88,12 +96,12 @@ class Listed(ByOutcome[Fraction], Law):
 
     def moment(self, power: int) -> Fraction:
         try:
-            terms = [
-                exact("An outcome", outcome) ** power * weight for outcome, weight in self._values.items()
-            ]
+            numbers = exact_numbers("An outcome", self)
         except BadType as error:
             raise BadType(f"{error} Use map or given first, to get a mean or variance.") from None
-        total = sum(terms)
+        total = sum(
+            number**power * weight for number, weight in zip(numbers, self._values.values(), strict=True)
+        )
         return ratio(total.numerator, total.denominator * self.total)
 
     def rows(self) -> tuple[Mapping[Any, Fraction], str]:
@@ -101,6 +109,10 @@ class Listed(ByOutcome[Fraction], Law):
 
     def plotted(self) -> Mapping[Outcome, Fraction]:
         return dict(self)
+
+
+def _is_whole(outcome: Outcome) -> bool:
+    return isinstance(outcome, Real | Decimal) and outcome % 1 == 0
 
 
 def whole_weights(weights: Mapping[Outcome, Any]) -> dict[Outcome, int]:

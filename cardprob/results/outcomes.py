@@ -1,12 +1,15 @@
 """Mappings keyed by outcome, which tell an outcome that cannot happen from a slip of the pen."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
+from functools import cached_property
+from itertools import chain
 from numbers import Number
 from typing import Any, TypeVar
 
 from cardprob.display.numbers import in_order
 from cardprob.problems.problem import Outcome
 from cardprob.support.errors import unknown
+from cardprob.support.exactness import FirstSpellings, holds_float, stands_for, warn_of
 from cardprob.support.inputs import hashable
 
 Value = TypeVar("Value")
@@ -19,16 +22,34 @@ class ByOutcome(Mapping[Outcome, Value]):
 
     def __init__(self, values: Mapping[Outcome, Any], outcomes: Iterable[Outcome] = ()) -> None:
         self.declared = dict.fromkeys(outcomes)
+        self._has_floats = holds_float(chain(values, self.declared))
+        if self._has_floats:
+            values = _merged(values, self.declared)
         self._values = {outcome: values[outcome] for outcome in in_order(values, self.declared)}
 
+    @cached_property
+    def _by_meaning(self) -> dict[Any, Outcome]:
+        return {stands_for(outcome): outcome for outcome in self.known()}
+
+    def own(self, outcome: Outcome) -> Outcome:
+        """The outcome as it is written here: 0.1 and Fraction(1, 10) are one."""
+        if hashable("An outcome", outcome) in self._values or not (
+            self._has_floats or holds_float([outcome])
+        ):
+            return outcome
+        doubtful: list[Any] = []
+        meaning = stands_for(outcome, doubtful)
+        warn_of(doubtful)
+        return self._by_meaning.get(meaning, outcome)
+
     def __getitem__(self, outcome: Outcome) -> Value:
-        if outcome in self:
-            return self._values[outcome]
+        if (own := self.own(outcome)) in self._values:
+            return self._values[own]
         self.recognise(outcome)
         return self.zero
 
     def __contains__(self, outcome: object) -> bool:
-        return hashable("An outcome", outcome) in self._values
+        return self.own(outcome) in self._values
 
     def __iter__(self) -> Iterator[Outcome]:
         return iter(self._values)
@@ -37,7 +58,7 @@ class ByOutcome(Mapping[Outcome, Value]):
         return len(self._values)
 
     def knows(self, outcome: Any) -> bool:
-        return isinstance(outcome, Hashable) and (outcome in self or outcome in self.declared)
+        return isinstance(outcome, Hashable) and (outcome in self or self.own(outcome) in self.declared)
 
     def known(self) -> list[Outcome]:
         """The declared outcomes, and the others that can happen."""
@@ -47,3 +68,14 @@ class ByOutcome(Mapping[Outcome, Value]):
         """Refuse an outcome that is probably misspelt."""
         if not (isinstance(outcome, Number) or self.knows(outcome)):
             raise unknown("outcome", outcome, self._values | self.declared)
+
+
+def _merged(values: Mapping[Outcome, Any], declared: Iterable[Outcome]) -> dict[Outcome, Any]:
+    """The values, with those of outcomes that stand for the same number added together."""
+    spellings = FirstSpellings(declared)
+    merged: dict[Outcome, Any] = {}
+    for outcome, value in values.items():
+        first = spellings[outcome]
+        merged[first] = merged[first] + value if first in merged else value
+    warn_of(spellings.doubtful)
+    return merged

@@ -13,6 +13,7 @@ from cardprob.display.table import Table
 from cardprob.display.text import briefly, exact_values
 from cardprob.problems.problem import NONE, Outcome
 from cardprob.support.errors import BadValue
+from cardprob.support.exactness import FirstSpellings
 from cardprob.support.files import FilePath, write_file
 from cardprob.support.inputs import one_of
 
@@ -47,7 +48,8 @@ class Result(Distribution):
         source: Source,
     ) -> None:
         super().__init__(weights, outcomes)
-        self.details = {outcome: details.get(outcome, Detail()) for outcome in self}
+        own = {self.law.own(outcome): detail for outcome, detail in details.items() if outcome in self}
+        self.details = {outcome: own.get(outcome, Detail()) for outcome in self}
         self.source = source
 
     @property
@@ -183,8 +185,10 @@ class Result(Distribution):
 def gathered(parts: Iterable[Share], outcomes: Iterable[Outcome], source: Source) -> Result:
     """The result that is made of these parts."""
     groups: dict[Outcome, list[tuple[Any, Detail]]] = defaultdict(list)
+    outcomes = list(outcomes)
+    spellings = FirstSpellings(outcomes)
     for outcome, weight, detail in parts:
         if weight:
-            groups[outcome].append((weight, detail))
+            groups[spellings[outcome]].append((weight, detail))
     weights = {outcome: sum(weight for weight, _ in group) for outcome, group in groups.items()}
     return Result(weights, outcomes, {o: Detail.mixed(group) for o, group in groups.items()}, source)

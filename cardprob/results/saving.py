@@ -38,25 +38,7 @@ def dumps(result: Distribution, details: Mapping[Outcome, Detail], source: Sourc
         "choices": _write_pairs(source.choices),
         "chains": [{"cards": chain.cards, "moves": chain.moves} for chain in chains],
     }
-    return _laid_out(data | {"sha256": checksum(data)})
-
-
-def _laid_out(data: Any, indent: str = "") -> str:
-    """JSON with each pair on a line of its own, so that a difference is easy to read."""
-    inner = indent + " "
-    if isinstance(data, dict) and data:
-        lines, ends = [f"{json.dumps(key)}: {_laid_out(value, inner)}" for key, value in data.items()], "{}"
-    elif (
-        isinstance(data, list | tuple)
-        and data
-        and all(isinstance(item, list | tuple | dict) for item in data)
-    ):
-        lines, ends = [_laid_out(item, inner) for item in data], "[]"
-    else:
-        return json.dumps(data)
-    if sum(map(len, lines)) < 60 and not any("\n" in line for line in lines):
-        return json.dumps(data)
-    return ends[0] + "\n" + ",\n".join(inner + line for line in lines) + "\n" + indent + ends[1]
+    return json.dumps(data | {"sha256": checksum(data)}, indent=1)
 
 
 def checksum(data: dict[str, Any]) -> str:

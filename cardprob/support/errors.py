@@ -1,6 +1,8 @@
 """The library's errors."""
 
 import difflib
+import sys
+import warnings
 from collections.abc import Iterable
 from typing import Any
 
@@ -50,3 +52,11 @@ def blamed(error: Exception, place: str) -> Exception:
     """The user's own exception, with a note of where in the game it arose."""
     error.add_note(f"This arose {place}.")
     return error
+
+
+def warn(message: str) -> None:
+    """A warning that points at the user's own line."""
+    depth, frame = 2, sys._getframe(1)  # noqa: SLF001
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith(("cardprob.", "contextlib")):
+        depth, frame = depth + 1, frame.f_back
+    warnings.warn(message, stacklevel=depth)

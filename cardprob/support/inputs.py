@@ -1,12 +1,16 @@
 """Checks of the arguments that a user gives. Each error names the argument."""
 
+import inspect
 import operator
 from collections.abc import Hashable, Iterable
 from fractions import Fraction
-from numbers import Rational
 from typing import Any
 
 from .errors import BadType, BadValue, unknown
+from .limits import MOST_DIGITS, MOST_TRIALS, within_limit
+from .mutation import LAZY
+
+TOO_LONG = 10**MOST_DIGITS
 
 
 def one_of(kind: str, name: Any, known: Iterable[Any]) -> None:
@@ -22,28 +26,12 @@ def whole(name: str, value: Any, least: int = 0, most: int | None = None) -> int
     if isinstance(value, bool) or not hasattr(value, "__index__"):
         raise BadType(f"{name} must be a whole number, not {value!r}.")
     number = operator.index(value)
+    if abs(number) >= TOO_LONG:
+        raise BadValue(f"{name} has more than {MOST_DIGITS:,} digits, which is the limit.")
     if number < least or (most is not None and number > most):
         bounds = f"at least {least}" if most is None else f"from {least} to {most}"
         raise BadValue(f"{name} must be {bounds}, not {number}.")
     return number
-
-
-def exact(name: str, value: Any) -> int | Fraction:
-    """`value` as an exact number. A float stands for the decimal that it prints as."""
-    if isinstance(value, int):
-        return int(value)
-    if isinstance(value, Rational):
-        return Fraction(int(value.numerator), int(value.denominator))
-    if isinstance(value, float) and value - value == 0:
-        return Fraction(str(value))
-    raise BadType(f"{name} must be a number, not {value!r}.")
-
-
-def exact_weights(values: Iterable[Any]) -> list[int | Fraction]:
-    numbers = [exact("A weight", value) for value in values]
-    if any(number < 0 for number in numbers) or not any(numbers):
-        raise BadValue("Weights cannot be negative, and at least one must be positive.")
-    return numbers
 
 
 def flag(name: str, value: Any) -> bool:
@@ -55,10 +43,14 @@ def flag(name: str, value: Any) -> bool:
 def function(name: str, value: Any) -> Any:
     if not callable(value):
         raise BadType(f"{name} must be a function, not {value!r}.")
+    if inspect.isgeneratorfunction(value) or inspect.iscoroutinefunction(value):
+        raise BadType(f"{name} must return its answer, but it is a generator or is async.")
     return value
 
 
 def hashable(name: str, value: Any) -> Hashable:
+    if isinstance(value, LAZY):
+        raise BadType(f"{name} cannot be a generator. Is any(...), sum(...) or tuple(...) missing?")
     try:
         hash(value)
     except TypeError:
@@ -74,3 +66,9 @@ def declared(name: str, items: Iterable[Any]) -> tuple[Any, ...]:
     if not isinstance(items, Iterable) or (isinstance(items, str) and len(items) > 1):
         raise BadType(f"{name} must be a list or tuple, such as ({items!r},).")
     return tuple(dict.fromkeys(hashable(f"Each of {name}", item) for item in items))
+
+
+def trials_of(value: Any, least: int) -> int:
+    trials = whole("trials", value, least)
+    within_limit("The number of trials", trials, MOST_TRIALS)
+    return trials

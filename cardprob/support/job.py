@@ -1,9 +1,9 @@
 """What the caller allows one computation: memory, cores, and a way to show progress."""
 
-import os
 import time
 from concurrent.futures import Executor
 from fractions import Fraction
+from functools import cached_property
 from math import inf
 from typing import Any, Self
 
@@ -14,6 +14,7 @@ from .inputs import whole
 from .memory import machine_memory, read_size, show_size
 from .progress import Progress, Reporter
 
+BEYOND = "size beyond the budget, perhaps by many times"
 HEADROOM = Fraction(9, 10)  # of max_memory, since memory also grows between two looks at it
 
 
@@ -40,11 +41,11 @@ class Job:
         self._baseline = self._process.memory_info().rss
         self._used, self._measured_at = 0, time.monotonic()
 
-    @property
+    @cached_property
     def cores(self) -> int:
-        if hasattr(os, "sched_getaffinity"):
-            return self.workers or len(os.sched_getaffinity(0))
-        return self.workers or os.cpu_count() or 1
+        import loky  # knows of CPU quotas and affinity
+
+        return self.workers or loky.cpu_count()
 
     def afford(self, size: float, what: str) -> None:
         """Refuse unless `size` more bytes fit beside what this job already holds."""
@@ -52,11 +53,12 @@ class Job:
             self._used = max(0, self._process.memory_info().rss - self._baseline)
             self._measured_at = time.monotonic()
         if size + self._used > self._room:
-            needed = (int(size) + self._used) // HEADROOM
-            raise TooLarge(
-                f"{what} needs an estimated {show_size(needed)}, perhaps far more, "
-                f"and max_memory is {show_size(self.max_memory)}."
-            )
+            raise self._refusal((int(size) + self._used) // HEADROOM, what)
+
+    def _refusal(self, needed: int, what: str) -> TooLarge:
+        """Work stops at the first sign that it will not fit, so a figure near the budget says nothing."""
+        amount = f"{show_size(needed)} or more" if needed > 10 * self.max_memory else BEYOND
+        return TooLarge(f"{what} needs an estimated {amount}: max_memory is {show_size(self.max_memory)}.")
 
     def spend(self, seconds: float) -> None:
         """Charge estimated time, not measured time, so that the choice of engine is repeatable."""

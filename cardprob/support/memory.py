@@ -1,40 +1,54 @@
 """Sizes in bytes: the machine's, and those that people type and read."""
 
-import re
 from contextlib import suppress
-from decimal import Decimal
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 import psutil
 
 from .errors import BadValue
 from .inputs import whole
 
-UNITS = {"k": 1, "m": 2, "g": 3, "t": 4}
+CGROUPS, OWN_GROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
+UNIMAGINABLE = 10**24  # bytes, past which no figure is given
 
 
 @cache
 def machine_memory() -> int:
+    """The machine's memory, or the limit that a container or a scheduler has set on this process."""
     sizes = [psutil.virtual_memory().total]
-    for name in "memory.max", "memory/memory.limit_in_bytes":  # a container's limit
-        with suppress(OSError, ValueError):
-            sizes.append(int(Path("/sys/fs/cgroup", name).read_text()))
+    for group in _control_groups():
+        for file in CGROUPS / group / "memory.max", CGROUPS / "memory" / group / "memory.limit_in_bytes":
+            with suppress(OSError, ValueError):
+                sizes.append(int(file.read_text()))
     return min(sizes)
+
+
+def _control_groups() -> set[PurePosixPath]:
+    """This process's groups and their ancestors. Slurm and systemd may set the limit on any of them."""
+    groups = {PurePosixPath()}
+    with suppress(OSError):
+        for line in OWN_GROUPS.read_text().splitlines():
+            _, controllers, path = line.split(":", 2)
+            if controllers == "" or "memory" in controllers.split(","):
+                own = PurePosixPath(path.lstrip("/"))
+                groups |= {own, *own.parents}
+    return groups
 
 
 def read_size(size: int | str) -> int:
     """Bytes, from a number or from text such as "4GB" or "512 MiB"."""
-    if not isinstance(size, str):
-        return whole("max_memory", size, least=1)
-    match = re.fullmatch(r"(\d+(?:\.\d+)?)\s*(?:([kmgt])(i?))?b?", size.strip().lower())
-    if not match or not float(match[1]):
-        raise BadValue(f"max_memory must be a size such as '4GB' or '500MB', not {size!r}.")
-    return int(Decimal(match[1]) * (1024 if match[3] else 1000) ** UNITS.get(match[2], 0))
+    if isinstance(size, str):
+        from humanfriendly import InvalidSize, parse_size
+
+        try:
+            size = parse_size(size)
+        except (InvalidSize, OverflowError, ValueError):
+            raise BadValue(f"max_memory must be a size such as '4GB' or '500MB', not {size!r}.") from None
+    return whole("max_memory", size, least=1, most=UNIMAGINABLE)
 
 
 def show_size(size: int) -> str:
-    for power, unit in enumerate(["bytes", "kB", "MB", "GB", "TB"]):
-        if size < 999 * 1000**power:
-            return f"{size / 1000**power:.3g} {unit}"
-    return f"{Decimal(size) / 10**12:.1e} TB"
+    from humanfriendly import format_size
+
+    return format_size(min(size, UNIMAGINABLE))

@@ -20,6 +20,7 @@ class Reporter:
         self._progress = _watched() if progress is None else progress
         self._shows_from = time.monotonic() + (0 if progress else QUIET_SECONDS)
         self._bar: Any = None
+        self._task = ""
 
     def report(self, task: str, done: int, total: int) -> None:
         """`total` is 0 if it is not known."""
@@ -31,7 +32,8 @@ class Reporter:
     def _draw(self, task: str, done: int, total: int) -> None:
         from tqdm import tqdm
 
-        if self._bar is None or self._bar.desc != task:
+        if self._bar is None or self._task != task:
+            self._task = task
             self.close()
             layout = "{desc} {percentage:3.0f}% |{bar:30}| {elapsed}" if total else "{desc} {n:,} {elapsed}"
             self._bar = tqdm(desc=task, total=total, initial=done, leave=False, bar_format=layout, miniters=0)

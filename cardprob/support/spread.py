@@ -6,12 +6,12 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from functools import partial
 from pickle import PicklingError
 from typing import Any, TypeVar
 
 from .errors import BadValue
 
+BULKY = 10**5  # bytes
 Piece = TypeVar("Piece")
 Answer = TypeVar("Answer")
 
@@ -23,13 +23,14 @@ def spread(
     if executor is None:
         yield from map(work, pieces)
         return
+    call: tuple[Any, ...] = (work,)
     if not isinstance(executor, ThreadPoolExecutor):
-        work = partial(_run_pickled, _pickled(work))
+        call = (_run_pickled, _sent_ahead(_pickled(work), executor))
     waiting: deque[Future[Answer]] = deque()
     try:
         for piece in pieces:
             with _ctrl_c_deferred():
-                waiting.append(executor.submit(work, piece))
+                waiting.append(executor.submit(*call, piece))
             if len(waiting) >= ahead:
                 yield _first_answer(waiting)
         while waiting:
@@ -70,6 +71,14 @@ def _pickled(work: Callable[[Any], Any]) -> bytes:
         return cloudpickle.dumps(work)
     except (PicklingError, TypeError) as error:
         raise BadValue(f"The problem cannot be sent to other processes: {error}. Use workers=1.") from error
+
+
+def _sent_ahead(work: bytes, executor: Executor) -> Any:
+    """Dask takes bulky data once for each worker, where it would otherwise go with every piece."""
+    client: Any = getattr(executor, "_client", None)
+    if len(work) < BULKY or not hasattr(client, "scatter") or not client.nthreads():
+        return work
+    return client.scatter(work, broadcast=True, hash=False)
 
 
 def _run_pickled(work: bytes, piece: Any) -> Any:

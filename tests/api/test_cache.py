@@ -1,8 +1,11 @@
 import functools
+import importlib
 import os
 import pickle
 import shutil
 import sqlite3
+import subprocess
+import sys
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from fractions import Fraction
@@ -12,7 +15,7 @@ from pathlib import Path
 import pytest
 
 import cardprob as cp
-from cardprob.api import cache_keys, solving
+from cardprob.api import cache, cache_keys, solving
 
 RACE = cp.Race(cp.Deck({"a": 2, "b": 2}), {"Ann": cp.seq("aa"), "Bob": cp.seq("bab")})
 
@@ -43,8 +46,8 @@ def test_a_function_is_cached_only_under_its_own_key(solves):
     def deal(wanted):
         return cp.Deal(RACE.deck.without("a"), {"h": 1}, lambda h: wanted in h)
 
-    for cache in True, "mine", "mine", True:
-        assert [cp.solve(deal(label), cache=cache)[True] for label in "ab"] == [
+    for key in True, "mine", "mine", True:
+        assert [cp.solve(deal(label), cache=key)[True] for label in "ab"] == [
             Fraction(1, 3),
             Fraction(2, 3),
         ]
@@ -151,5 +154,105 @@ def test_one_key_never_serves_another_function(solves, rule):
 def test_a_function_that_keeps_a_record_is_still_cached():
     calls = []
     deal = cp.Deal(RACE.deck, {"h": 1}, lambda h: calls.append(h))
-    assert cp.solve(deal, cache="mine") == cp.solve(deal, cache="mine")
+    with pytest.warns(UserWarning, match="change calls"):
+        assert cp.solve(deal, cache="mine") == cp.solve(deal, cache="mine")
     assert len(calls) == 2
+
+
+HANDS = cp.Deck({1: 2, 2: 2, 3: 2}), {"north": 1, "south": 3}
+RULES = """
+import functools
+
+LIMIT = 3
+
+def plain(south):
+    return sum(south) > LIMIT
+
+@functools.cache
+def remembered(south):
+    return sum(south) > LIMIT
+
+class Rules:
+    __slots__ = ("limit",)
+
+    def __init__(self):
+        self.limit = LIMIT
+
+    def judge(self, south):
+        return sum(south) > self.limit
+
+class Secretive(Rules):
+    def __getstate__(self):
+        return None
+
+def imports_inside(south):
+    import house_rules
+    return house_rules.plain(south)
+"""
+
+
+@pytest.fixture
+def house_rules(tmp_path, monkeypatch):
+    """Gives the user's module, after an edit to its file."""
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+
+    def edited(old="", new=""):
+        (tmp_path / "house_rules.py").write_text(RULES.replace(old, new))
+        sys.modules.pop("house_rules", None)
+        return importlib.import_module("house_rules")
+
+    yield edited
+    del sys.modules["house_rules"]
+
+
+@pytest.mark.parametrize("edit", [("= 3", "= 5"), (" > ", " <= ")])
+@pytest.mark.parametrize(
+    ("outcome", "cached"),
+    [
+        (lambda rules: rules.plain, True),
+        (lambda rules: rules.remembered, True),
+        (lambda rules: rules.Rules().judge, True),
+        (lambda rules: lambda south: rules.plain(south), False),
+        (lambda rules: rules.Secretive().judge, False),
+        (lambda rules: rules.imports_inside, False),
+    ],
+)
+def test_an_edit_to_the_users_module_is_never_served_stale(house_rules, solves, outcome, cached, edit):
+    deal = cp.Deal(*HANDS, outcome(house_rules()))
+    before = cp.solve(deal, cache="mine")
+    assert (cp.solve(deal, cache="mine"), len(solves)) == (before, 1 if cached else 2)
+    deal = cp.Deal(*HANDS, outcome(house_rules(*edit)))
+    assert cp.solve(deal, cache="mine") == cp.solve(deal, cache=False) != before
+
+
+def test_the_name_of_an_argument_is_part_of_the_key():
+    sizes = [
+        cp.solve(cp.Deal(*HANDS, f), cache="mine").mean()
+        for f in (lambda north: len(north), lambda south: len(south))
+    ]
+    assert sizes == [1, 3]
+
+
+def test_a_function_that_reads_a_file_is_solved_afresh(tmp_path):
+    file = tmp_path / "limit"
+    deal = cp.Deal(*HANDS, lambda north: int(file.read_text()))
+    for limit in 3, 4:
+        file.write_text(str(limit))
+        assert cp.solve(deal, cache="mine").mean() == limit
+
+
+def test_another_run_finds_a_functions_result(tmp_path):
+    deal = "cp.Deal(cp.Deck.standard(), {'h': 1}, lambda h: h[0] in {'As', 'Kd', '2c'})"
+    code = f"import cardprob as cp; cp.solve({deal}, cache='k')"
+    for seed in "12":
+        subprocess.run([sys.executable, "-c", code], env=os.environ | {"PYTHONHASHSEED": seed}, check=True)
+    assert "entries: 1" in cache.info()
+
+
+def test_a_locked_cache_is_given_up_on(cache_folder):
+    right = cp.solve(RACE)
+    with closing(sqlite3.connect(cache_folder / "cache.db")) as database:
+        database.execute("BEGIN EXCLUSIVE")
+        with pytest.warns(UserWarning, match="locked"):
+            assert cp.solve(RACE) == right

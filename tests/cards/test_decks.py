@@ -82,3 +82,42 @@ def test_bad_input(attempt, message):
     with pytest.raises(cp.CardprobError, match=message) as caught:
         attempt()
     assert isinstance(caught.value, ValueError | TypeError | KeyError)
+
+
+@pytest.mark.parametrize(
+    "deck",
+    [
+        cp.Deck.standard().without("Qh").by("rank"),
+        cp.Deck.standard().without({"Qh": 1}).by("suit").by(str.upper),
+        (cp.Deck.standard() * 2).without("Qh Qh").by("colour"),
+        cp.Deck.standard().by(lambda card: card if card.rank == "Q" else "x").without("Qh").by(len),
+        cp.Deck({"Qh": 1, "Qs": 1}).without("Qh").by("rank"),
+        cp.Deck({"Qh": 1, "Qs": 1}).by("rank").without("Qh"),
+    ],
+)
+def test_a_card_that_is_out_stays_out(deck):
+    assert len(deck.without("Qs")) == len(deck) - 1
+    for take in deck.without, deck.order:
+        with pytest.raises(ValueError, match="holds none"):
+            take("Qh")
+
+
+@pytest.mark.parametrize("word", ["aces", "Kings", "queens", "jacks", "TENS", "cash", "attack", "that"])
+def test_a_word_is_not_cards(word):
+    for attempt in (
+        lambda: cp.Race(cp.Deck.standard(), {"x": cp.seq(word)}),
+        lambda: cp.Deck.standard().without(word),
+        lambda: cp.Card(word),
+    ):
+        with pytest.raises(cp.CardprobError, match=repr(word)):
+            attempt()
+
+
+def test_cards_that_run_together_are_still_read():
+    deck = cp.Deck.standard()
+    words = [cp.seq(text).read(deck) for text in ("ahkd", "akq", "AsK", "hh", "ace")]
+    assert words == [cp.seq(list(p)).read(deck) for p in (["Ah", "Kd"], "AKQ", ["As", "K"], "hh", "A")]
+
+
+def test_very_many_cards_are_taken_at_once():
+    assert cp.Deck({"a": 10**15}).without({"a": 10**15 - 2}) == cp.Deck({"a": 2})

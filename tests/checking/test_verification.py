@@ -161,3 +161,34 @@ def test_audit_of_a_deal():
     tysiac = cp.problem("tysiac")
     assert cp.audit(tysiac, tysiac.play, trials=200)
     assert not cp.audit(tysiac, lambda order: False, trials=200)
+
+
+def test_a_long_report_shows_the_rows_that_are_off():
+    counts = dict.fromkeys(range(1000), 1000) | {617: 2000, 3: 0}
+    report = cp.verify(cp.Distribution(dict.fromkeys(range(1000), 1)), counts)
+    assert [line.split()[0] for line in str(report).splitlines() if "too " in line] == ["3", "617"]
+    assert (str(report).count("\n") < 12, len(report.table().rows)) == (True, 1000)
+    strays = cp.verify(cp.Distribution(dict.fromkeys(range(1000), 1)), {f"{i}!": 100 for i in range(1000)})
+    assert str(strays).count("\n") < 40
+
+
+def test_audit_shows_the_cards_that_mattered():
+    shown = str(cp.audit("race", scorer(straights=7), trials=10**4, seed=1)).splitlines()[1]
+    assert shown.strip("· ") == "9 T J Q K A"
+    deal = cp.Deal(cp.Deck.standard(), {"hand": 5}, lambda hand: len({card.suit for card in hand}) == 1)
+    assert len(str(cp.audit(deal, lambda order: False)).splitlines()[1].split()) == 5
+
+
+@pytest.mark.parametrize(
+    ("attempt", "message"),
+    [
+        (lambda: cp.verify(cp.problem("coin"), {}, policy=max), "Unknown keyword 'policy' for verify"),
+        (lambda: cp.verify({1: 1}, {}, alhpa=0.1), "Did you mean 'alpha'"),
+        (lambda: cp.simulate(cp.problem("coin"), sede=1), "Did you mean 'seed'"),
+        (lambda: cp.solve("coin", max_memroy=1), "Unknown keyword .* Did you mean 'max_memory'"),
+        (lambda: cp.solve("coin", toses=1), "Did you mean 'tosses'"),
+    ],
+)
+def test_an_unknown_keyword_is_called_that(attempt, message):
+    with pytest.raises(cp.CardprobError, match=message):
+        attempt()

@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -105,3 +106,12 @@ def test_the_same_inputs_give_the_same_bytes(tmp_path):
 def test_too_large(cli):
     status, _, err = cli("solve", "race", "copies=8", "--max-memory", "5MB")
     assert (status, err.count("\n")) == (4, 1)
+
+
+def test_check_ignores_how_json_is_laid_out(cli, tmp_path):
+    file = tmp_path / "r.json"
+    file.write_text(json.dumps(json.loads(cli("solve", "coin", "--format", "json")[1])))
+    assert (cli("solve", "coin", "--check", file)[0], cli("solve", "coin", "run=2", "--check", file)[0]) == (
+        0,
+        1,
+    )

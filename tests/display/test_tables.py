@@ -146,3 +146,13 @@ def test_a_missing_extra_says_what_to_install(awkward, monkeypatch, module, use,
     monkeypatch.setitem(sys.modules, module, None)
     with pytest.raises(cp.CardprobError, match=rf"cardprob\[{extra}\]"):
         use(awkward)
+
+
+def test_floats_and_notes_among_numbers():
+    assert cp.Distribution({-1.5: 1, -1: 1}).table().to_csv().splitlines()[1].startswith("-1.5,")
+    assert r"$-$2.5${}\times10^{-7}$" in cp.Table(["a"], [(-2.5e-7,)]).to_latex()
+    assert cp.Table(["a", "b"], [(1, Fraction(1, 3)), (2, "=x")]).to_csv(digits=3) == "a,b\n1,0.333\n2,'=x"
+
+
+def test_an_ogonek_is_not_a_cedilla():
+    assert r"\k{a}" in cp.Table(["Tysiąc"], []).to_latex()

@@ -71,6 +71,7 @@ def test_a_million_tosses():
         dict(length)
 
 
+@pytest.mark.filterwarnings("ignore:.*change calls")
 def test_step_sees_each_pair_that_can_arise_once():
     calls = Counter()
 

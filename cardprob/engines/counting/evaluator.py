@@ -80,9 +80,13 @@ def evaluate(graph: Graph, job: Job) -> Outputs:
     too_big = cost.plain_bytes > job.max_memory / 2
     if shared or too_big or _kernels.repay(cost.plain_seconds - cost.compiled_seconds, job):
         job.afford(0 if _kernels.loaded else LOADING_BYTES, "Loading the compiled evaluator")
+        from cardprob.support.compiling import is_compiling
+
         from .residues import by_residues
 
-        return by_residues(graph, packing, largest, job)
+        if is_compiling():
+            return by_residues(graph, packing, largest, job)
+        job.afford(cost.plain_bytes, "Counting without numba's compiler")
     if cost.long_nodes and cost.plain_seconds >= 0.02:
         from flint import fmpz
 

@@ -5,10 +5,11 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice, pairwise
-from math import isqrt, prod
+from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
+from flint import fmpz
 
 from cardprob.maths.arrays import Array
 from cardprob.support.errors import CardprobError
@@ -69,8 +70,7 @@ def by_residues(graph: Graph, packing: Packing, bound: int, job: Job) -> Outputs
 
 def _prime_batches(bound: int) -> list[tuple[int, ...]]:
     """Primes, LANES at a time, whose product without the last, spare one exceeds twice the bound."""
-    divisors = np.arange(3, isqrt(2**PRIME_BITS) + 1, 2)
-    primes = (n for n in range(2**PRIME_BITS - 1, 0, -2) if n % 3 and n % 5 and (n % divisors).all())
+    primes = (n for n in range(2**PRIME_BITS - 1, 0, -2) if fmpz(n).is_prime())
     batches: list[tuple[int, ...]] = []
     while not batches or prod(map(prod, batches)) // batches[-1][-1] <= 2 * bound:
         batches.append(tuple(islice(primes, LANES)))

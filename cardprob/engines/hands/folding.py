@@ -9,6 +9,7 @@ from cardprob.engines.forecast import Forecast, Prospect
 from cardprob.problems.problem import REJECTED, Outcome
 from cardprob.problems.scoring import Folded, Hands
 from cardprob.support.job import Job
+from cardprob.support.mutation import can_change
 
 from .listing import Reweigh, Sizes, Stock, afford_deals, deals
 
@@ -24,12 +25,12 @@ class Both:
         self.outcome, self.given = outcome, given
         self.groups, self.start = outcome.groups, (outcome.start, given.start)
 
-    def steps(self, states: list[Any], group: Any, hands: Hands) -> list[Any]:
+    def steps(self, states: list[Any], group: Any, hands: Hands, watched: bool) -> list[Any]:
         scores, conditions = map(list, zip(*states, strict=True))
         return list(
             zip(
-                self.outcome.steps(scores, group, hands),
-                self.given.steps(conditions, group, hands),
+                self.outcome.steps(scores, group, hands, watched),
+                self.given.steps(conditions, group, hands, watched),
                 strict=True,
             )
         )
@@ -58,6 +59,7 @@ def folded(fold: Folded | Both, stock: Stock, sizes: Sizes, job: Job, reweigh: R
 def _next_partials(
     partials: Partials, fold: Folded | Both, group: Any, stock: Stock, later: int, job: Job, reweigh: Reweigh
 ) -> Partials:
+    watched = can_change(set().union(*partials.values()))
     following: Partials = defaultdict(lambda: defaultdict(int))
     for take, rooms in _takes(partials, sum(count for _, count in stock), later).items():
         if len(stock) > SMALL_GROUP:
@@ -70,7 +72,7 @@ def _next_partials(
         targets = [following[tuple(map(sub, room, take))] for room in rooms]
         for hands, ways in deals(stock, take, reweigh):
             job.afford(STATE_BYTES * len(states), "Holding the fold's states")
-            reached = fold.steps(states, group, hands)
+            reached = fold.steps(states, group, hands, watched)
             moves = dict(zip(states, reached, strict=True)) if shared else None
             for room, target in zip(rooms, targets, strict=True):
                 ends = map(moves.__getitem__, partials[room]) if moves else reached

@@ -1,6 +1,7 @@
 """The work that the sweep's planner has done, and how the letters still to come compare with it."""
 
 from functools import cached_property
+from itertools import pairwise
 from math import exp, log
 
 from cardprob.engines.forecast import Forecast, Prospect
@@ -25,9 +26,11 @@ class Effort:
         self.letter, self.multisets = 0, 1
         self.share = 0.0  # of this letter's multisets that are done
         self._unreported = 0
+        self._met: list[int] = []  # the multisets that each letter has taken in
 
     def begin(self, letter: int, multisets: int) -> None:
         self.letter, self.multisets, self.share = letter, multisets, 0.0
+        self._met.append(max(multisets, 1))
         self.forecast.begin_layer()
 
     def charge(self, terms: int) -> None:
@@ -45,14 +48,31 @@ class Effort:
         widths = self._widths()
         self.job.afford(CELL_BYTES * max([self.multisets, *widths]) * self.cards**2 / 24, "The sweep")
         done = max(self.share, 0.01) if self.share else 1
-        later = [width / max(self.multisets, widths[0]) for width in widths]
+        # At first, a letter's work is mostly in the multisets that it leaves, not those that it takes in.
+        here = self._met[-1] if self._growth() > 1 else max([self.multisets, *widths[:1]])
+        later = [width / here for width in widths]
         return [Prospect(expected=work / done) for work in [1 - self.share, *later]]
 
     def _widths(self) -> list[float]:
-        """The multisets that each letter will leave: the room for them, scaled by what it has meant."""
-        now, *later = self._rooms[self.letter : -1]
-        power = min(log(self.multisets) / now, 1) if self.multisets > 1 and now else 0.5
-        return [exp(min(power * room, 60)) for room in later]
+        """The multisets that each letter will leave.
+
+        While the room for them grows, so do they, as they have been. Otherwise they take the share of the
+        room that they have so far.
+        """
+        rooms, growth = self._rooms[self.letter : -1], log(self._growth())
+        size, widths = log(self._met[-1]), []
+        power = min(size / rooms[0], 1) if size and rooms[0] else 0.5
+        for before, room in pairwise(rooms):
+            size = min(size + growth, room) if growth and room > before else power * room
+            power = size / room if room else power
+            widths.append(exp(min(size, 60)))
+        return widths
+
+    def _growth(self) -> float:
+        """The factor by which the multisets have grown at each of the last three letters, or 1."""
+        if len(self._met) < 4:
+            return 1
+        return max(1, min(after / before for before, after in pairwise(self._met[-4:])))
 
     @cached_property
     def _rooms(self) -> list[float]:

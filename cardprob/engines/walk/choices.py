@@ -1,5 +1,6 @@
 """Optimal play over a walk: values backwards from the last card, then only the best options forwards."""
 
+from collections.abc import Collection
 from fractions import Fraction
 from math import lcm
 from random import Random
@@ -8,7 +9,7 @@ import numpy as np
 
 from cardprob.maths.arrays import Array, run_starts
 from cardprob.problems.moves import ENDED
-from cardprob.support.inputs import exact
+from cardprob.support.exactness import Exact, exact_numbers
 from cardprob.support.job import Job
 
 from .levels import Level
@@ -16,8 +17,11 @@ from .orders import later_draws
 from .states import StateSpace
 
 
-def worth(space: StateSpace, end: int) -> int | Fraction:
-    return exact("Under Choose, which maximises its mean, an outcome", space.ending(end)[0])
+def worths_of(ends: Collection[int], space: StateSpace) -> dict[int, Exact]:
+    outcomes = [space.ending(end)[0] for end in ends]
+    return dict(
+        zip(ends, exact_numbers("Under Choose, which maximises its mean, an outcome", outcomes), strict=True)
+    )
 
 
 class Valuation:
@@ -31,7 +35,7 @@ class Valuation:
             for s in np.unique(level.situations.state).tolist()
             if space.kind[s] == ENDED
         }
-        worths = {end: worth(space, end) for end in ends}
+        worths = worths_of(ends, space)
         self.scale = lcm(*(value.denominator for value in worths.values()))
         scaled = np.zeros(len(space.states), object)
         scaled[list(worths)] = [int(value * self.scale) for value in worths.values()]

@@ -13,7 +13,7 @@ from cardprob.problems.moves import CHOOSING, ENDED, Decision, Move
 from cardprob.support.errors import BadValue
 
 from .chains import Successors
-from .choices import worth
+from .choices import worths_of
 from .states import StateSpace
 
 Plan = dict[int, int]  # the state chosen at each decision
@@ -54,7 +54,7 @@ class EndlessPolicy:
         for state, targets in self._under(plan).items():
             for target, n in targets.items():
                 backwards[target][state] = fmpq(n, targets.total())
-        worths = {s: worth(self._space, s) for s in self._links if self._space.kind[s] == ENDED}
+        worths = worths_of([s for s in self._links if self._space.kind[s] == ENDED], self._space)
         return Flow(backwards).solve(
             {end: fmpq(value.numerator, value.denominator) for end, value in worths.items()}
         )

@@ -1,5 +1,7 @@
 """Solving a game: by its walk, by its chain, or by the best play on either."""
 
+from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
@@ -22,11 +24,21 @@ from .orders import NAME, endings
 from .policy import BestPolicy
 from .states import AsWritten, StateSpace, labels_in
 from .symmetry import StandardNames
-from .symmetry_check import SymmetryCheck
+from .symmetry_check import SymmetryCheck, Unproved
 
 
 def solve_game(game: Game, job: Job) -> Result:
-    return _Solver(game, job).solve()
+    with suppress(Unproved):
+        return _Solver(game, job).solve()
+    unmerged = copy(game)
+    unmerged.symmetric = False
+    try:
+        return _Solver(unmerged, job).solve()
+    except TooLarge as error:
+        raise TooLarge(
+            "symmetric=True could not be proved, since step does more with cards than compare them, or looks "
+            f"them up while it can name them. So the game was tried without it. {error}"
+        ) from None
 
 
 class _Solver:
@@ -35,7 +47,7 @@ class _Solver:
         self.source = Source(repr(game), NAME)
         if game.tallies or game.symmetric or game.limit is None:  # these can need a move more than once
             self.rule = replace(self.rule, move=Memo(self.rule.move), finish=Memo(self.rule.finish))
-        self.check = SymmetryCheck(self.rule, labels_in(game.deck)) if game.symmetric else None
+        self.check = SymmetryCheck(game, self.rule) if game.symmetric else None
         self.namings: list[StandardNames] = []
 
     def solve(self) -> Result:

@@ -6,7 +6,7 @@ from typing import Any
 from cardprob.maths.arrays import Array
 from cardprob.problems.moves import CHOOSING, ENDED, Decision, Move
 
-from .choices import Valuation, worth
+from .choices import Valuation, worths_of
 from .levels import Walk
 
 
@@ -44,7 +44,7 @@ class BestPolicy:
         start = walk.begin(space.enter(move), left.copy())
         state, cards = int(start.reached.state[0]), start.reached.left[0]
         if move.kind == ENDED:
-            return Fraction(worth(space, state))
+            return Fraction(worths_of([state], space)[state])
         while (found := self._find(state, cards, drawn)) is None:
             # Symmetry can leave a situation under two namings, of which the walk met only the other.
             self._known.append(Valuation(walk.levels(start, drawn), space, space.job))

@@ -1,6 +1,7 @@
 """A game's states and moves, numbered as they arise."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
+from functools import partial
 from math import gcd
 from typing import Protocol
 
@@ -14,6 +15,7 @@ from cardprob.problems.moves import CHOOSING, ENDED, PLAYING, Gain, Move, State
 from cardprob.problems.problem import Outcome
 from cardprob.problems.rule import Rule
 from cardprob.support.job import Job
+from cardprob.support.mutation import can_change, unchanging
 
 UNASKED = -1
 STATE_BYTES = 300
@@ -94,18 +96,26 @@ class StateSpace:
         pairs = np.unique(states[unasked].astype(np.int64) * len(self.labels) + labels[unasked])
         self.job.afford(150 * len(pairs), "Holding the game's states")
         new_states, new_labels = np.divmod(pairs, len(self.labels))
-        answers = list(map(self._ask, new_states.tolist(), new_labels.tolist()))
+        answers = self._asked(new_states.tolist(), new_labels.tolist())
         self._arcs[new_states, new_labels] = answers
         return self._arcs[states, labels]
 
-    def _ask(self, state: int, label: int) -> Arc:
-        self.job.afford(0, "Holding the game's states")
-        return self.enter(self.rule.move(self.states[state], self.labels[label]))
+    def _asked(self, states: list[int], labels: Iterable[int]) -> list[Arc]:
+        move = self.rule.move
+        if can_change(self.states[state] for state in set(states)):
+            move = partial(unchanging, move)
+        arcs, last = [], None
+        for state, label in zip(states, labels, strict=True):
+            if state != last:
+                last = state
+                self.job.afford(0, "Holding the game's states")
+            arcs.append(self.enter(move(self.states[state], self.labels[label])))
+        return arcs
 
     def targets(self, state: int) -> list[int]:
         """The state that each label leads to, when all can arise."""
         if self._arcs[state, 0, 0] == UNASKED:
-            arcs = [self._ask(state, label) for label in range(len(self.labels))]
+            arcs = self._asked([state] * len(self.labels), range(len(self.labels)))
             self._arcs[state] = arcs
         return self._arcs[state, :, 0].tolist()
 

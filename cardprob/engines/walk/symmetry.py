@@ -1,6 +1,5 @@
 """Symmetric games: situations that differ only in the names of their labels merge."""
 
-from collections import defaultdict
 from itertools import pairwise
 from typing import Any
 
@@ -12,7 +11,7 @@ from cardprob.maths.lookups import Memo, Numbering
 from cardprob.problems.moves import CHOOSING, ENDED, Move, State
 from cardprob.problems.rule import Rule
 
-from .renaming import Names, renamed, shape
+from .renaming import places_in, renamed, shape
 
 Blocks = tuple[int, ...]  # for each label, the number of the run of labels that a state treats alike
 
@@ -33,9 +32,8 @@ class StandardNames:
         return self._standard(move.kind, move.state)
 
     def _standardise(self, kind: int, state: State) -> tuple[State, int]:
-        places: dict[Label, list[tuple[int, ...]]] = defaultdict(list)
-        _find(shape(Move(kind, state), self.rule), dict.fromkeys(self.labels), (), places)
-        signatures = [sorted(places[label]) for label in self.labels]
+        places = places_in(shape(Move(kind, state), self.rule), self.labels)
+        signatures = [places.get(label, []) for label in self.labels]
         order = sorted(range(len(self.labels)), key=signatures.__getitem__)
         names = {self.labels[old]: new for old, new in zip(order, self.labels, strict=True)}
         standard = Move(kind, state if kind == ENDED else renamed(state, names))
@@ -62,17 +60,3 @@ class StandardNames:
         left = np.take_along_axis(left, orders[renamings], axis=1)
         floors = (blocks.astype(np.int64) * (int(left.max()) + 1))[renamings]  # keep the blocks apart
         return (np.sort(left + floors, axis=1) - floors).astype(left.dtype)
-
-
-def _find(
-    value: Any, blanks: Names, path: tuple[int, ...], places: dict[Label, list[tuple[int, ...]]]
-) -> None:
-    """Note the path to each label. A member of a set has no index, so it goes by its shape."""
-    if value in blanks:
-        places[value].append(path)
-    elif isinstance(value, tuple):
-        for i, item in enumerate(value):
-            _find(item, blanks, (*path, i), places)
-    elif isinstance(value, frozenset):
-        for item in value:
-            _find(item, blanks, (*path, hash(renamed(item, blanks))), places)

@@ -1,0 +1,113 @@
+"""Checking that a problem's functions have no memory. An engine asks them in an order that no play has."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from itertools import count
+from random import Random
+from types import ModuleType
+from typing import Any
+
+from cardprob.cards.shuffling import generator
+from cardprob.problems.moves import states_in
+from cardprob.problems.problem import Problem
+from cardprob.problems.surroundings import Surroundings
+from cardprob.support.errors import BadValue, warn
+from cardprob.support.mutation import CONSTANT, kinds_within
+
+MOST_CALLS = 40_000
+CHANCE_MODULES = {"random", "secrets", "time", "datetime", "numpy.random"}
+
+
+class _Enough(Exception):
+    """The functions have been called as often as the test allows."""
+
+
+@contextmanager
+def memory_refused(problem: Problem) -> Iterator[None]:
+    """Around a solve. If a function changes anything, seen or unseen, test that this has no effect."""
+    watched = [(part, Surroundings(part.functions())) for part in problem.parts() if part.functions()]
+    yield
+    for part, surroundings in watched:
+        changed = surroundings.changed()
+        if changed or _has_unseen_state(surroundings):
+            _test(part, surroundings)
+        if changed:
+            warn(
+                f"The problem's functions change {', '.join(changed)} as they run. The answer is right only "
+                "if that never affects what they return, and in random plays it did not. "
+                "To keep a memo, use functools.cache."
+            )
+
+
+def _has_unseen_state(surroundings: Surroundings) -> bool:
+    """An iterator, a clock or a source of random numbers moves on without showing it."""
+    for _, value in surroundings.reached.values():
+        if isinstance(value, Iterator | Random) or type(value).__module__.startswith("numpy.random"):
+            return True
+        if isinstance(value, ModuleType) and value.__name__ in CHANCE_MODULES:
+            return True
+    return False
+
+
+def _test(problem: Problem, before: Surroundings) -> None:
+    """Play each order twice, from the memory as play has left it, and as it first stood."""
+    after, answers = Surroundings(problem.functions()), _Answers(before.changed())
+    recorded = problem.with_functions(answers.recording)
+    try:
+        for seed in count():
+            _played(recorded, seed)
+            before.restore()
+            _played(recorded, seed)
+            answers.spend(40)  # for the shuffles, which cost as much
+    except _Enough:
+        pass
+    finally:
+        after.restore()
+
+
+def _played(problem: Problem, seed: int) -> None:
+    if problem.may_decide:
+        chooser = Random(seed)
+        problem = problem.following(lambda decision: chooser.choice(list(decision.options)))
+    problem.sample(generator(seed, 0), 1)
+
+
+def _has_equality(answer: Any) -> bool:
+    """Two objects that are compared by identity differ even when they are alike."""
+    kinds = kinds_within(states_in(answer))
+    return all(issubclass(kind, CONSTANT) or kind.__eq__ is not object.__eq__ for kind in kinds)
+
+
+class _Answers:
+    """What each function has returned, by its arguments."""
+
+    def __init__(self, changed: list[str]) -> None:
+        self.changed, self.calls = changed, 0
+        self.given: dict[tuple[Any, ...], Any] = {}
+
+    def recording(self, role: str, user: Callable[..., Any]) -> Callable[..., Any]:
+        @wraps(user)
+        def recorded(*arguments: Any, **keywords: Any) -> Any:
+            self.spend(1)
+            answer = user(*arguments, **keywords)
+            # A game's outcome is handed its tallies in a dict.
+            asked = [tuple(a.items()) if isinstance(a, dict) else a for a in [*arguments, *keywords.values()]]
+            first = self.given.setdefault((role, *asked), answer)
+            if first != answer and _has_equality(answer):
+                raise self._two_answers(role, arguments or keywords, first, answer)
+            return answer
+
+        return recorded
+
+    def spend(self, calls: int) -> None:
+        self.calls += calls
+        if self.calls > MOST_CALLS:
+            raise _Enough
+
+    def _two_answers(self, role: str, arguments: Any, first: Any, second: Any) -> BadValue:
+        cause = f"It changes {', '.join(self.changed)}" if self.changed else "It has a memory or is random"
+        return BadValue(
+            f"{role} gave {first!r} and then {second!r} for the same arguments, {arguments!r}. {cause}, "
+            "but it must depend on its arguments alone. Keep all that play remembers in the state."
+        )

@@ -1,0 +1,97 @@
+"""The places in which a program keeps values, and how to read and refill each."""
+
+import array
+import zlib
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from types import CellType, ModuleType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+LONG_BUFFER = 10**5  # bytes, past which an array is known by a checksum, and cannot be put back
+ABSENT = object()
+
+
+class Holder(NamedTuple):
+    name: str
+    read: Callable[[], Sequence[Any]]  # the very objects that it holds
+    refill: Callable[[Sequence[Any]], None]  # with what `read` once gave
+
+
+def contents(cell: CellType) -> list[Any]:
+    try:
+        return [cell.cell_contents]
+    except ValueError:  # not yet assigned
+        return []
+
+
+def of_cell(name: str, cell: CellType) -> Holder:
+    def refill(values: Sequence[Any]) -> None:
+        if values:
+            cell.cell_contents = values[0]
+        else:
+            del cell.cell_contents
+
+    return Holder(name, partial(contents, cell), refill)
+
+
+def of_attribute(name: str, owner: Any, key: str) -> Holder:
+    """One attribute of a module, a class or an object, which may be absent."""
+
+    def read() -> list[Any]:
+        if isinstance(owner, type | ModuleType):
+            return [vars(owner).get(key, ABSENT)]
+        return [getattr(owner, key, ABSENT)]
+
+    def refill(values: Sequence[Any]) -> None:
+        if values[0] is ABSENT:
+            delattr(owner, key)
+        else:
+            setattr(owner, key, values[0])
+
+    return Holder(name, read, refill)
+
+
+def of_global(scope: dict[str, Any], key: str) -> Holder:
+    def refill(values: Sequence[Any]) -> None:
+        if values[0] is ABSENT:
+            del scope[key]
+        else:
+            scope[key] = values[0]
+
+    return Holder(key, lambda: [scope.get(key, ABSENT)], refill)
+
+
+def of_dict(name: str, items: dict[Any, Any]) -> Holder:
+    def refill(flat: Sequence[Any]) -> None:
+        items.clear()
+        for key, value in zip(flat[: len(flat) // 2], flat[len(flat) // 2 :], strict=True):
+            items[key] = value
+
+    return Holder(name, lambda: [*items, *items.values()], refill)
+
+
+def of_collection(name: str, items: list[Any] | deque[Any] | set[Any]) -> Holder:
+    def refill(values: Sequence[Any]) -> None:
+        items.clear()
+        (items.update if isinstance(items, set) else items.extend)(values)
+
+    return Holder(name, partial(list, items), refill)
+
+
+def of_buffer(name: str, buffer: np.ndarray | bytearray | array.array) -> Holder:
+    seen: dict[Any, Any] = {}  # so that equal contents are read as the same object
+
+    def read() -> list[Any]:
+        data = bytes(buffer) if isinstance(buffer, bytearray) else buffer.tobytes()
+        key = data if len(data) <= LONG_BUFFER else zlib.crc32(data)
+        return [seen.setdefault(key, key)]
+
+    def refill(values: Sequence[Any]) -> None:
+        with suppress(TypeError, ValueError):  # it was too long to keep, or has changed its size
+            memoryview(buffer).cast("B")[:] = values[0]  # type: ignore[arg-type]
+
+    return Holder(name, read, refill)
