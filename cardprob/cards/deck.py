@@ -11,7 +11,7 @@ from cardprob.support.files import FilePath
 from cardprob.support.inputs import function, hashable, one_of, whole
 
 from .card import RANKS, SUITS, Card, pieces, read_card, read_rank
-from .decklist import read_decklist
+from .decklists import read_decklist
 from .spelling import Spelling
 
 Label = Any

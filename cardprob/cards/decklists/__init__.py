@@ -1,0 +1,45 @@
+"""Reading decklists as people type and export them.
+
+Each format has a module, whose `recognises` looks for the format's mark and whose `read` gives the main deck.
+The formats that people also edit by hand share `typed.py` for a line, and `outline.py` for the whole.
+"""
+
+from cardprob.support.errors import BadValue
+from cardprob.support.files import FilePath
+from cardprob.support.limits import MOST_CARDS
+
+from . import forge, hearthstone, mtgo, pokemon, table, typed, xmage, ydk
+from .lines import ListEntry, ListLine, read_lines
+
+MARKED_FORMATS = [mtgo, ydk, hearthstone, forge, xmage, table, pokemon]
+
+
+def read_decklist(path: FilePath) -> dict[str, int]:
+    """The count of each card in the main deck, in the file's order."""
+    counts = _merged(_entries(read_lines(path)))
+    if not counts:
+        raise BadValue(
+            f"{path} lists no cards, outside any sideboard. Write lines such as '4 Lightning Bolt'."
+        )
+    return counts
+
+
+def _entries(lines: list[ListLine]) -> list[ListEntry]:
+    for reader in MARKED_FORMATS:
+        if reader.recognises(lines):
+            return reader.read(lines)
+    return typed.read(lines)
+
+
+def _merged(entries: list[ListEntry]) -> dict[str, int]:
+    """Add up repeats, under the first spelling of each name."""
+    spellings: dict[str, str] = {}
+    counts: dict[str, int] = {}
+    total = 0
+    for entry in entries:
+        name = spellings.setdefault(entry.name.casefold().replace("’", "'"), entry.name)
+        counts[name] = counts.get(name, 0) + entry.count
+        total += entry.count
+        if total > MOST_CARDS:
+            raise entry.line.refusal(f"The deck is past the limit of {MOST_CARDS:,} cards.")
+    return counts
