@@ -160,6 +160,7 @@ def assert_refused(tmp_path, text, number, *advice):
         ("8 Burn\n4 Bolt\n4 Spike\n\n20 Mountain", 1, "'8x Burn'", "'// Burn'"),
         ("4 Bolt\nBurn (8)\n8 Spike", 2, "'8x Burn'", "'//'"),
         ("24 Lands\n12 Ramp\n12 Draw\n12 Creatures", 1, "'24x Lands'", "'// Lands'"),
+        ("20 lands\n20 ramp\n10 spells\n10 draw", 1, "'20x lands'", "'// lands'"),
         ("20 land\n20 burn", 1, "'20x land'", "'// land'"),
         ("4 Bolt\n24 Lands\n23 Mountain", 2, "'24x Lands'", "over 23 cards"),
         ("2024 Worlds\n4 Bolt", 1, "'2024x Worlds'", "a title"),

@@ -91,7 +91,11 @@ def _are_headings(items: list[ListItem], types: dict[int, ListEntry], summed: di
     """Every type must be the sum of the cards under it. One such sum alone may be chance."""
     if len(summed) < len(types):
         return False
-    return len(types) > 1 or all(_looks_like_heading(items, i, entry) for i, entry in types.items())
+    if any(_looks_like_heading(items, i, entry) for i, entry in types.items()):
+        return True
+    # "20 lands, 20 ramp, 10 spells, 10 draw" adds up too, but has no line that is a few copies of one card.
+    cards = [card for i in types for block in _blocks_under(items, i) for card in block]
+    return len(types) > 1 and any(card.count <= MOST_COPIES for card in cards)
 
 
 def _check_are_cards(
