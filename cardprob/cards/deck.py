@@ -12,7 +12,7 @@ from cardprob.support.inputs import function, hashable, one_of, whole
 from cardprob.support.limits import MOST_CARDS, within_limit
 
 from .card import RANKS, SUITS, Card, pieces, read_card, read_rank
-from .decklist import read_decklist
+from .decklists import read_decklist
 from .spelling import Spelling
 
 Label = Any
