@@ -9,7 +9,7 @@ from typing import Any
 from cardprob.support.errors import BadType, BadValue, unknown
 from cardprob.support.files import FilePath
 from cardprob.support.inputs import function, hashable, one_of, whole
-from cardprob.support.limits import MOST_CARDS, within_limit
+from cardprob.support.limits import MOST_CARDS, MOST_LISTED, within_limit
 
 from .card import RANKS, SUITS, Card, pieces, read_card, read_rank
 from .decklists import read_decklist
@@ -201,6 +201,7 @@ class Deck:
         return sum(self.counts.values())
 
     def __iter__(self) -> Iterator[Label]:
+        within_limit("The number of cards to list", len(self), MOST_LISTED)
         return (label for label, count in self.counts.items() for _ in range(count))
 
     def __contains__(self, label: object) -> bool:

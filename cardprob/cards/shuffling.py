@@ -5,12 +5,11 @@ from itertools import chain, islice, repeat
 
 import numpy as np
 
-from cardprob.support.errors import TooLarge
 from cardprob.support.inputs import whole
+from cardprob.support.limits import MOST_LISTED, within_limit
 
 from .deck import Deck, Label
 
-LARGEST_DECK = 10**7
 BLOCK = 2**14  # cards drawn at a time
 
 
@@ -24,10 +23,7 @@ def generator(seed: int, batch: int) -> "np.random.Generator":
 
 
 def check_size(deck: Deck) -> None:
-    if len(deck) > LARGEST_DECK:
-        raise TooLarge(
-            f"A deck of over {LARGEST_DECK:,} cards cannot be shuffled. Try fewer, with replace=True."
-        )
+    within_limit("The number of cards to shuffle", len(deck), MOST_LISTED)
 
 
 def shuffles(

@@ -17,6 +17,7 @@ from cardprob.problems.race import Race
 from cardprob.support.errors import blamed
 from cardprob.support.exactness import stands_for
 from cardprob.support.job import Job
+from cardprob.support.limits import MOST_LISTED, within_limit
 
 from .culprits import cards_that_matter
 
@@ -85,6 +86,7 @@ def _orders(problem: Dealt, trials: int, random: np.random.Generator) -> Iterato
     cards = len(problem.deck)
     if problem.replace:
         cards = ENDLESS_CARDS if problem.limit is None else problem.limit
+    within_limit("The number of cards in an audited order", cards, MOST_LISTED)
     if isinstance(problem, Race) and cards:
         return planted_orders(problem, cards, trials, random)
     return map(tuple, shuffles(problem.deck, random, cards, problem.replace))

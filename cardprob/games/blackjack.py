@@ -15,7 +15,7 @@ def problem(
     aces: Literal["soft", "one", "fixed"] = "soft",
     faces: Literal["ten", "rank"] = "ten",
     decks: Annotated[int, Ge(1)] = 1,
-    cards: Annotated[int, Interval(ge=2, le=10_000)] = 5,
+    cards: Annotated[int, Interval(ge=2, le=1000)] = 5,
 ) -> cp.Game:
     shoe = cp.Deck.standard() * decks
     if cards > len(shoe):

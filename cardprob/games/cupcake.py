@@ -14,7 +14,7 @@ Board = tuple[int, frozenset[str], tuple[str | None, ...]]  # whose turn, the ma
 
 def problem(
     players: Annotated[int, Interval(ge=1, le=10)] = 2,
-    designs: Annotated[int, Interval(ge=1, le=10_000)] = 10,
+    designs: Annotated[int, Interval(ge=1, le=1000)] = 10,
     copies: Annotated[int, Ge(1)] = 4,
 ) -> cp.Game:
     seats = ascii_uppercase[:players]

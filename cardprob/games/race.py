@@ -15,7 +15,7 @@ def problem(
     ranks: Annotated[int, Interval(ge=1, le=13)] = 13,
     copies: Annotated[int, Ge(1)] = 4,
     run: Annotated[int, Ge(1)] = 3,
-    runs: Annotated[int, Ge(1)] = 3,
+    runs: Annotated[int, Interval(ge=1, le=1000)] = 3,
     straight: Annotated[int, Ge(1)] = 6,
     pairs: Annotated[int, Ge(1)] = 3,
     players: Literal["CD", "DC", "C", "D"] = "CD",

@@ -14,7 +14,7 @@ def problem(
     outs: Annotated[int | None, Ge(0)] = None,
     hand: Annotated[int, Ge(1)] = 7,
     kitty: Annotated[int, Ge(0)] = 3,
-    suits: Annotated[int, Interval(ge=1, le=10_000)] = 4,
+    suits: Annotated[int, Interval(ge=1, le=1000)] = 4,
     ranks: Annotated[int, Interval(ge=2, le=13)] = 6,
     any_marriage: bool = False,
 ) -> cp.Deal:

@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import compress
 from math import inf
+from operator import length_hint
 from typing import Any
 
 from cardprob.cards.deck import Deck, Order
 from cardprob.cards.spelling import Position
 from cardprob.support.errors import BadType, BadValue
 from cardprob.support.inputs import whole
-from cardprob.support.limits import MOST_DEALT, MOST_NESTING, within_limit
+from cardprob.support.limits import MOST_DEALT, MOST_NESTING, MOST_POSITIONS, within_limit
 
 Word = tuple[Position, ...]  # the labels that each of some consecutive cards may bear
 _ONLY_WORDS = "Only words and their alternatives (seq, |, any_of) can be counted, not & or times."
@@ -158,6 +159,7 @@ def seq(positions: Any) -> Pattern:
         raise BadType("seq takes cards, not a pattern. Join patterns with & or |.")
     if isinstance(positions, set | frozenset) or not isinstance(positions, Iterable):
         positions = [positions]
+    within_limit("The length of a word", length_hint(positions), MOST_POSITIONS)
     if isinstance(positions, str):
         empty = not positions.strip()
     else:

@@ -1,10 +1,12 @@
 """Calling a card at each position."""
 
 from collections.abc import Iterable
+from operator import length_hint
 from typing import Any
 
 from cardprob.cards.deck import Deck, Label, as_deck
 from cardprob.support.errors import BadType, BadValue
+from cardprob.support.limits import MOST_DEALT, within_limit
 
 from .problem import Drawn
 
@@ -24,6 +26,7 @@ class Matches(Drawn):
     def __init__(self, deck: Deck, calls: str | Iterable[Any]) -> None:
         if not isinstance(calls, Iterable) or isinstance(calls, set | frozenset):
             raise BadType(f"calls must be a list or a string, with a call for each position, not {calls!r}.")
+        within_limit("The number of calls", length_hint(calls), MOST_DEALT)
         self.calls = as_deck(deck).spelling.word(calls)
         if len(self.calls) > len(deck):
             raise BadValue(f"There are {len(self.calls)} calls, but the deck holds {len(deck)} cards.")

@@ -13,6 +13,7 @@ from cardprob.cards.deck import Deck, Label, Order, as_deck
 from cardprob.cards.shuffling import shuffles
 from cardprob.support.errors import BadValue
 from cardprob.support.inputs import flag, whole
+from cardprob.support.limits import MOST_LISTED, within_limit
 
 Outcome = Any
 NONE, TIE = "none", "tie"
@@ -101,13 +102,14 @@ class Dealt(Problem):
         return self
 
     def sample(self, random: "np.random.Generator", trials: int) -> Counter[Outcome]:
-        cards = self.longest_play if self.limit is None else self.limit
+        cards = self.longest_play if self.limit is None else min(self.limit, MOST_LISTED)
         outcomes = (
             self.score(order, whole=True) for order in shuffles(self.deck, random, cards, self.replace)
         )
         try:
             return Counter(islice(accepted(outcomes), trials))
         except Undecided:
+            within_limit("The number of cards in one simulated play", self.limit or 0, MOST_LISTED)
             raise never_ends(cards) from None
 
 

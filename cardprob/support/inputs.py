@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable
 from fractions import Fraction
 from typing import Any
 
-from .errors import BadType, BadValue, unknown
+from .errors import BadType, BadValue, TooLarge, unknown
 from .limits import MOST_DIGITS, MOST_TRIALS, within_limit
 from .mutation import LAZY
 
@@ -53,6 +53,8 @@ def hashable(name: str, value: Any) -> Hashable:
         raise BadType(f"{name} cannot be a generator. Is any(...), sum(...) or tuple(...) missing?")
     try:
         hash(value)
+    except RecursionError:
+        raise TooLarge(f"{name} is nested more deeply than Python can follow.") from None
     except TypeError:
         raise BadType(
             f"{name} must be hashable, and {value!r} is not. "

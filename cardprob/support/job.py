@@ -5,12 +5,15 @@ from concurrent.futures import Executor
 from fractions import Fraction
 from functools import cached_property
 from math import inf
+from traceback import walk_tb
+from types import TracebackType
 from typing import Any, Self
 
 import psutil
 
 from .errors import BadType, TooLarge
 from .inputs import whole
+from .limits import MOST_WORKERS
 from .memory import machine_memory, read_size, show_size
 from .progress import Progress, Reporter
 
@@ -30,7 +33,7 @@ class Job:
     ) -> None:
         self.max_memory = machine_memory() // 2 if max_memory is None else read_size(max_memory)
         self._room = int(HEADROOM * self.max_memory)
-        self.workers = None if workers is None else whole("workers", workers, least=1)
+        self.workers = None if workers is None else whole("workers", workers, 1, MOST_WORKERS)
         if executor is not None and not hasattr(executor, "submit"):
             raise BadType(f"executor must be a concurrent.futures.Executor, not {executor!r}.")
         self.executor = executor
@@ -72,5 +75,13 @@ class Job:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
         self._reporter.close()
+        if kind is RecursionError and _arose_here(trace):
+            raise TooLarge("A state or an outcome is nested more deeply than Python can follow.") from None
+
+
+def _arose_here(trace: TracebackType | None) -> bool:
+    """Is the innermost frame the library's, and not the user's?"""
+    *_, (frame, _) = walk_tb(trace)
+    return str(frame.f_globals.get("__name__")).startswith("cardprob.")

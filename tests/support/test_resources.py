@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import Executor, ProcessPoolExecutor
+from functools import reduce
 from multiprocessing import get_context
 
 import distributed
@@ -20,6 +21,9 @@ HOPELESS = {
     "states that never repeat": f"cp.Game({DECK}, (), lambda seen, card: (*seen, card), len)",
     "large states": f"cp.Game({DECK}, '', lambda seen, card: seen + card * 10**5, len)",
     "a fold that remembers": f"cp.Deal({DECK}, {{'h': 13}}, cp.Fold(start=(), step=lambda s, c, h: s + h))",
+    "a shoe too long to foresee": "cp.problem('race', copies=10**9)",
+    "a hand too long": "cp.Deal(cp.Deck({'a': 10**8, 'b': 10**8}), {'h': 10**5}, len)",
+    "a fold too long": "cp.problem('cheat', copies=10**5)",
     "an answer too long": "cp.problem('coin', tosses=10**12)",
 }
 
@@ -124,3 +128,48 @@ def test_states_that_level_off_are_not_refused():
         cp.Deck({0: 1, 1: 1}), 1, lambda s, c: (2 * s + c) % 2**16, bool, draws=24, replace=True
     )
     assert cp.solve(last_sixteen, max_memory="400MB")[False] * 2**16 == 1
+
+
+HUGE = cp.Deck({"a": 10**9, "b": 10**9})
+
+
+def nested(wrap, innermost):
+    return reduce(lambda inner, _: wrap(inner), range(3000), innermost)
+
+
+@pytest.mark.parametrize(
+    "attempt",
+    [
+        lambda: cp.solve("dealer", decks=10**21),
+        lambda: cp.solve("tysiac", suits=10**9),
+        lambda: cp.solve("coin", tosses=10**5000),
+        lambda: cp.Deal(HUGE, {"hand": 10**9}, len),
+        lambda: cp.Matches(HUGE, HUGE),
+        lambda: cp.seq("?" * 10**6),
+        lambda: list(HUGE),
+        lambda: cp.simulate("race", 10**17),
+        lambda: cp.simulate("race", 1, copies=10**9),
+        lambda: cp.audit("coin", len, tosses=10**12),
+        lambda: cp.verify("coin", {True: 10**30}),
+        lambda: nested(lambda pattern: pattern & cp.seq("a") | cp.seq("b"), cp.seq("a")),
+        lambda: nested(lambda mix: cp.Mix([mix]), cp.problem("coin")),
+        lambda: cp.Game(HUGE, nested(lambda choice: cp.Choose({1: choice}), 0), max),
+    ],
+)
+def test_past_a_limit(attempt):
+    with pytest.raises(cp.CardprobError, match=r"limit|from 1 to|nested"):
+        attempt()
+
+
+def test_a_long_range_is_not_listed():
+    assert cp.solve("dealer").probability(range(21, 10**18)) == cp.solve("dealer")[21]
+
+
+def test_a_hopeless_sweep_is_refused_early_and_not_as_a_near_miss():
+    ranks, done = "23456789TJQKA", []
+    descents = cp.Count(
+        cp.Deck.standard(), cp.any_of(cp.seq([ranks[i], set(ranks[:i])]) for i in range(1, 13))
+    )
+    with pytest.raises(cp.TooLarge, match=r"by many times|or more"):
+        cp.solve(descents, max_memory="12GB", progress=lambda task, n, total: done.append(n / total))
+    assert max(done) < 6 / 13

@@ -56,6 +56,8 @@ class Planter:
                 return [places, *(self.mask(word) @ self.shares).tolist()]
             case AllOf(parts):
                 return [self.mass(part) for part in parts]
+            case Times(_, n) if n > self.cards:
+                return [0]
             case Times(part, n):
                 return [self.mass(part)] * n
         _, masses = self._choices(pattern)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from itertools import product
+from math import prod
 from operator import sub
 from typing import Any
 
@@ -11,7 +12,7 @@ from cardprob.problems.scoring import Folded, Hands
 from cardprob.support.job import Job
 from cardprob.support.mutation import can_change
 
-from .listing import Reweigh, Sizes, Stock, afford_deals, deals
+from .listing import Reweigh, Sizes, Stock, afford_deals, afford_hands, deals
 
 Partials = dict[Sizes, dict[Any, Any]]  # the ways to each state, by the room left in the hands
 SMALL_GROUP = 4  # labels, whose splits are not worth counting first
@@ -59,9 +60,12 @@ def folded(fold: Folded | Both, stock: Stock, sizes: Sizes, job: Job, reweigh: R
 def _next_partials(
     partials: Partials, fold: Folded | Both, group: Any, stock: Stock, later: int, job: Job, reweigh: Reweigh
 ) -> Partials:
+    afford_hands(stock, max(partials), job)
+    cards = sum(count for _, count in stock)
+    job.afford(100 * prod(min(room, cards) + 1 for room in max(partials)), "Sharing a group among the hands")
     watched = can_change(set().union(*partials.values()))
     following: Partials = defaultdict(lambda: defaultdict(int))
-    for take, rooms in _takes(partials, sum(count for _, count in stock), later).items():
+    for take, rooms in _takes(partials, cards, later).items():
         if len(stock) > SMALL_GROUP:
             afford_deals(stock, take, job)
         # A state is stepped once, however many rooms it stands in.

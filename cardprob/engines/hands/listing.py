@@ -36,6 +36,7 @@ def listed(scoring: Scoring, stock: Stock, job: Job, reweigh: Reweigh) -> dict[O
 def afford_deals(stock: Stock, sizes: Sizes, job: Job) -> int:
     """About how many different deals there are, taking each hand from an evenly thinned stock."""
     counts, expected = [count for _, count in stock], 1
+    afford_hands(stock, sizes, job)
     for size in sizes:
         expected *= multisets(counts, size)[size]
         for _ in range(size):
@@ -46,6 +47,12 @@ def afford_deals(stock: Stock, sizes: Sizes, job: Job) -> int:
             f"There are an estimated {expected:,} different deals to list, and max_memory allows {most:,}."
         )
     return expected
+
+
+def afford_hands(stock: Stock, sizes: Sizes, job: Job) -> None:
+    """A hand is built up from those of every smaller size, and each is a tuple."""
+    longest = min(max(sizes), sum(count for _, count in stock))
+    job.afford(8 * longest**2, f"Listing hands of {longest:,} cards")
 
 
 def deals(stock: Stock, sizes: Sizes, reweigh: Reweigh) -> Iterator[tuple[Hands, Any]]:
