@@ -11,6 +11,7 @@ from cardprob.checking import auditing, verification
 from cardprob.checking.planting import estimation
 from cardprob.checking.readers import logs
 from cardprob.checking.readers.counts_file import read_counts
+from cardprob.checking.readers.samples import counts_of
 from cardprob.checking.report import Report
 from cardprob.checking.simulation import batches
 from cardprob.problems.moves import Policy
@@ -193,7 +194,7 @@ def verify(
     if isinstance(sample, str | os.PathLike):
         sample = read_counts(sample, exact_values.law.known() or exact_values)
     return verification.verify(
-        exact_values, verification.counts_of(sample, exact_values), trials, alpha, tolerance, relative
+        exact_values, counts_of(sample, exact_values), trials, alpha, tolerance, relative
     )
 
 
