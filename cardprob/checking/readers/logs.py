@@ -1,60 +1,93 @@
 """Scoring a log of shuffles, one deal a line, in flat memory."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
 from typing import Any
 
-from cardprob.cards.card import pieces
 from cardprob.checking.simulation.compiled_race import compiled
 from cardprob.problems.problem import REJECTED, Dealt, Outcome
 from cardprob.problems.race import Race
 from cardprob.results.sample import Sample
-from cardprob.support.errors import BadValue, CardprobError, Unknown
+from cardprob.support.errors import BadValue, CardprobError
 from cardprob.support.files import at_line
 from cardprob.support.job import Job
 
 from .bulk import BulkReader
+from .log_layout import LogLayout, is_blank, layout_of, trimmed
+from .pandas_samples import is_pandas
+from .pbn import is_pbn, score_pbn
 
-CHUNK = 2**19  # characters
-MOST_HEADINGS = 5
-NUMBERINGS = {"", "id", "index", "n", "no", "number", "row", "deal", "game", "trial", "shuffle"}
-NUMBER = re.compile(r'^[ "]*(\d+)"?[,;\t ]', re.MULTILINE)
-COMMENT = re.compile(r"(^|\s)#(?![,;\t]).*", re.MULTILINE)
-CARD_LIKE = re.compile(r"[cdhs]?[TJQKA][cdhs]?|([2-9]|10)[cdhs]?", re.IGNORECASE)
+CHUNK = 2**19  # characters that are scored at once
+OPENING = 100  # lines by which the layout is known
+LONGEST_LINE = 10**7  # characters
 
 
-def replay(problem: Dealt, lines: Iterable[str], source: Any, job: Job) -> Sample:
-    lines = iter(lines)
-    opening = list(islice(lines, 16))
-    log, lines, done, size = _Log(problem, source, opening), chain(opening, lines), 0, 1
-    while chunk := list(islice(lines, size)):
-        log.score(chunk, done + 1)
-        done += len(chunk)
-        size = max(1, min(CHUNK // (len(chunk[-1]) + 16), 2 * done))
-        job.report("Replaying", done, 0)
-    if not log.counts:
+def replay(problem: Dealt, lines: Any, source: Any, job: Job) -> Sample:
+    """The outcomes of some lines of text, or of orders."""
+    if is_pandas(lines, "DataFrame"):  # which would iterate over its headings
+        lines, source = lines.reset_index(drop=True).to_csv().splitlines(), "The DataFrame"
+    counts = _outcomes(problem, iter(lines), str(source), job)
+    if not counts:
         raise BadValue(f"{source} holds no deals. Write one deal a line.")
-    log.counts.pop(REJECTED, None)
-    return Sample(log.counts, problem.outcomes)
+    counts.pop(REJECTED, None)
+    return Sample(counts, problem.outcomes)
 
 
-class _Log:
-    def __init__(self, problem: Dealt, source: Any, opening: list[Any]) -> None:
-        self.problem, self.source, self.replace = problem, source, problem.replace
-        self.reader = BulkReader(problem.deck, self.replace)
+def _outcomes(problem: Dealt, lines: Iterator[Any], source: str, job: Job) -> Counter[Outcome]:
+    first, opening = _opening(lines)
+    texts = {number: line for number, line in enumerate(opening, first) if isinstance(line, str)}
+    for number, line in texts.items():
+        with at_line(source, number):
+            _check_length(line)
+    if is_pbn(texts.values()):
+        return score_pbn(problem, enumerate(map(trimmed, chain(opening, lines)), first), source, job)
+    layout = layout_of(texts, problem, source)
+    start = max(first, layout.header_line + 1)
+    scorer = _LogScorer(problem, layout, source)
+    for chunk in _chunks(chain(opening[start - first :], lines)):
+        scorer.score(chunk, start)
+        start += len(chunk)
+        job.report("Replaying", start - 1, 0)
+    return scorer.counts
+
+
+def _opening(lines: Iterator[Any]) -> tuple[int, list[Any]]:
+    """The number of the first line that holds something, and some lines from there on."""
+    for number, line in enumerate(lines, 1):
+        if not (isinstance(line, str) and is_blank(line)):
+            return number, [line, *islice(lines, OPENING - 1)]
+    return 1, []
+
+
+def _chunks(lines: Iterator[Any]) -> Iterator[list[Any]]:
+    """Lists of lines, which grow to about CHUNK characters."""
+    size = 1
+    while chunk := list(islice(lines, size)):
+        yield chunk
+        longest = max(len(line) if isinstance(line, str) else 100 for line in chunk[-4:])
+        size = max(1, min(CHUNK // (longest + 16), 3 * size))
+
+
+def _check_length(line: str) -> None:
+    if len(line) > LONGEST_LINE:
+        raise BadValue(f"This line is past the limit of {LONGEST_LINE:,} characters. Write one deal a line.")
+
+
+class _LogScorer:
+    def __init__(self, problem: Dealt, layout: LogLayout, source: str) -> None:
+        self.problem, self.layout, self.source = problem, layout, source
+        self.reader = BulkReader(problem.deck, problem.replace)
         self.race = compiled(problem) if isinstance(problem, Race) else None
         self.labels = list(problem.deck.counts)
         self.counts: Counter[Outcome] = Counter()
-        self.headings, self.numbered, self.opening = 0, False, opening
 
     def score(self, lines: list[Any], first: int) -> None:
-        """All at once if they are plain. Otherwise by halves, down to the line that needs care."""
+        """All at once if they are plain. Otherwise in parts, down to the line that needs care."""
         if len(lines) == 1:
             with at_line(self.source, first):
                 self._score_line(lines[0])
-        elif self.counts and (counts := self._score_all(lines)) is not None:
+        elif (counts := self._score_all(lines)) is not None:
             self.counts.update(counts)
         else:
             step = len(lines) // 16 if len(lines) > 256 else 1
@@ -62,61 +95,28 @@ class _Log:
                 self.score(lines[at : at + step], first + at)
 
     def _score_all(self, lines: list[Any]) -> Counter[Outcome] | None:
-        if (
-            not isinstance(lines[0], str)
-            or (found := self.reader.read(self._cards("\n".join(lines)))) is None
-        ):
+        try:
+            text = "\n".join(lines)
+        except TypeError:  # some are orders, and not text
             return None
+        found = self.reader.read(self.layout.cards(text))
+        if found is None:
+            return None
+        numbers, bounds = found
         if self.race:
-            return self.race.score(*found)
-        cards = [self.labels[number] for number in found[0].tolist()]
-        orders = (tuple(cards[a:b]) for a, b in pairwise(found[1].tolist()))
+            return self.race.score(numbers, bounds)
+        cards = [self.labels[number] for number in numbers.tolist()]
+        orders = (tuple(cards[a:b]) for a, b in pairwise(bounds.tolist()))
         try:
             return Counter(self.problem.score(order, whole=True) for order in orders)
         except CardprobError:
             return None
 
-    def _cards(self, text: str) -> str:
-        text = COMMENT.sub("", text) if "#" in text else text
-        return NUMBER.sub("", text) if self.numbered else text
-
-    def _score_line(self, line: Any) -> None:
-        cards = self._cards(line.strip("\ufeff\x1a\r\n")) if isinstance(line, str) else line
-        if isinstance(cards, str) and not cards.strip(' \t\xa0,;"'):
-            return
-        try:
-            order = self.problem.deck.order(cards, self.replace)
-        except Unknown:
-            self.headings += 1
-            if (
-                self.counts
-                or self.headings > MOST_HEADINGS
-                or not isinstance(line, str)
-                or self._has_cards(cards)
-            ):
-                raise
-            self.numbered = _is_numbered(line, self.opening)
-        else:
-            self.counts[self.problem.score(order, whole=True)] += 1
-
-    def _has_cards(self, line: str) -> bool:
-        """A header has hardly any, so that a damaged first deal is refused and not skipped."""
-        words, find = re.findall(r"[^\s,;\"]+", line), self.problem.deck.spelling.find
-        if words == [str(i) for i in range(len(words))]:  # as pandas heads its columns
-            return False
-        packed = (
-            pieces(max(words, key=len)) if max(map(len, words)) > 2 and line.strip().lower() != "data" else []
-        )
-        spaced = sum(bool(find(word) or CARD_LIKE.fullmatch(word)) for word in words)
-        return 2 * spaced >= len(words) or 2 * sum(bool(find(piece)) for piece in packed) > len(packed)
-
-
-def _is_numbered(header: str, opening: list[str]) -> bool:
-    """Does the first column number the deals: by its name, or by a name of its own and counting up?"""
-    names = re.split(r"[,;\t]", header) if re.search(r"[,;\t]", header) else header.split()
-    stems = [re.sub(r"[^a-z]", "", name.lower()) for name in names[:2]]
-    if len(names) < 2 or stems[0] == stems[1] != "" or re.fullmatch(r"\W*\d+\W*", names[0]):
-        return False
-    numbers = [int(found[1]) for line in opening if (found := NUMBER.match(line))]
-    counts_up = len(numbers) > 1 and numbers[0] <= 1 and all(b == a + 1 for a, b in pairwise(numbers))
-    return counts_up or (stems[0] in NUMBERINGS and bool(re.search(r"[,;\t]", header)))
+    def _score_line(self, line: str | Iterable[Any]) -> None:
+        if isinstance(line, str):
+            _check_length(line)
+            line = self.layout.cards(trimmed(line))
+            if is_blank(line):
+                return
+        order = self.problem.deck.order(line, self.problem.replace)
+        self.counts[self.problem.score(order, whole=True)] += 1
