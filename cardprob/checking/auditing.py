@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
-from typing import Any
 
 import numpy as np
 
@@ -50,7 +49,7 @@ class Audit:
         cards = " ".join(printed(card) if i in self.culprits else "·" for i, card in enumerate(start))
         return (
             f"inconsistent: play gives {self.expected!r}, and the function {self.got!r}, on an order that "
-            f"starts\n{cards}\nThese cards were enough to cause it. The whole order is in .counterexample."
+            f"starts\n{cards}\nThese cards are enough to make them disagree. The whole order is in .counterexample."
         )
 
 
@@ -70,14 +69,15 @@ def audit(problem: Dealt, my_play: Callable[[Order], Outcome], trials: int, seed
         except Exception as error:
             raise blamed(error, f"in the audited function, at the order {order!r}")  # noqa: B904
         if got != expected and stands_for(got) != stands_for(expected):
-            disagree = partial(_disagree_alike, problem, my_play, (expected, got))
+            disagree = partial(_disagree, problem, my_play)
             return Audit(compared, order, expected, got, cards_that_matter(problem, order, disagree))
     return Audit(compared)
 
 
-def _disagree_alike(problem: Dealt, my_play: Callable[[Order], Outcome], outcomes: Any, order: Order) -> bool:
+def _disagree(problem: Dealt, my_play: Callable[[Order], Outcome], order: Order) -> bool:
     try:
-        return (problem.score(order, whole=True), my_play(order)) == outcomes
+        expected = problem.score(order, whole=True)
+        return expected is not REJECTED and stands_for(my_play(order)) != stands_for(expected)
     except Exception:  # another fault, which is not the one to explain
         return False
 

@@ -18,11 +18,15 @@ def cards_that_matter(problem: Dealt, order: Order, disagree: Callable[[Order], 
     def enough(kept: Collection[int]) -> bool:
         return all(disagree(_shuffled(problem, order, kept, random)) for _ in range(TRIES))
 
-    if len(order) <= MOST_SEARCHED:
-        needed = {i for i in everywhere if _is_needed(order, i, disagree, random)}
-        if needed and enough(needed):
-            return needed
-    return range(bisect_left(everywhere, True, key=lambda cards: enough(range(cards))) or len(order))
+    start = range(bisect_left(everywhere, True, key=lambda cards: enough(range(cards))) or len(order))
+    if len(start) > MOST_SEARCHED:
+        return start
+    kept = set(start)
+    for at in reversed(start):
+        # While few cards are free, shuffling them shows little. So each is also tried against all the others.
+        if not _is_needed(order, at, disagree, random) and enough(kept - {at}):
+            kept.remove(at)
+    return kept or start
 
 
 def _is_needed(order: Order, at: int, disagree: Callable[[Order], bool], random: Random) -> bool:

@@ -1,7 +1,6 @@
 """Testing counts against an exact distribution."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
 from numbers import Number
 from typing import Any
@@ -10,7 +9,7 @@ from cardprob.problems.problem import Outcome
 from cardprob.results.distribution import Distribution
 from cardprob.support.errors import BadType, BadValue, nearest, unknown
 from cardprob.support.exactness import approximate
-from cardprob.support.inputs import hashable, trials_of, whole
+from cardprob.support.inputs import trials_of
 
 from . import power
 from .report import OutcomeTest, Report
@@ -91,35 +90,3 @@ def _remark(outcome: Outcome, exact_values: Distribution) -> str:
     if exact_values.law.knows(outcome):
         return f"{outcome!r} cannot happen."
     return f"{outcome!r} is not an outcome. {nearest(outcome, exact_values)}"
-
-
-def counts_of(sample: Any, exact_values: Distribution) -> dict[Outcome, int]:
-    """Counts, from a mapping of them or from the outcomes one by one."""
-    if isinstance(sample, list) and sample and all(_is_pair(item, exact_values) for item in sample):
-        sample = dict(sample)  # as from Counter.most_common
-    index = getattr(sample, "index", None)
-    # A pandas Series holds counts if its index has been put to use, as by value_counts.
-    if isinstance(sample, Mapping) or (hasattr(sample, "items") and type(index).__name__ != "RangeIndex"):
-        return {
-            _plain(outcome): whole(f"The count of {outcome!r}", _plain(n)) for outcome, n in sample.items()
-        }
-    if not isinstance(sample, Iterable):
-        raise BadType(
-            f"A sample is a dict of counts, a list of outcomes or a file of counts, not {sample!r}."
-        )
-    return Counter(hashable("An outcome", _plain(outcome)) for outcome in sample)
-
-
-def _is_pair(item: Any, exact_values: Distribution) -> bool:
-    return (
-        isinstance(item, tuple | list)
-        and len(item) == 2
-        and exact_values.law.knows(item[0])
-        and not exact_values.law.knows(tuple(item))
-    )
-
-
-def _plain(value: Any) -> Any:
-    """numpy's scalars and rows, as Python's."""
-    value = value.tolist() if hasattr(value, "tolist") else value
-    return tuple(value) if isinstance(value, list) else value

@@ -12,13 +12,8 @@ from uuid import uuid4
 from .errors import BadType, BadValue, CardprobError
 
 FilePath = str | os.PathLike[str]
-ENCODINGS = [
-    "utf_8",
-    "utf_16",
-    "utf_16_le",
-    "utf_16_be",
-    "cp1252",
-]  # with more to choose from, short files are misread
+# With more to choose from, short files are misread.
+ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 OPENING = 2**16  # the bytes by which a streamed file's encoding is known
 
 
@@ -60,7 +55,8 @@ def open_text(path: FilePath) -> TextIO:
         if len(opening) >= OPENING:  # cut at a space or a line's end, and so between two characters
             end = max(map(opening.rfind, b" ,\r\n"))
             opening = opening[: end + end % 2] if end > 0 else opening
-        text = io.TextIOWrapper(binary, _decoded(opening, path).encoding, errors="replace")
+        encoding = _decoded(opening, path).encoding.replace("ascii", "utf_8")  # a suit's sign may come later
+        text = io.TextIOWrapper(binary, encoding, errors="replace")
         on_failure.pop_all()
     return text
 
