@@ -49,7 +49,7 @@ class Audit:
         cards = " ".join(printed(card) if i in self.culprits else "·" for i, card in enumerate(start))
         return (
             f"inconsistent: play gives {self.expected!r}, and the function {self.got!r}, on an order that "
-            f"starts\n{cards}\nThese cards are enough to make them disagree. The whole order is in .counterexample."
+            f"starts\n{cards}\nThese cards cause it. The whole order is in .counterexample."
         )
 
 
