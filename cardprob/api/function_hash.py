@@ -2,6 +2,8 @@
 
 import hashlib
 import io
+import os
+import re
 import sys
 import threading
 from contextlib import ExitStack
@@ -12,8 +14,19 @@ from typing import Any
 from cardprob.problems.surroundings import codes_within, homes_of, is_users
 
 # Names by which code reads what no pickle holds.
-UNSEEN = {"eval", "exec", "globals", "__import__", "import_module", "modules", "open", "input", "environ"}
-UNSEEN |= {"getenv", "argv", "read_text", "read_bytes", "read_csv", "load", "loadtxt", "read"}
+UNSEEN = {
+    "eval",
+    "exec",
+    "globals",
+    "__import__",
+    "import_module",
+    "modules",
+    "input",
+    "environ",
+    "getenv",
+    "argv",
+}
+READING = re.compile(r"read(_\w+|lines?)?|loads?|\w*open|\w*(txt|fromfile|memmap)|connect|listdir|glob|stat")
 OWN_PICKLING = ("__reduce__", "__reduce_ex__", "__getstate__")
 
 _registry_lock = threading.Lock()  # cloudpickle has one list of modules for the whole process
@@ -39,6 +52,8 @@ def _digest(value: Any, homes: set[str], registered: ExitStack) -> str:
         """cloudpickle writes what can be imported as just its name, which would hide an edit to it."""
 
         def persistent_id(self, part: Any) -> Any:
+            if isinstance(part, os.PathLike):
+                raise _Unseen
             if type(part) in (set, frozenset):  # whose order differs from run to run
                 return type(part).__name__, sorted(_digest(item, homes, registered) for item in part)
             return None
@@ -78,7 +93,9 @@ def _instance(part: Any) -> Any:
 def _refuse_unseen(function: FunctionType, homes: set[str]) -> None:
     """A module of the user's that is imported inside a function is no part of that function's pickle."""
     for code in codes_within(function.__code__):
+        if any(isinstance(text, str) and os.path.isfile(text) for text in code.co_consts):
+            raise _Unseen
         for name in code.co_names:
             imported_inside = name in sys.modules and name not in function.__globals__
-            if name in UNSEEN or (imported_inside and is_users(name, homes)):
+            if name in UNSEEN or READING.fullmatch(name) or (imported_inside and is_users(name, homes)):
                 raise _Unseen

@@ -22,9 +22,10 @@ def cards_that_matter(problem: Dealt, order: Order, disagree: Callable[[Order], 
     if len(start) > MOST_SEARCHED:
         return start
     kept = set(start)
-    for at in reversed(start):
-        # While few cards are free, shuffling them shows little. So each is also tried against all the others.
-        if not _is_needed(order, at, disagree, random) and enough(kept - {at}):
+    # While few cards are free, shuffling them shows little. So each is first tried against all the others.
+    doubtful = [at for at in reversed(start) if not _is_needed(order, at, disagree, random)]
+    for at in doubtful * 3:  # an unlucky shuffle can keep a card that does not matter, so it gets more turns
+        if at in kept and enough(kept - {at}):
             kept.remove(at)
     return kept or start
 

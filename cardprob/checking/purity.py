@@ -1,12 +1,15 @@
 """Checking that a problem's functions have no memory. An engine asks them in an order that no play has."""
 
+import random
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from itertools import count
-from random import Random
 from types import ModuleType
 from typing import Any
+
+import numpy as np
 
 from cardprob.cards.shuffling import generator
 from cardprob.problems.moves import states_in
@@ -27,8 +30,14 @@ class _Enough(Exception):
 def memory_refused(problem: Problem) -> Iterator[None]:
     """Around a solve. If a function changes anything, seen or unseen, test that this has no effect."""
     watched = [(part, Surroundings(part.functions())) for part in problem.parts() if part.functions()]
+    luck = [_generator_states(surroundings) for _, surroundings in watched]
     yield
-    for part, surroundings in watched:
+    for (part, surroundings), states in zip(watched, luck, strict=True):
+        if _generator_states(surroundings) != states:
+            raise BadValue(
+                "The problem's functions draw random numbers, but each must depend on its arguments alone. "
+                "Write the game as a trial, in which they are counted exactly."
+            )
         changed = surroundings.changed()
         if changed or _has_unseen_state(surroundings):
             _test(part, surroundings)
@@ -40,10 +49,25 @@ def memory_refused(problem: Problem) -> Iterator[None]:
             )
 
 
+def _generator_states(surroundings: Surroundings) -> list[Any]:
+    """Of every generator of random numbers that the functions can reach."""
+    states = []
+    for _, value in surroundings.reached.values():
+        if value is np and "random" in surroundings.mentioned:
+            value = np.random
+        if value is random or type(value) is random.Random:
+            states.append(value.getstate())
+        elif value is sys.modules.get("numpy.random") or type(value).__name__ == "RandomState":
+            states.append([np.asarray(part).tolist() for part in value.get_state()])
+        elif type(value).__module__.startswith("numpy.random") and hasattr(value, "bit_generator"):
+            states.append(repr(value.bit_generator.state))
+    return states
+
+
 def _has_unseen_state(surroundings: Surroundings) -> bool:
     """An iterator, a clock or a source of random numbers moves on without showing it."""
     for _, value in surroundings.reached.values():
-        if isinstance(value, Iterator | Random) or type(value).__module__.startswith("numpy.random"):
+        if isinstance(value, Iterator | random.Random) or type(value).__module__.startswith("numpy.random"):
             return True
         if isinstance(value, ModuleType) and value.__name__ in CHANCE_MODULES:
             return True
@@ -68,7 +92,7 @@ def _test(problem: Problem, before: Surroundings) -> None:
 
 def _played(problem: Problem, seed: int) -> None:
     if problem.may_decide:
-        chooser = Random(seed)
+        chooser = random.Random(seed)
         problem = problem.following(lambda decision: chooser.choice(list(decision.options)))
     problem.sample(generator(seed, 0), 1)
 

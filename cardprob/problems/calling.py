@@ -37,6 +37,9 @@ def by_name(role: str, user: Callable[..., Any], names: list[str], leading: int 
         raise _must_take(role, names, leading)
     if _positional(rest)[: len(names)] == names:
         return user, names
+    if set(first := _positional(rest)[: len(wanted)]) == set(wanted):  # a decorator may pass on nothing else
+        order = [*range(leading), *(leading + names.index(name) for name in first)]
+        return lambda *given: user(*[given[i] for i in order]), wanted
     places = {name: leading + names.index(name) for name in wanted}
     return lambda *given: user(*given[:leading], **{name: given[i] for name, i in places.items()}), wanted
 

@@ -65,13 +65,21 @@ def of_global(scope: dict[str, Any], key: str) -> Holder:
     return Holder(key, lambda: [scope.get(key, ABSENT)], refill)
 
 
-def of_dict(name: str, items: dict[Any, Any]) -> Holder:
+def of_dict(name: str, items: dict[Any, Any], matters: Callable[[Any, Any], bool] | None = None) -> Holder:
+    """`matters(key, value)` passes over the entries that merely reading can add."""
+
+    def read() -> list[Any]:
+        kept = (
+            items if matters is None else {key: value for key, value in items.items() if matters(key, value)}
+        )
+        return [*kept, *kept.values()]
+
     def refill(flat: Sequence[Any]) -> None:
         items.clear()
         for key, value in zip(flat[: len(flat) // 2], flat[len(flat) // 2 :], strict=True):
             items[key] = value
 
-    return Holder(name, lambda: [*items, *items.values()], refill)
+    return Holder(name, read, refill)
 
 
 def of_collection(name: str, items: list[Any] | deque[Any] | set[Any]) -> Holder:

@@ -4,7 +4,7 @@ import array
 import inspect
 import sys
 import sysconfig
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
@@ -95,6 +95,10 @@ class Surroundings:
         """The places in which a value keeps others that can be replaced."""
         if isinstance(value, FunctionType) and self.is_users(value):
             yield from self._variables_of(value)
+        elif isinstance(value, defaultdict) and value.default_factory in (int, float, str, list, set, dict):
+            yield holders.of_dict(
+                name, value, lambda _, held: type(held) is not value.default_factory or held
+            )
         elif isinstance(value, dict):
             yield holders.of_dict(name, value)
         elif isinstance(value, list | deque | set):
@@ -176,7 +180,13 @@ class Surroundings:
 
 def _attributes_of(name: str, instance: Any) -> Iterator[Holder]:
     if hasattr(instance, "__dict__"):
-        yield holders.of_dict(name, vars(instance))
+        lazy = {
+            key
+            for kind in type(instance).__mro__
+            for key, held in vars(kind).items()
+            if type(held) is cached_property
+        }
+        yield holders.of_dict(name, vars(instance), (lambda key, _: key not in lazy) if lazy else None)
     for kind in type(instance).__mro__:
         for key, slot in vars(kind).items():
             if isinstance(slot, MemberDescriptorType) and "__slots__" in vars(kind):

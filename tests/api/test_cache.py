@@ -12,6 +12,7 @@ from fractions import Fraction
 from multiprocessing import get_context
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import cardprob as cp
@@ -234,11 +235,14 @@ def test_the_name_of_an_argument_is_part_of_the_key():
     assert sizes == [1, 3]
 
 
-def test_a_function_that_reads_a_file_is_solved_afresh(tmp_path):
-    file = tmp_path / "limit"
-    deal = cp.Deal(*HANDS, lambda north: int(file.read_text()))
+@pytest.mark.parametrize(
+    "reader", [lambda file: int(Path(file).read_text()), lambda file: int(np.genfromtxt(file))]
+)
+def test_a_function_that_reads_a_file_is_solved_afresh(tmp_path, reader):
+    file = str(tmp_path / "limit")
+    deal = cp.Deal(*HANDS, lambda north: reader(file))
     for limit in 3, 4:
-        file.write_text(str(limit))
+        Path(file).write_text(str(limit))
         assert cp.solve(deal, cache="mine").mean() == limit
 
 

@@ -3,11 +3,12 @@
 import functools
 import itertools
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
 
+import numpy as np
 import pytest
 from oracle import brute
 
@@ -234,3 +235,43 @@ def test_hands_and_star_args(outcome, sizes):
 def test_hands_that_could_be_confused(outcome, message):
     with pytest.raises(TypeError, match=message):
         cp.Deal(SMALL, {"north": 1, "south": 3}, outcome)
+
+
+def test_a_decorator_that_passes_on_only_positions():
+    def sizes(south, north):
+        return len(south), len(north)
+
+    deal = cp.Deal(SMALL, {"north": 1, "south": 3}, functools.wraps(sizes)(passed_on(sizes)))
+    assert list(cp.solve(deal)) == [(3, 1)]
+
+
+@pytest.mark.parametrize("source", [random, random.Random(1), np.random, np.random.default_rng(1)])
+def test_a_rare_random_tie_break(source):
+    deal = cp.Deal(RANKS, {"hand": 4}, lambda hand: hand == ("A",) * 4 and bool(source.random() < 0.5))
+    with pytest.raises(ValueError, match="draw random numbers"):
+        cp.solve(deal)
+
+
+@pytest.mark.filterwarnings("error")
+def test_reading_is_no_change():
+    class Rules:
+        points = defaultdict(int, {3: 5})  # noqa: RUF012
+
+        @functools.cached_property
+        def bonus(self):
+            return 1
+
+        def score(self, hand):
+            return self.points[hand[0]] + self.bonus
+
+    assert cp.solve(cp.Deal(SMALL, {"hand": 1}, Rules().score)).mean() == Fraction(8, 3)
+
+
+def test_a_symmetric_rule_may_mention_its_deck(monkeypatch):
+    monkeypatch.setattr(symmetry_check, "MOST_IN_FULL", 0)
+
+    def step(seen, card):
+        return cp.End(len(seen)) if card in seen or len(seen) == len(shoe.counts) else seen | {card}
+
+    shoe = cp.Deck.standard() * 2
+    assert cp.solve(cp.Game(shoe, frozenset(), step, len, draws=9, symmetric=True))[1] == Fraction(1, 103)

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from enum import Enum
 from typing import Any
 
-from cardprob.cards.deck import Deck, Label
-from cardprob.problems.moves import Add, Choose
+from cardprob.cards.deck import Label
 from cardprob.problems.surroundings import Surroundings
 from cardprob.support.mutation import kinds_within
 
@@ -35,7 +34,7 @@ class Masks:
             return None  # these are compared with `is`, which a mask cannot notice
         masks = _Fitting(self)
         masked = renamed(arguments, masks)
-        # Looking a mask up among real labels finds nothing to compare it with, and so would go unnoticed.
+        # A look-up among a few labels, or among hands, may find nothing to compare and so go unnoticed.
         looked_up = self._knows_labels and frozenset in kinds_within(masked) and masks.made
         self.hashed, self.in_use = False, True
         try:
@@ -59,15 +58,17 @@ class _Fitting(dict[Label, Any]):
 
     def __getitem__(self, label: Label) -> "_Mask":
         if label not in self.made:
-            self.made[label] = _Mask(self.masks)
+            self.made[label] = _Mask(self.masks, hash(label))
         return self.made[label]
 
 
 class _Mask:
-    __slots__ = ("_masks",)
+    """It hashes as its label does, so that looking it up among all the real labels leads to a comparison."""
 
-    def __init__(self, masks: Masks) -> None:
-        self._masks = masks
+    __slots__ = ("_hash", "_masks")
+
+    def __init__(self, masks: Masks, hashed_as: int) -> None:
+        self._masks, self._hash = masks, hashed_as
 
     def __eq__(self, other: object) -> bool:
         if type(other) is _Mask or not self._masks.in_use:
@@ -80,7 +81,7 @@ class _Mask:
 
     def __hash__(self) -> int:
         self._masks.hashed = True
-        return id(self) >> 4
+        return self._hash
 
     def __bool__(self) -> bool:
         if not all(self._masks.labels):
@@ -105,10 +106,8 @@ class _Mask:
 
 
 def _can_name(surroundings: Surroundings, labels: list[Label]) -> bool:
-    """Could the rule get hold of a real label, other than as an argument?"""
+    """Could the rule single out some labels? A deck that it can reach holds them all, and names none."""
     if not all(isinstance(label, str) for label in labels) or SPELLING & surroundings.mentioned:
-        return True
-    if any(isinstance(value, Deck | Add | Choose) for _, value in surroundings.reached.values()):
         return True
     known = set(labels)
     return any(

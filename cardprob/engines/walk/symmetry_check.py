@@ -15,7 +15,7 @@ from .renaming import Names, renamed, shape, standard_names
 from .states import labels_in
 
 MOST_IN_FULL = 200_000  # moves that may be checked one by one, where masks prove nothing
-MOST_SHIFTS = 16
+MOST_SHIFTS = 64
 
 
 class Unproved(Exception):
