@@ -243,3 +243,32 @@ def test_a_long_line_is_quick(tmp_path, piece):
     start = time.process_time()
     assert_refused(tmp_path, "4 Shock\nOpt" + piece * (100_000 // len(piece)) + "!", 2)
     assert time.process_time() - start < 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "24 Swamp\n2 Duress (sideboard)",
+        "24 Swamp (main)\n2 Duress (M10) 96 (SB)",
+        "24 Swamp\n2 Duress [SB]",
+        "Name,Count,Location\nSwamp,24,MD\nDuress,2,SB",
+        "Name,Count,Zone\nSwamp,24,Main\nDuress,2,SB",
+        "Name,Count,Set\nSwamp,24,SB",
+        "Name,Count\nSwamp,24\nSum,24",
+    ],
+)
+def test_sideboard_marks_and_sums(tmp_path, text):
+    assert read(tmp_path, text) == {"Swamp": 24}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("24 Swamp\n2 Duress - sideboard", "in the deck or out"),
+        ("24 Swamp\n1 Atraxa (Commander)", "in the deck or out"),
+        ("Name,Count,Notes\nDuress,2,SB", "call the column 'Board'"),
+        ("Swamp,23\nSum,24", "states 24"),
+    ],
+)
+def test_doubtful_marks_and_sums(tmp_path, text, cause):
+    assert_refused(tmp_path, text, 2, cause)

@@ -228,3 +228,33 @@ def test_many_outcomes_take_linear_time(read):
     counts, start = {f"hand {i}": i for i in range(10_000)}, time.process_time()
     assert read("\n".join(f"HAND_{i},{i}" for i in range(10_000)), counts) == counts
     assert time.process_time() - start < 10
+
+
+@pytest.mark.parametrize("write", [str, lambda v: v.reset_index().to_json()])
+def test_names_that_pandas_rounds(read, write):
+    counts = {Fraction(1, 3): 700, Fraction(-200, 3): 500, Fraction(1, 128): 300}
+    series = pd.Series([float(o) for o, n in counts.items() for _ in range(n)])
+    assert read(write(series.value_counts()), counts) == counts
+
+
+def test_rounding_needs_digits_and_one_meaning(read):
+    third = Fraction(1, 3)
+    assert read("0.33,50\n0.333334,60", [third]) == {"0.33": 50, "0.333334": 60}
+    assert read('"(0.333333, 2)",50', [(third, 1), (third, 2)]) == {(third, 2): 50}
+    with pytest.raises(cp.CardprobError, match=r"line 1: .*could be"):
+        read("0.333333,50", [third, third + Fraction(1, 10**8)])
+
+
+@pytest.mark.parametrize("write", [str, pd.Series.to_csv, pd.Series.to_json])
+def test_missing_names(read, write):
+    text = write(pd.Series([None, 1] * 500 + [None]).value_counts(dropna=False))
+    assert read(text, [None, 1]) == {None: 501, 1: 500}
+    with pytest.raises(cp.CardprobError, match="missing"):
+        read(text, [1, 2])
+
+
+def test_a_row_without_a_name(read):
+    assert read(",50\n1,50", [None, 1]) == read("None,50\n1,50\n,100", [None, 1]) == {None: 50, 1: 50}
+    assert read("1,50\nNA,0", [1, 2]) == read("1,50\n,50", [1, 2]) == {1: 50}
+    with pytest.raises(cp.CardprobError, match=r"line 2: .*None, or be the total"):
+        read("1,50\n,50", [None, 1])

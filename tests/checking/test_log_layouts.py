@@ -140,3 +140,35 @@ def test_pbn_that_is_refused(hands, line, message):
 def test_pbn_has_no_order():
     with pytest.raises(cp.CardprobError, match="hands are sorted"):
         cp.replay("race", PBN.splitlines())
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("player,card1,card2", "{},7,8"),
+        ("Seat;c1;c2", "{};7;8"),
+        ("winner card1 card2", "{} 7 8"),
+        ("player,seat,card1,card2", '"Lee, J",{},7,8'),
+        ("card1,card2,anything", "7,8,{}"),
+        ("seat,card1,card2,score", "{},7,8,77777"),
+        ("upcard,card1,card2", "7,8,{}"),
+    ],
+)
+def test_columns_beside_numbered_cards(header, row):
+    assert cp.replay(DIGITS, [header, *[row.format(1), row.format(2)] * 100]) == {(7, 8): 200}
+
+
+def test_a_dataframe_with_a_column_of_players():
+    assert cp.replay(DIGITS, FRAME.assign(player=1)[["player", "c1", "c2"]]) == Counter(PAIRS)
+
+
+@pytest.mark.parametrize("header", ["dealer,card1,card2", "card1,bet,card2", "card1,winner"])
+def test_a_column_that_may_hold_cards(header):
+    row = ",".join("178"[: header.count(",") + 1])
+    with pytest.raises(cp.CardprobError, match=r"line 1: .*may or may not hold cards"):
+        cp.replay(DIGITS, [header, row, row])
+
+
+@pytest.mark.parametrize("header", ["c1,c2,c3,turn,river", "player,dealer,c1,c2,c3"])
+def test_suits_show_a_column_of_cards(header):
+    assert cp.replay("poker", [header, "As,Ks,Qs,Js,Ts"]) == {"royal flush": 1}

@@ -90,3 +90,12 @@ def test_names_from_programs():
     for sample in list(hand), ["FULL_HOUSE", "PAIR"], {"FullHouse": 1, "Pair": 1}:
         assert counts_of(sample, exact) == {"full house": 1, "pair": 1}
     assert counts_of({"true": 3, "false": 4}, cp.Distribution({True: 1, False: 1})) == {True: 3, False: 4}
+
+
+@pytest.mark.parametrize("dtype", ["float64", "Int64"])
+@pytest.mark.parametrize("shape", [pd.Series, list, Counter, lambda s: s.value_counts(dropna=False)])
+def test_missing_values(shape, dtype):
+    sample = shape(pd.Series([None, 1] * 500, dtype=dtype))
+    assert counts_of(sample, cp.Distribution({None: 1, 1: 1})) == {None: 500, 1: 500}
+    with pytest.raises(cp.CardprobError, match="missing"):
+        counts_of(sample, EXACT)

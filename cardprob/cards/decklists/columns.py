@@ -11,7 +11,7 @@ NAMES = ["card name", "cardname", "name", "card", "label"]
 COUNTS = ["count", "quantity", "qty", "copies", "amount"]
 VAGUE_COUNTS = ["n", "number", "#"]  # which may instead number the rows, or the cards of a set
 SETS = {"set", "set code", "set name", "edition", "expansion", "printing"}
-BOARDS = {"board", "section", "zone", "category", "categories"}
+BOARDS = {"board", "section", "zone", "location", "pile", "category", "categories"}
 BOARD_ZONES: dict[str, DeckZone] = {"maybe": "side", "acquire": "side", "extra": "side", "scratchpad": "side"}
 FLAGS: dict[str, DeckZone] = {
     "commander": "command",
@@ -70,6 +70,12 @@ def zone_of_row(line: ListLine, cells: dict[str, str]) -> DeckZone:
             for value in cell.casefold().split(","):
                 if (zone := _zone_of_board(line, title, value.strip())) != "main":
                     return zone
+    for title, cell in cells.items():
+        if title not in SETS and kind_of(cell) == "side":
+            raise line.refusal(
+                f"{shown(cell)} under {title!r} could put this card in the sideboard. "
+                "If it does, call the column 'Board'. If not, empty the cell."
+            )
     return "main"
 
 

@@ -10,7 +10,8 @@ WORDS: dict[HeadingKind, str] = {
     "side": "side, side board, side deck, sb, maybe board, considering, extra deck",
     "tokens": "tokens",
     "command": "commander, commanders, companion",
-    "total": "total, total cards, grand total, grand total cards, cards, cards total",
+    "total": "total, total cards, grand total, grand total cards, cards, cards total, totals, "
+    "subtotal, sum, total count",
     "type": "creature, creatures, noncreature, noncreatures, land, lands, basic land, basic lands, spell, "
     "spells, other spell, other spells, instant, instants, sorcery, sorceries, instants and sorc., "
     "instants and sorceries, artifact, artifacts, enchantment, enchantments, planeswalker, planeswalkers, "

@@ -81,13 +81,23 @@ def _split_tags(text: str) -> tuple[str, list[str]]:
     end = len(text)
     while end > 0:
         opener = TAG_OPENERS.get(text[end - 1])
-        start = text.rfind(opener or " ", 0, end - 1)
+        start = text.rfind(opener or (" (" if text[end - 1] == ")" else " "), 0, end - 1)
         tag = text[start + 1 : end]
-        if start < 0 or not (opener or FINISH.fullmatch(tag)):
+        if start < 0 or not (opener or FINISH.fullmatch(tag) or _board_in(tag)):
             break
         tags.append(tag)
         end = start
     return text[:end], tags
+
+
+def _board_in(tag: str) -> DeckZone | None:
+    """The board that a tag such as '(sideboard)' or '(main)' names."""
+    if not (tag.startswith("(") and tag.endswith(")")):
+        return None
+    kind = kind_of(tag[1:-1])
+    if kind == "side":
+        return "side"
+    return "main" if kind == "main" and "main" in tag.casefold() else None
 
 
 def _zone_of_tag(tag: str) -> DeckZone:
@@ -95,8 +105,10 @@ def _zone_of_tag(tag: str) -> DeckZone:
     if tag == "*cmdr*":
         return "command"
     if not tag.startswith("["):
-        return "main"
+        return _board_in(tag) or "main"
     categories = [category.partition("{")[0] for category in tag.strip("[]").split(",")]
     if "command" in map(kind_of, categories):
         return "command"
+    if "side" in map(kind_of, categories):
+        return "side"
     return "side" if any(word in tag for word in ("sideboard", "maybeboard", "nodeck")) else "main"

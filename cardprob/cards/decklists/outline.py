@@ -1,5 +1,6 @@
 """The main deck of a list with headings, once every total that it states has been checked."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 
@@ -10,6 +11,8 @@ from .headings import split_size, undecorated
 from .lines import ListEntry, ListHeading, ListItem, is_comment, shown, size_of
 from .sections import SECTION_KINDS, CardRun, entries_in, split_into_runs
 
+BOARD_IN_NAME = re.compile(r"\b(sideboard|maybeboard)\b|[ (]sb\)?$|\((commander|companion)\)$", re.IGNORECASE)
+
 
 def main_deck(items: list[ListItem]) -> list[ListEntry]:
     if not items:
@@ -18,7 +21,19 @@ def main_deck(items: list[ListItem]) -> list[ListEntry]:
     _check_types(runs)
     _check_sections(runs)
     _check_totals(runs)
-    return entries_in("main", runs)
+    entries = entries_in("main", runs)
+    _check_names(entries)
+    return entries
+
+
+def _check_names(entries: list[ListEntry]) -> None:
+    """Refuse 'Duress - sideboard'. A label that only starts so, such as 'Sideboard slot', is a card."""
+    for entry in entries:
+        if BOARD_IN_NAME.search(entry.name, 1):
+            raise entry.line.refusal(
+                f"{shown(entry.name)} could be in the deck or out of it. "
+                "Leave only the card's name, and put it under 'Sideboard' or 'Commander' if it is out."
+            )
 
 
 def _wrong_total(heading: ListHeading, found: int) -> BadValue:

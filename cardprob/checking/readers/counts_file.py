@@ -9,9 +9,9 @@ from cardprob.support.files import FilePath, read_text
 from .columns import names_and_counts
 from .delimiters import likeliest_cuts
 from .figures import read_count, shortened
-from .grid import CountsGrid
+from .grid import CountsGrid, GridRow
 from .json_grid import grid_of_json, is_json
-from .names import OutcomeNames, bare
+from .names import TOTALS, OutcomeNames, bare, is_missing_name, missing_values
 from .text_grid import grid_of_rows
 
 
@@ -37,14 +37,40 @@ def _counts_in_text(text: str, source: str, names: OutcomeNames) -> dict[Outcome
     return readings[0]
 
 
+def _with_blanks_named(rows: list[GridRow], names: OutcomeNames) -> list[GridRow]:
+    """A row without a name counts missing values, unless it is the total."""
+    blanks = [row for row in rows if not bare(row.cells[0]) and names.is_total(row.cells[0])]
+    if not blanks:
+        return rows
+    named = [row for row in rows if bare(row.cells[0]) not in TOTALS | {"seed"} or names.knows(row.cells[0])]
+    lists_none = any(None in names.meanings(row.cells[0]) for row in named)
+    if lists_none or len(blanks) > 1:  # the check of the totals has the last word
+        return rows
+    place, (_, figure) = blank = blanks[0]
+    total = sum(read_count(row.cells[1], row.place) for row in named)
+    if blank is rows[-1] and read_count(figure, place) == total:
+        if names.has_none:
+            raise BadValue(f"{place}: this row could count None, or be the total. Name it 'None' or 'total'.")
+        return rows
+    if not names.has_none and read_count(figure, place):
+        raise BadValue(
+            f"{place}: this row has no name, so it counts missing values or is a total. Give missing values "
+            "their outcomes. Name a total 'total', or pass it as trials if it is not the sum of the counts."
+        )
+    return [GridRow(place, ["NaN", figure]) if row is blank else row for row in rows]
+
+
 def _counts(grid: CountsGrid, source: str, names: OutcomeNames) -> dict[Outcome, int]:
     counts: dict[Outcome, int] = {}
     totals: dict[int, str] = {}
-    for place, (name, figure) in names_and_counts(grid, names):
+    for place, (name, figure) in _with_blanks_named(names_and_counts(grid, names), names):
         if bare(name).rstrip(":=") == "seed" and not names.knows(name):
             continue
         count, outcome = read_count(figure, place), names.outcome(name, place)
-        if names.is_total(name):
+        if is_missing_name(name) and not names.knows(name):
+            if count:
+                raise missing_values(place)
+        elif names.is_total(name):
             totals[count] = place
         elif outcome in counts:
             raise BadValue(f"{place}: {shortened(name)} is listed twice. Add its counts together.")

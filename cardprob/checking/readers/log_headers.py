@@ -88,7 +88,7 @@ def is_header_of_digits(line: str, above: str, below: list[str], problem: Dealt)
         return False
     if DELIMITER.search(above) and all(cells_of(above)):  # there is a header already
         return False
-    if not _is_deal(line, problem):
+    if not is_deal(line, problem):
         return True
     rows = [cells_of(row) for row in below]
     if has_index:
@@ -104,7 +104,7 @@ def is_header_of_digits(line: str, above: str, below: list[str], problem: Dealt)
     return False
 
 
-def _is_deal(line: str, problem: Dealt) -> bool:
+def is_deal(line: str, problem: Dealt) -> bool:
     try:
         problem.score(problem.deck.order(line, problem.replace), whole=True)
     except CardprobError:

@@ -45,7 +45,7 @@ def id_column(header: str, deals: list[str], deck: Deck, is_first: bool) -> re.P
 
 def without_first_heading(header: str, deals: list[str]) -> str:
     headings = cells_of(header)
-    if not headings or (len(headings) < len(cells_of(deals[0])) and not _is_id_heading(headings[0])):
+    if not headings or (len(headings) < len(cells_of(deals[0])) and not is_id_heading(headings[0])):
         return header
     pattern = NAME if DELIMITER.search(header) else SPACED_NAME
     return pattern.sub("", header, count=1)
@@ -74,10 +74,10 @@ def _heads_cards(header: str, deals: list[str]) -> bool:
 
 def _has_id_heading(header: str) -> bool:
     """Words between spaces may be a title, such as `Game log`."""
-    return bool(DELIMITER.search(header)) and _is_id_heading(cells_of(header)[0])
+    return bool(DELIMITER.search(header)) and is_id_heading(cells_of(header)[0])
 
 
-def _is_id_heading(heading: str) -> bool:
+def is_id_heading(heading: str) -> bool:
     return not heading.isdecimal() and (_stem(heading) in ID_HEADINGS or _ends_as_id(heading))
 
 

@@ -8,7 +8,8 @@ from cardprob.problems.problem import Dealt
 from cardprob.support.files import at_line
 
 from .figures import SPREADSHEET_ERROR
-from .log_headers import check_column_order, is_header_of_digits, is_heading, names_cards
+from .log_columns import card_columns
+from .log_headers import check_column_order, is_deal, is_header_of_digits, is_heading, names_cards
 from .log_ids import check_no_more_ids, id_column, without_first_heading
 from .suit_first import rank_first
 
@@ -23,6 +24,7 @@ COMMENT = re.compile(
 class LogLayout:
     header_line: int = 0  # the last line above the deals
     ids: list[re.Pattern[str]] = field(default_factory=list)
+    columns: re.Pattern[str] | None = None  # captures the cards, if other columns are left after the ids
     is_suit_first: bool = False
 
     def cards(self, text: str) -> str:
@@ -30,6 +32,8 @@ class LogLayout:
         text = _uncommented(text)
         for pattern in self.ids:
             text = pattern.sub("", text)
+        if self.columns:
+            text = self.columns.sub(r"\1", text)
         return rank_first(text) if self.is_suit_first else text
 
 
@@ -60,6 +64,11 @@ def layout_of(opening: dict[int, str], problem: Dealt, source: str) -> LogLayout
         layout.ids.append(pattern)
         header, deals = without_first_heading(header, deals), [pattern.sub("", deal) for deal in deals]
     with at_line(source, header_line):
+        layout.columns = card_columns(
+            header, deals, lambda deal: is_deal(deal, problem) or is_deal(rank_first(deal), problem)
+        )
+        if layout.columns:
+            header, *deals = [layout.columns.sub(r"\1", line) for line in [header, *deals]]
         check_no_more_ids(header)
         check_column_order(header, problem)
     layout.is_suit_first = _is_suit_first(deals, problem.deck)

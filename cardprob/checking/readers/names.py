@@ -5,14 +5,17 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from fractions import Fraction
+from functools import cached_property
 
 from cardprob.display.numbers import decimal, printed
 from cardprob.problems.problem import Outcome
 from cardprob.support.errors import BadValue
 
 from .figures import grouped_number, number_in, shortened
+from .rounding import RoundedNames, margin_of
 
 TOTALS = {"total", "totals", "sum", "grandtotal", "all", "trials", ""}
+MISSING = {"nan", "na", "<na>", "n/a", "#n/a", "nat", "null"}
 CONSTANTS = {"true": "1", "false": "0", "null": "none"}
 FLOAT_DIGITS = 15  # as many as R and spreadsheets write
 
@@ -33,10 +36,25 @@ def bare(name: str) -> str:
     return unspaced.casefold().replace("[", "(").replace("]", ")")
 
 
+def is_missing_name(name: str) -> bool:
+    return bare(name) in MISSING
+
+
+def missing_values(place: str) -> BadValue:
+    return BadValue(
+        f"{place}: some values are missing (NaN, NA or empty), and None is not an outcome there. "
+        "Give those trials their outcomes, or take them out if they are not trials."
+    )
+
+
+def _parts(name: str) -> list[str]:
+    """The items of a tuple and the marks between them, or else the whole name."""
+    return PUNCTUATION.split(bare(NUMPY_SCALAR.sub(r"\1", name)))
+
+
 def _loose(name: str) -> str:
     """As `bare`, with numbers by their value and words run together, inside tuples too."""
-    parts = PUNCTUATION.split(bare(NUMPY_SCALAR.sub(r"\1", name)))
-    return "".join(map(_loose_part, parts))
+    return "".join(map(_loose_part, _parts(name)))
 
 
 def _loose_part(part: str) -> str:
@@ -95,8 +113,31 @@ class OutcomeNames:
 
     def meanings(self, name: str) -> list[Outcome]:
         if name not in self._meanings:
-            self._meanings[name] = self._spelled(name) or self._with_marks(name)
+            self._meanings[name] = (
+                self._spelled(name) or self._with_marks(name) or self._with_none(name) or self._rounded(name)
+            )
         return self._meanings[name]
+
+    @cached_property
+    def has_none(self) -> bool:
+        return any(outcome is None for _, outcome in self._printed)
+
+    def _with_none(self, name: str) -> list[Outcome]:
+        """pandas and R write None as NaN or NA. The word 'none' is another outcome."""
+        parts = _parts(name)
+        if MISSING.isdisjoint(parts):
+            return []
+        found = self._spelled("".join("None" if part in MISSING else part for part in parts))
+        return [o for o in found if o is None or (isinstance(o, tuple) and None in o)]
+
+    def _rounded(self, name: str) -> list[Outcome]:
+        with_point = name.replace(",", ".")
+        parts = _parts(with_point if number_in(with_point) is not None else name)
+        return self._rounded_names.meanings(parts) if any(map(margin_of, parts)) else []
+
+    @cached_property
+    def _rounded_names(self) -> RoundedNames:
+        return RoundedNames((_parts(name), outcome) for name, outcome in self._printed)
 
     def _spelled(self, name: str) -> list[Outcome]:
         for spelling in SPELLINGS:

@@ -9,7 +9,7 @@ from cardprob.support.errors import BadValue
 
 from .grid import COUNT_HEADINGS, is_count_heading
 from .names import bare
-from .sample_values import ExpectedOutcomes, is_count, plain
+from .sample_values import ExpectedOutcomes, is_count, is_missing, plain
 
 Unpacked = dict[Any, Any] | list[Any]  # counts, or outcomes one by one
 
@@ -29,8 +29,10 @@ def unpack_series(series: Any, expected: ExpectedOutcomes) -> Unpacked:
 
 
 def _holds_counts(labels: list[Any], values: list[Any], name: Any, expected: ExpectedOutcomes) -> bool:
-    # Counts are often filled out with zeros, which are evidence for neither reading.
-    seen = [(label, value) for label, value in zip(labels, values, strict=True) if value]
+    # Counts are often filled out with zeros or NaN, which are evidence for neither reading.
+    seen = [
+        (label, value) for label, value in zip(labels, values, strict=True) if value and not is_missing(value)
+    ]
     labels_fit = expected.has_most(label for label, _ in seen)
     values_fit = expected.has_most(value for _, value in seen)
     if not seen or not all(map(is_count, values)) or len(set(labels)) < len(labels):

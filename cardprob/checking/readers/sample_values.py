@@ -1,5 +1,6 @@
 """The values in a sample that is held in memory, set against the expected outcomes."""
 
+import sys
 from collections.abc import Hashable, Iterable, Mapping
 from enum import Enum
 from functools import cached_property
@@ -16,6 +17,14 @@ def plain(value: Any) -> Any:
     """numpy's scalars and rows, as Python's."""
     value = value.tolist() if hasattr(value, "tolist") else value
     return tuple(value) if isinstance(value, list) else value
+
+
+def is_missing(value: Any) -> bool:
+    """Is it NaN, or pandas' NA or NaT?"""
+    if isinstance(value, float):
+        return value != value
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and (value is pandas.NA or value is pandas.NaT)
 
 
 def is_count(value: Any) -> bool:
@@ -50,7 +59,13 @@ class ExpectedOutcomes:
         """The outcome that a name, an enum's member or a row of one cell stands for, or else the value."""
         if value in self._outcomes:
             return value
-        if isinstance(value, Enum):
+        if is_missing(value):
+            return None if None in self._outcomes else value
+        if isinstance(value, tuple) and any(map(is_missing, value)):
+            filled = tuple(None if is_missing(item) else item for item in value)
+            if self.has(filled):
+                return self.meant(filled)
+        elif isinstance(value, Enum):
             for spelling in value.name, value.value:
                 if self.has(spelling):
                     return self.meant(spelling)

@@ -11,8 +11,9 @@ from cardprob.results.distribution import Distribution
 from cardprob.support.errors import BadType, BadValue
 from cardprob.support.inputs import hashable, whole
 
+from .names import is_missing_name, missing_values
 from .pandas_samples import counts_by_label, is_pandas, unpack_frame, unpack_series
-from .sample_values import ExpectedOutcomes, is_count, plain
+from .sample_values import ExpectedOutcomes, is_count, is_missing, plain
 
 FEWEST_TRIALS = 100  # that anyone would hand over as bare counts
 CLOSE_FIT = 0.9  # an overlap that does not come about by chance
@@ -35,12 +36,20 @@ def counts_of(sample: Any, exact_values: Distribution) -> dict[Outcome, int]:
 
 def _by_outcome(counts: dict[Any, int], expected: ExpectedOutcomes) -> dict[Outcome, int]:
     meant = {key: expected.meant(key) for key in counts}
+    if any(count and _is_gap(key) and not expected.has(key) for key, count in counts.items()):
+        raise missing_values("The sample")
     if all(_is_slip(key, outcome) for key, outcome in meant.items() if key is not outcome):
         return counts
     merged = dict.fromkeys(meant.values(), 0)
     for key, count in counts.items():
         merged[meant[key]] += count
     return merged
+
+
+def _is_gap(key: Any) -> bool:
+    if isinstance(key, tuple):
+        return any(map(is_missing, key))
+    return is_missing_name(key) if isinstance(key, str) else is_missing(key)
 
 
 def _is_slip(key: Any, outcome: Outcome) -> bool:
