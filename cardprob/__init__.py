@@ -5,6 +5,7 @@ from .api.checks import assert_consistent, audit, estimate, replay, simulate, ve
 from .api.solving import closed_form, solve, table
 from .cards.card import Card
 from .cards.deck import Deck
+from .cards.pile import Pile
 from .display.table import Table
 from .patterns.pattern import Pattern, all_of, any_of, seq
 from .problems.count import Count
@@ -15,6 +16,7 @@ from .problems.mix import Mix
 from .problems.moves import Add, Choose, End
 from .problems.race import Race
 from .problems.scoring import Fold
+from .problems.trial import Trial, given
 from .results.distribution import Distribution
 from .results.loading import load
 from .results.result import Result
@@ -38,17 +40,20 @@ __all__ = [
     "Matches",
     "Mix",
     "Pattern",
+    "Pile",
     "Race",
     "Result",
     "Sample",
     "Table",
     "TooLarge",
+    "Trial",
     "all_of",
     "any_of",
     "assert_consistent",
     "audit",
     "closed_form",
     "estimate",
+    "given",
     "load",
     "problem",
     "replay",

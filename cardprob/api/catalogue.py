@@ -7,10 +7,13 @@ from typing import Any
 
 from cardprob.games import NAMES
 from cardprob.problems.problem import Problem
+from cardprob.problems.trial import Trial
 from cardprob.support.errors import BadType, BadValue, CardprobError, Unknown, nearest
 from cardprob.support.inputs import one_of
 
 from .parameters import checked, defaults
+
+Statement = str | Problem | Callable[..., Any]  # a built-in's name, a problem, or a trial's function
 
 
 def module(game: str) -> ModuleType:
@@ -32,11 +35,11 @@ def parameters(game: str, given: dict[str, Any]) -> dict[str, Any]:
     return defaults(make) | checked(make, game, plain)
 
 
-def problem(game: str | Problem, /, **given: Any) -> Any:
+def problem(game: Statement, /, **given: Any) -> Any:
     """A built-in's problem.
 
     Args:
-        game: The built-in's name. A problem is handed back as it is.
+        game: The built-in's name. A function is made a `Trial`, and a problem is handed back as it is.
         **given: Its parameters. `cardprob list` shows them, with their defaults.
 
     >>> problem("race", copies=2)
@@ -47,8 +50,10 @@ def problem(game: str | Problem, /, **given: Any) -> Any:
 
 def stated(game: Any, given: dict[str, Any], caller: Callable[..., Any]) -> Any:
     """The problem that the `caller` was handed. `given` holds the keywords that are not its own."""
+    if callable(game):
+        return Trial(game, **given)
     if not isinstance(game, str | Problem):
-        raise BadType(f"Expected a built-in's name or a problem such as a Race, Game or Deal, not {game!r}.")
+        raise BadType(f"Expected a built-in's name, a function that plays once, or a problem, not {game!r}.")
     own = defaults(module(game).problem) if isinstance(game, str) else {}
     for key in given:
         if key not in own:

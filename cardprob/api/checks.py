@@ -9,6 +9,7 @@ from cardprob.cards.deck import Order
 from cardprob.cards.shuffling import seed_of
 from cardprob.checking import auditing, verification
 from cardprob.checking.planting import estimation
+from cardprob.checking.pooling import pooled_counts, with_tail_pooled
 from cardprob.checking.readers import logs
 from cardprob.checking.readers.counts_file import read_counts
 from cardprob.checking.readers.samples import counts_of
@@ -28,14 +29,15 @@ from cardprob.support.job import Job
 from cardprob.support.progress import Progress
 
 from . import catalogue
+from .catalogue import Statement
 from .parameters import defaults
 from .solving import solve
 
-Expected = str | Problem | Mapping[Outcome, Any]
+Expected = Statement | Mapping[Outcome, Any]
 
 
 def simulate(
-    problem: str | Problem,
+    problem: Statement,
     /,
     trials: int = 10**5,
     seed: int | None = None,
@@ -49,7 +51,7 @@ def simulate(
     """Play random shuffles, and count the outcomes.
 
     Args:
-        problem: A problem, or a built-in's name.
+        problem: A problem, a built-in's name, or a function that plays once.
         trials: How many to play. One that fails the problem's `given` is not counted.
         seed: A whole number that makes the run repeatable.
             It gives the same counts however the work is spread.
@@ -58,7 +60,7 @@ def simulate(
         executor: A `concurrent.futures.Executor` to share the work with, such as a cluster's.
         progress: True or False to show a bar or not, or a function to call with `(task, done, total)`.
             By default, long work shows a bar on a terminal and in a notebook.
-        **parameters: A built-in's parameters.
+        **parameters: The parameters of a built-in or a function.
 
     >>> simulate("coin", trials=1000, seed=1, tosses=1, run=2)[False]
     1000
@@ -69,7 +71,7 @@ def simulate(
 
 
 def replay(
-    problem: str | Problem,
+    problem: Statement,
     log: FilePath | Iterable[Any],
     /,
     *,
@@ -117,7 +119,7 @@ def estimate(
         seed: A whole number that makes the run repeatable.
         progress: True or False to show a bar or not, or a function to call with `(task, done, total)`.
             By default, long work shows a bar on a terminal and in a notebook.
-        **parameters: A built-in's parameters.
+        **parameters: The parameters of a built-in or a function.
 
     >>> found = estimate("race", trials=10**4, seed=1)["D"]
     >>> abs(found.value - 1.5776e-4) < 4 * found.error < 4e-6
@@ -131,7 +133,7 @@ def estimate(
 
 
 def audit(
-    problem: str | Problem,
+    problem: Statement,
     my_play: Callable[[Order], Outcome],
     /,
     trials: int = 10**4,
@@ -178,24 +180,24 @@ def verify(
     "inconclusive" if nothing is off but the sample is too small to tell.
 
     Args:
-        expected: A problem, a built-in's name, or a mapping from outcome to probability.
+        expected: A problem, a built-in's name, a trial, or a mapping from outcome to probability.
         sample: A mapping from outcome to count, the outcomes one by one, or the path of a file of counts.
         alpha: The greatest chance with which a right simulator is called inconsistent.
         tolerance: The error in any outcome's probability that the sample must be large enough to catch.
         relative: Further errors that it must be able to catch, each as a share of one outcome's
             probability: {"C": 0.2} is 20% of C's.
         trials: The total, if the sample lists only some outcomes. Only those are then tested.
-        **parameters: A built-in's parameters.
+        **parameters: The parameters of a built-in or a function.
 
     >>> verify("race", {"C": 152981, "D": 157822, "tie": 22}, trials=10**9).verdict
     'consistent'
     """
     exact_values = _distribution(expected, parameters)
+    tested = with_tail_pooled(exact_values)
     if isinstance(sample, str | os.PathLike):
-        sample = read_counts(sample, exact_values.law.known() or exact_values)
-    return verification.verify(
-        exact_values, counts_of(sample, exact_values), trials, alpha, tolerance, relative
-    )
+        sample = read_counts(sample, tested.law.known() or tested)
+    counts = pooled_counts(counts_of(sample, tested), exact_values, tested)
+    return verification.verify(tested, counts, trials, alpha, tolerance, relative)
 
 
 def assert_consistent(
@@ -204,7 +206,7 @@ def assert_consistent(
     """`verify`, with an AssertionError that shows the report unless the verdict is "consistent".
 
     Args:
-        expected: A problem, a built-in's name, or a mapping from outcome to probability.
+        expected: A problem, a built-in's name, a trial, or a mapping from outcome to probability.
         sample: A mapping from outcome to count, the outcomes one by one, or the path of a file of counts.
         **options: The options of `verify`, and a built-in's parameters.
 

@@ -5,6 +5,7 @@ from concurrent.futures import Executor
 from contextlib import nullcontext
 from typing import Any
 
+from cardprob.cards.chance import real_chance
 from cardprob.checking.purity import memory_refused
 from cardprob.display.table import Table
 from cardprob.engines.registry import check_engine, run
@@ -19,10 +20,11 @@ from cardprob.support.progress import Progress
 from . import cache as disk
 from . import catalogue
 from .cache_keys import cache_key
+from .catalogue import Statement
 
 
 def solve(
-    problem: str | Problem,
+    problem: Statement,
     /,
     *,
     engine: str = "auto",
@@ -36,7 +38,7 @@ def solve(
     """The exact distribution of a problem's outcome.
 
     Args:
-        problem: A problem, or a built-in's name.
+        problem: A problem, a built-in's name, or a function that plays once.
         engine: "auto", or the name of an engine that can take the problem, such as "sweep".
         cache: False neither reads nor writes the disk cache. A problem that holds a function is cached
             only under a key of your own, given here as a string.
@@ -46,7 +48,7 @@ def solve(
             By default, long work shows a bar on a terminal and in a notebook.
         workers: How many cores to count on. By default, all.
         executor: A `concurrent.futures.Executor` to share the work with, such as a cluster's.
-        **parameters: A built-in's parameters.
+        **parameters: The parameters of a built-in or a function.
 
     >>> solve("race", copies=1)["D"]
     Fraction(6839, 148262400)
@@ -61,7 +63,7 @@ def solve(
         own_key = cache if isinstance(cache, str) else None
         return None if cache is False else cache_key(description or stated, engine, own_key)
 
-    with Job(max_memory, progress, workers, executor) as job:
+    with Job(max_memory, progress, workers, executor) as job, real_chance():
         if (before := key()) and (cached := disk.fetch(before)):
             return cached
         with nullcontext() if description else memory_refused(stated):

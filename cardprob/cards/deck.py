@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, ItemsView, Iterable, Iterator, Mapping, ValuesView
-from functools import cached_property
+from functools import cached_property, lru_cache
 from operator import attrgetter
 from typing import Any
 
@@ -13,11 +13,15 @@ from cardprob.support.limits import MOST_CARDS, MOST_LISTED, within_limit
 
 from .card import RANKS, SUITS, Card, pieces, read_card, read_rank
 from .decklists import read_decklist
+from .pile import Pile
 from .spelling import Spelling
 
 Label = Any
 Order = tuple[Label, ...]
 Drawing = tuple[Label, Card | None]  # a card's label, and the playing card if one was named in its place
+
+SIMPLE_LABELS = {int, bool, str, Card, type(None)}  # for which equal values of one type are alike
+MOST_OFFSPRING = 64
 
 
 class Counts(Mapping[Label, int]):
@@ -74,6 +78,8 @@ class Deck:
         if not counts:
             raise BadValue("A deck needs at least one label.")
         self.counts = Counts({label: _count(label, count) for label, count in counts.items()})
+        self.labels, self.sizes = tuple(counts), tuple(self.counts.values())
+        self._offspring: dict[Any, Deck] = {}
         if not self.symbolic:
             within_limit("The number of cards in the deck", sum(self.counts.values()), MOST_CARDS)
         # After `by`, each playing card's label and count, so that real cards can still be named.
@@ -99,7 +105,7 @@ class Deck:
             if rank in chosen:
                 raise BadValue(f"The rank {rank!r} is listed twice. For more copies, multiply the deck.")
             chosen.append(rank)
-        return cls({Card(rank + suit): 1 for rank in chosen for suit in SUITS})
+        return _standard(tuple(chosen)) if cls is Deck else cls(_standard(tuple(chosen)).counts)
 
     @classmethod
     def read(cls, path: FilePath) -> "Deck":
@@ -112,8 +118,15 @@ class Deck:
         Args:
             key: "rank", "suit", "colour", or a function from each label to its new one.
         """
-        rename = relabelling(key)
-        names = {label: hashable("A label", rename(label)) for label in self.counts}
+        if isinstance(key, str):
+            return self._derived(self._by_property, (key,))
+        return self._derived(self._relabelled, tuple(map(relabelling(key), self.labels)))
+
+    def _by_property(self, keys: tuple[str, ...]) -> "Deck":
+        return self._relabelled(tuple(map(relabelling(keys[0]), self.labels)))
+
+    def _relabelled(self, labels: tuple[Label, ...]) -> "Deck":
+        names = {old: hashable("A label", new) for old, new in zip(self.labels, labels, strict=True)}
         counts = dict.fromkeys(names.values(), 0)
         for label, count in self.counts.items():
             counts[names[label]] += count
@@ -131,6 +144,12 @@ class Deck:
         Args:
             cards: A string such as "Ah Kd", a list of cards or labels, or a dict of counts.
         """
+        return self._derived(self._less_each, tuple(cards)) if type(cards) is list else self._less(cards)
+
+    def _less_each(self, cards: tuple[Label, ...]) -> "Deck":
+        return self._less(list(cards))  # a tuple could itself be a label
+
+    def _less(self, cards: Any) -> "Deck":
         labels, named = self._checked(self._counted(cards), replace=False)
         counts = {label: count - labels[label] for label, count in self.counts.items()}
         # A card that was taken by its label is gone too, if that label has no other.
@@ -144,6 +163,22 @@ class Deck:
     def _remembering(counts: dict[Label, int], cards: dict[Card, tuple[Label, int]]) -> "Deck":
         deck = Deck(counts)
         deck.playing_cards = cards
+        return deck
+
+    def shuffled(self) -> Pile:
+        """A new pile of these cards, to draw from in a trial."""
+        return Pile(self)
+
+    def _derived(self, method: Callable[[Any], "Deck"], values: tuple[Any, ...]) -> "Deck":
+        """`method(values)`, remembered, since a trial makes the same decks in every play."""
+        kinds = tuple(map(type, values))
+        if not SIMPLE_LABELS.issuperset(kinds):
+            return method(values)
+        key = method.__name__, values, kinds
+        if (deck := self._offspring.get(key)) is None:
+            if len(self._offspring) >= MOST_OFFSPRING:
+                self._offspring.clear()
+            deck = self._offspring[key] = method(values)
         return deck
 
     def order(self, cards: str | Iterable[Label], replace: bool = False) -> Order:
@@ -208,7 +243,10 @@ class Deck:
         return label in self.counts and self.counts[label] != 0
 
     def __mul__(self, decks: int) -> "Deck":
-        decks = whole("The number of decks", decks, least=1)
+        return self._derived(self._times, (whole("The number of decks", decks, least=1),))
+
+    def _times(self, factors: tuple[int, ...]) -> "Deck":
+        (decks,) = factors
         return self._remembering(
             {label: count * decks for label, count in self.counts.items()},
             {card: (label, n * decks) for card, (label, n) in self.playing_cards.items()},
@@ -222,11 +260,24 @@ class Deck:
     def __hash__(self) -> int:
         return hash(tuple(self.counts.items()))
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Without what it has remembered, which would change the hash of a function that uses it."""
+        return {key: vars(self)[key] for key in ("counts", "labels", "sizes", "playing_cards")} | {
+            "_offspring": {}
+        }
+
     def __repr__(self) -> str:
         return f"Deck({self.counts!r})"
 
 
+@lru_cache(64)
+def _standard(ranks: tuple[str, ...]) -> Deck:
+    return Deck({Card(rank + suit): 1 for rank in ranks for suit in SUITS})
+
+
 def _count(label: Label, count: Any) -> Any:
+    if type(count) is int and 0 <= count <= MOST_CARDS:
+        return count
     return count if getattr(count, "free_symbols", None) else whole(f"The count of {label!r}", count)
 
 
@@ -237,7 +288,7 @@ def relabelling(key: str | Callable[[Label], Label]) -> Callable[[Label], Label]
     one_of("property of a card", key, ["rank", "suit", "colour"])
 
     def rename(label: Label) -> Label:
-        card = read_card(label)
+        card = label if isinstance(label, Card) else read_card(label)
         if card is None:
             raise BadValue(f"The label {label!r} is not a playing card, so it has no {key}. Give a function.")
         return attrgetter(key)(card)

@@ -1,20 +1,23 @@
 """Reading the game that a command line names."""
 
 import ast
-import inspect
 import runpy
 import sys
 import sysconfig
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from cardprob.api import catalogue
 from cardprob.api.parameters import checked, defaults
 from cardprob.api.solving import solve, table
+from cardprob.cards.chance import Chance, Unwatched
 from cardprob.display.table import Table
+from cardprob.problems.interception import intercepted
 from cardprob.problems.problem import Problem
+from cardprob.problems.trial import Trial
 from cardprob.results.result import Result
 from cardprob.support.errors import BadType, BadValue, unknown
 
@@ -35,7 +38,7 @@ class BuiltIn:
 
 
 class OwnGame:
-    """FILE.py:NAME, where NAME is a problem, or a function that makes one from the parameters."""
+    """FILE.py:NAME, where NAME is a problem, a function that makes one from the parameters, or a trial."""
 
     def __init__(self, file: Path, name: str, given: dict[str, Any]) -> None:
         self._file, self._name, self._given = file, name, given
@@ -53,11 +56,13 @@ class OwnGame:
     def _made(self, given: dict[str, Any]) -> Problem:
         found, where = self._named, f"{self._name} in {self._file}"
         if callable(found):
-            found = _call(found, self._name, given)
+            found = _problem_or_trial(Trial(found, **checked(found, self._name, given)))
         elif given:
             raise BadValue(f"{where} takes no parameters. Make it a function that returns the problem.")
         if not isinstance(found, Problem):
-            raise BadType(f"{where} must give a problem, such as a Race, Game or Deal, not {found!r}.")
+            raise BadType(
+                f"{where} must give a problem, such as a Race, Game or Deal, or an outcome, not {found!r}."
+            )
         return found
 
     def table(self, name: str, **settings: Any) -> Table:
@@ -103,13 +108,21 @@ def _run(file: Path) -> dict[str, Any]:
     return runpy.run_path(str(file), run_name="cardprob_user_game")
 
 
-def _call(make: Any, name: str, given: dict[str, Any]) -> Any:
-    given = checked(make, name, given)
+def _problem_or_trial(trial: Trial) -> Any:
+    """A function that makes a problem looks like one that plays a game, until it is called."""
+    chance = Chance(Unwatched(0))
+    make = partial(trial.function, **trial.parameters)
     try:
-        call = inspect.signature(make).bind(**given)
-    except TypeError as error:
-        raise BadValue(f"{name} cannot be called: {error}. Write parameters as name=value.") from None
-    return make(*call.args, **call.kwargs)
+        with intercepted(trial.roots()) as surroundings:
+            made = chance.play(make)
+    except Exception:
+        if not chance.events:
+            raise
+        made = None
+    if isinstance(made, Problem):
+        return make() if chance.events else made  # its own seeds count, since it is no trial
+    surroundings.restore()
+    return trial if chance.events or made is not None else None
 
 
 def number(text: str) -> int | float:

@@ -6,6 +6,8 @@ from typing import Any
 
 from cardprob.engines.hands.deals import solve_deal
 from cardprob.engines.sweep.orders import sweep_count, sweep_race
+from cardprob.engines.trials.every_path import solve_by_every_path
+from cardprob.engines.trials.merging import solve_trial
 from cardprob.engines.walk.games import solve_game
 from cardprob.problems.count import Count
 from cardprob.problems.deal import Deal
@@ -14,8 +16,9 @@ from cardprob.problems.matches import Matches
 from cardprob.problems.mix import Mix
 from cardprob.problems.problem import Problem
 from cardprob.problems.race import Race
-from cardprob.results.details import Share, Source
-from cardprob.results.result import Result, gathered
+from cardprob.problems.trial import Trial
+from cardprob.results.details import Source
+from cardprob.results.result import Result, gathered_laws
 from cardprob.support.errors import BadType, BadValue, TooLarge
 from cardprob.support.inputs import one_of
 from cardprob.support.job import Job
@@ -32,6 +35,7 @@ FORMS: dict[type[Problem], dict[str, Engine]] = {
     Game: {"draw-order": solve_game},
     Deal: {"hands": solve_deal},
     Matches: {"rooks": solve_matches},
+    Trial: {"draw-order": solve_trial, "replay": solve_by_every_path},
 }
 
 
@@ -66,13 +70,14 @@ def run(problem: Problem, name: str, job: Job) -> Result:
 
 
 def _mixed(mix: Mix, results: list[Result]) -> Result:
+    weighted = zip(mix.weights, results, strict=True)
     shares = [
-        Share(outcome, weight * p, result.details[outcome])
-        for weight, result in zip(mix.weights, results, strict=True)
-        for outcome, p in result.items()
+        share._replace(weight=weight * share.weight)
+        for weight, result in weighted
+        for share in result.shares()
     ]
     engines = ", ".join(dict.fromkeys(result.engine for result in results))
     policies = tuple(result.source.policy for result in results)
-    return gathered(
+    return gathered_laws(
         shares, mix.outcomes, Source(repr(mix), engines, policy=policies if any(policies) else None)
     )

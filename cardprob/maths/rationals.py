@@ -59,3 +59,13 @@ def read_integer(text: str) -> int:
     from flint import fmpz
 
     return int(fmpz(text))
+
+
+def simplest(number: int | Fraction) -> int | Fraction:
+    return number.numerator if number.denominator == 1 else number
+
+
+def to_flint(number: int | Fraction) -> Any:
+    from flint import fmpq
+
+    return fmpq(number.numerator, number.denominator)

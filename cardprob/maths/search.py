@@ -8,12 +8,12 @@ from typing import TypeVar
 
 from cardprob.support.errors import TooLarge
 
-Node = TypeVar("Node", bound=Hashable)
+Vertex = TypeVar("Vertex", bound=Hashable)
 
 
 def crawl(
-    starts: Iterable[Node], successors: Callable[[Node], Iterable[Node]], most: float = inf
-) -> dict[Node, Node]:
+    starts: Iterable[Vertex], successors: Callable[[Vertex], Iterable[Vertex]], most: float = inf
+) -> dict[Vertex, Vertex]:
     """Every node that can be reached, nearest first, each with the node from which it was first reached.
 
     A start is reached from itself. Finding more than `most` nodes raises `TooLarge`.
@@ -34,7 +34,7 @@ def crawl(
     return reached_from
 
 
-def leading_to(ends: Iterable[Node], successors: Mapping[Node, Iterable[Node]]) -> dict[Node, Node]:
+def leading_to(ends: Iterable[Vertex], successors: Mapping[Vertex, Iterable[Vertex]]) -> dict[Vertex, Vertex]:
     """The nodes that can reach one of the ends, each with its next node on a shortest way there."""
     predecessors = defaultdict(list)
     for node, targets in successors.items():
@@ -43,7 +43,7 @@ def leading_to(ends: Iterable[Node], successors: Mapping[Node, Iterable[Node]]) 
     return crawl(ends, predecessors.__getitem__)
 
 
-def has_cycle(successors: Mapping[Node, Iterable[Node]]) -> bool:
+def has_cycle(successors: Mapping[Vertex, Iterable[Vertex]]) -> bool:
     try:
         TopologicalSorter(successors).prepare()
     except CycleError:

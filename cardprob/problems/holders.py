@@ -3,9 +3,10 @@
 import array
 import zlib
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import repeat
 from types import CellType, ModuleType
 from typing import Any, NamedTuple
 
@@ -19,6 +20,11 @@ class Holder(NamedTuple):
     name: str
     read: Callable[[], Sequence[Any]]  # the very objects that it holds
     refill: Callable[[Sequence[Any]], None]  # with what `read` once gave
+    keys: Sequence[str] = ()  # a name for each object, where they have their own
+    is_slow: bool = False  # not worth reading often
+
+    def names(self) -> Iterable[str]:
+        return self.keys or repeat(self.name)
 
 
 def contents(cell: CellType) -> list[Any]:
@@ -55,14 +61,15 @@ def of_attribute(name: str, owner: Any, key: str) -> Holder:
     return Holder(name, read, refill)
 
 
-def of_global(scope: dict[str, Any], key: str) -> Holder:
+def of_globals(scope: dict[str, Any], keys: Sequence[str]) -> Holder:
     def refill(values: Sequence[Any]) -> None:
-        if values[0] is ABSENT:
-            del scope[key]
-        else:
-            scope[key] = values[0]
+        for key, value in zip(keys, values, strict=True):
+            if value is ABSENT:
+                scope.pop(key, None)
+            else:
+                scope[key] = value
 
-    return Holder(key, lambda: [scope.get(key, ABSENT)], refill)
+    return Holder("", lambda: list(map(scope.get, keys, repeat(ABSENT))), refill, keys)
 
 
 def of_dict(name: str, items: dict[Any, Any], matters: Callable[[Any, Any], bool] | None = None) -> Holder:
@@ -102,4 +109,4 @@ def of_buffer(name: str, buffer: np.ndarray | bytearray | array.array) -> Holder
         with suppress(TypeError, ValueError):  # it was too long to keep, or has changed its size
             memoryview(buffer).cast("B")[:] = values[0]  # type: ignore[arg-type]
 
-    return Holder(name, read, refill)
+    return Holder(name, read, refill, is_slow=getattr(buffer, "nbytes", 0) > LONG_BUFFER)

@@ -14,13 +14,14 @@ from cardprob.support.inputs import whole
 from cardprob.support.limits import MOST_NESTING, within_limit
 
 from .problem import Dealt, Outcome, Problem
+from .trial import as_problem
 
 
 class Mix(Problem):
     """Picks one of several problems at random, and plays it.
 
     Args:
-        problems: A list of problems, or a dict from each to its weight.
+        problems: A list of problems or trials' functions, or a dict from each to its weight.
         weights: A number for each problem, to which its chance is proportional. By default they are equal.
 
     >>> import cardprob as cp
@@ -31,10 +32,12 @@ class Mix(Problem):
 
     may_decide = True
 
-    def __init__(self, problems: Iterable[Problem], weights: Iterable[Any] | None = None) -> None:
+    def __init__(self, problems: Iterable[Any], weights: Iterable[Any] | None = None) -> None:
         if isinstance(problems, Mapping) and weights is None:
             weights = list(problems.values())
-        self.problems = tuple(problems) if isinstance(problems, Iterable) else ()
+        self.problems: tuple[Problem, ...] = (
+            tuple(map(as_problem, problems)) if isinstance(problems, Iterable) else ()
+        )
         if not self.problems or not all(isinstance(problem, Problem) for problem in self.problems):
             raise BadType("A Mix takes a list of one or more problems. For a built-in, use problem(name).")
         self.depth: int = 1 + max(getattr(problem, "depth", 0) for problem in self.problems)

@@ -92,7 +92,8 @@ class Choose:
         return Choose({rename(name): rename(option) for name, option in self.options})
 
 
-PLAYING, ENDED, CHOOSING = 0, 1, 2
+PLAYING, ENDED, CHOOSING = 0, 1, 2  # a state waits for a card, or is an end, or waits for a decision
+ROLLING, MEASURING = 3, 4  # in a trial, it may also wait for a die, or to be told the size of a pile
 
 
 class Move(NamedTuple):

@@ -8,8 +8,8 @@ from collections import defaultdict, deque
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
-from itertools import repeat
-from operator import is_
+from itertools import compress, repeat
+from operator import is_, is_not
 from types import (
     BuiltinFunctionType,
     CodeType,
@@ -30,6 +30,7 @@ from . import holders
 from .holders import Holder
 
 INSTALLED = tuple({sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")})
+SHORT_TABLE = 2000
 ATOMS = {int, float, complex, bool, str, bytes, type(None), Card, Fraction, range}
 
 Named = tuple[str, Any]  # a value, and how the user would refer to it
@@ -68,7 +69,10 @@ class Surroundings:
         while known < len(self.mentioned):  # a newly mentioned name can lead further
             known = len(self.mentioned)
             self._explore(roots)
-        self._before = [holder.read() for holder in self.holders]
+        self._before = [(holder, holder.read()) for holder in self.holders]
+        self._short = [
+            (holder, held) for holder, held in self._before if not holder.is_slow and len(held) <= SHORT_TABLE
+        ]
 
     def _explore(self, roots: Mapping[str, Any]) -> None:
         self.reached: dict[int, Named] = {}
@@ -88,7 +92,7 @@ class Surroundings:
     def _inside(self, name: str, value: Any) -> Iterator[Named]:
         for holder in self._holders_of(name, value):
             self.holders.append(holder)
-            yield from zip(repeat(holder.name), holder.read())
+            yield from zip(holder.names(), holder.read(), strict=False)
         yield from zip(repeat(name), self._fixed_parts(value))
 
     def _holders_of(self, name: str, value: Any) -> Iterator[Holder]:
@@ -117,7 +121,12 @@ class Surroundings:
         codes = codes_within(function.__code__)
         names = {name: None for code in codes for name in code.co_names}
         self.mentioned.update(names)
-        yield from (holders.of_global(function.__globals__, name) for name in names)
+        scope = function.__globals__
+        yield holders.of_globals(scope, [name for name in names if name in scope])
+        # Most of these are attributes and builtins. One that the code makes a global of will stay one.
+        yield holders.of_globals(scope, [name for name in names if name not in scope])._replace(is_slow=True)
+        if function.__defaults__:
+            yield holders.of_attribute(f"a default of {function.__name__}", function, "__defaults__")
         cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
         yield from (holders.of_cell(name, cell) for name, cell in cells)
 
@@ -135,7 +144,7 @@ class Surroundings:
         if isinstance(value, tuple | frozenset):
             yield from value
         elif isinstance(value, FunctionType) and self.is_users(value):
-            yield from (value.__defaults__, value.__kwdefaults__)
+            yield value.__kwdefaults__
             for code in codes_within(value.__code__):
                 yield from (constant for constant in code.co_consts if constant is not value.__doc__)
                 yield from (sys.modules.get(name) for name in code.co_names if name not in value.__globals__)
@@ -161,21 +170,17 @@ class Surroundings:
             return is_users(value.__name__, self._homes)
         return is_users((value if isinstance(value, type) else type(value)).__module__, self._homes)
 
-    def changed(self) -> list[str]:
-        """The names of what no longer holds what it did."""
-        return list(dict.fromkeys(holder.name for holder, _ in self._differences()))
+    def changed(self, quickly: bool = False) -> list[str]:
+        """The names of what no longer holds what it did. To do it `quickly`, long tables are passed over."""
+        names = []
+        for holder, before in _differences(self._short if quickly else self._before):
+            moved = compress(holder.keys, map(is_not, holder.read(), before))
+            names += list(moved) or [holder.name]
+        return list(dict.fromkeys(names))
 
     def restore(self) -> None:
-        for holder, before in self._differences():
+        for holder, before in _differences(self._before):
             holder.refill(before)
-
-    def _differences(self) -> list[tuple[Holder, Sequence[Any]]]:
-        found = []
-        for holder, before in zip(self.holders, self._before, strict=True):
-            now = holder.read()
-            if len(now) != len(before) or not all(map(is_, now, before)):
-                found.append((holder, before))
-        return found
 
 
 def _attributes_of(name: str, instance: Any) -> Iterator[Holder]:
@@ -191,3 +196,12 @@ def _attributes_of(name: str, instance: Any) -> Iterator[Holder]:
         for key, slot in vars(kind).items():
             if isinstance(slot, MemberDescriptorType) and "__slots__" in vars(kind):
                 yield holders.of_attribute(f"{name}.{key}", instance, key)
+
+
+def _differences(snapshots: list[tuple[Holder, Sequence[Any]]]) -> list[tuple[Holder, Sequence[Any]]]:
+    found = []
+    for holder, before in snapshots:
+        now = holder.read()
+        if len(now) != len(before) or not all(map(is_, now, before)):
+            found.append((holder, before))
+    return found

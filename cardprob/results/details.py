@@ -10,6 +10,7 @@ from cardprob.problems.problem import Outcome
 from .distribution import Distribution, mixture
 
 LENGTH = "deciding card"
+ANY = ...  # in place of an outcome, for the details of a result whose outcomes have no last value
 
 
 @dataclass(frozen=True)

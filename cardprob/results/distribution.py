@@ -12,6 +12,7 @@ from cardprob.support.errors import BadType, BadValue
 from cardprob.support.inputs import function, hashable
 
 from .laws import Law, Listed, whole_weights
+from .unbounded import Unbounded
 from .unlisted import Unlisted
 
 
@@ -129,6 +130,8 @@ def mixture(parts: list[tuple[Any, Distribution]]) -> Distribution:
     if len(parts) == 1:
         return first
     laws = [(weight, part.law) for weight, part in parts]
+    if any(isinstance(law, Unbounded) for _, law in laws):
+        return Distribution(Unbounded(laws), name=first.name)
     if any(isinstance(law, Unlisted) for _, law in laws):
         return Distribution(Unlisted.mixing(laws), name=first.name)
     scales = whole_weights({i: Fraction(w, sum(law.weights.values())) for i, (w, law) in enumerate(laws)})

@@ -5,16 +5,18 @@ from typing import Any
 
 from cardprob.display.numbers import printed
 from cardprob.maths.chain import Chain
-from cardprob.maths.rationals import read_integer
+from cardprob.maths.rationals import read_integer, simplest
+from cardprob.maths.tallied import TalliedChain, TalliedMove, Total
 from cardprob.support.errors import BadValue
 from cardprob.support.files import FilePath, read_text
 
 from .arrival import Arrival
-from .details import LENGTH, Detail, Source
+from .details import ANY, LENGTH, Detail, Source
 from .distribution import Distribution
 from .laws import Listed
 from .result import Result
 from .saving import FORMAT, VERSION, checksum
+from .unbounded import Unbounded
 from .unlisted import Unlisted
 from .values import from_json, read_fraction
 
@@ -50,29 +52,49 @@ def loads(text: str, name: str) -> Result:
 
 
 def _read_result(data: dict[str, Any]) -> Result:
-    chains = [Chain(tuple(tuple(map(tuple, row)) for row in c["moves"]), c["cards"]) for c in data["chains"]]
-    entries = {from_json(entry["outcome"]): entry for entry in data["outcomes"]}
-    weights = {outcome: read_fraction(entry["probability"]) for outcome, entry in entries.items()}
-    details = {outcome: _read_detail(entry, chains) for outcome, entry in entries.items()}
+    reader, declared = _Reader(data), list(map(from_json, data["declared"]))
     choices = {from_json(name): read_fraction(value) for name, value in data["choices"]}
     source = Source(data["problem"], data["engine"], choices)
-    return Result(weights, map(from_json, data["declared"]), details, source)
-
-
-def _read_detail(entry: dict[str, Any], chains: list[Chain]) -> Detail:
-    length = Distribution(_read_length(entry["length"], chains), name=LENGTH) if entry["length"] else None
-    tallies = {from_json(tally["name"]): _read_pairs(tally["values"]) for tally in entry["tallies"]}
-    return Detail(length, {name: Distribution(law, name=printed(name)) for name, law in tallies.items()})
-
-
-def _read_length(data: Any, chains: list[Chain]) -> Any:
-    if isinstance(data, list):
-        return _read_pairs(data)
-    if "mixture" in data:
-        return Unlisted(
-            [(read_integer(p["weight"]), _read_length(p["length"], chains)) for p in data["mixture"]]
+    if whole := data.get("unbounded"):
+        return Result(
+            Unbounded([(1, reader.law(whole["outcomes"]))], declared), (), {ANY: reader.detail(whole)}, source
         )
-    return Arrival(chains[data["chain"]], data["end"], data["limit"])
+    entries = {from_json(entry["outcome"]): entry for entry in data["outcomes"]}
+    weights = {outcome: read_fraction(entry["probability"]) for outcome, entry in entries.items()}
+    return Result(
+        weights, declared, {outcome: reader.detail(entry) for outcome, entry in entries.items()}, source
+    )
+
+
+class _Reader:
+    def __init__(self, data: dict[str, Any]) -> None:
+        self.chains = [
+            Chain(tuple(tuple(map(tuple, row)) for row in c["moves"]), c["cards"]) for c in data["chains"]
+        ]
+        self.tallied = [TalliedChain(map(_read_moves, states)) for states in data.get("tallied chains", [])]
+
+    def detail(self, entry: dict[str, Any]) -> Detail:
+        length = Distribution(self.law(entry["length"]), name=LENGTH) if entry["length"] else None
+        tallies = {from_json(tally["name"]): self.law(tally["values"]) for tally in entry["tallies"]}
+        return Detail(length, {name: Distribution(law, name=printed(name)) for name, law in tallies.items()})
+
+    def law(self, data: Any) -> Any:
+        match data:
+            case {"mixture": parts}:
+                return Unlisted([(read_integer(part["weight"]), self.law(part["length"])) for part in parts])
+            case {"unbounded": parts}:
+                return Unbounded(
+                    [(read_fraction(part["weight"]), self.law(part["values"])) for part in parts]
+                )
+            case {"chain": number, "end": end, "limit": limit}:
+                return Arrival(self.chains[number], end, limit)
+            case {"tallied chain": number, "end": end, "shift": shift}:
+                return Total(self.tallied[number], end, simplest(read_fraction(shift)))
+        return _read_pairs(data)
+
+
+def _read_moves(moves: list[list[Any]]) -> list[TalliedMove]:
+    return [(target, read_fraction(p), simplest(read_fraction(gain))) for target, p, gain in moves]
 
 
 def _read_pairs(pairs: list[list[Any]]) -> Listed:

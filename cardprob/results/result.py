@@ -17,9 +17,11 @@ from cardprob.support.exactness import FirstSpellings
 from cardprob.support.files import FilePath, write_file
 from cardprob.support.inputs import one_of
 
-from .details import LENGTH, Detail, Share, Source, shared_tallies
+from .details import ANY, LENGTH, Detail, Share, Source, shared_tallies
 from .distribution import Distribution, mixture
+from .laws import Listed
 from .saving import dumps
+from .unbounded import Unbounded
 from .unlisted import Unlisted
 
 
@@ -48,9 +50,22 @@ class Result(Distribution):
         source: Source,
     ) -> None:
         super().__init__(weights, outcomes)
-        own = {self.law.own(outcome): detail for outcome, detail in details.items() if outcome in self}
-        self.details = {outcome: own.get(outcome, Detail()) for outcome in self}
+        self.details = {ANY: details.get(ANY, Detail())} if self._is_unbounded else self._own_details(details)
         self.source = source
+
+    @property
+    def _is_unbounded(self) -> bool:
+        return isinstance(self.law, Unbounded)
+
+    def _own_details(self, details: Mapping[Outcome, Detail]) -> dict[Outcome, Detail]:
+        own = {self.law.own(outcome): detail for outcome, detail in details.items() if outcome in self}
+        return {outcome: own.get(outcome, Detail()) for outcome in self}
+
+    def shares(self) -> list[Share]:
+        """The whole, in shares whose outcomes are laws, as `gathered_laws` takes them."""
+        if self._is_unbounded:
+            return [Share(self.law, 1, self.details[ANY])]
+        return [Share(Listed({outcome: 1}), p, self.details[outcome]) for outcome, p in self.items()]
 
     @property
     def engine(self) -> str:
@@ -98,6 +113,10 @@ class Result(Distribution):
         return mixture([(weight, detail.tallies[name]) for weight, detail in parts])
 
     def _parts(self, event: Any) -> list[tuple[int, Detail]]:
+        if self._is_unbounded:
+            if event is not ...:
+                raise BadValue("Where the outcomes have no last value, the length is known only overall.")
+            return [(1, self.details[ANY])]
         weights = self.law.weights if event is ... else self._possible(event)
         return [(weight, self.details[outcome]) for outcome, weight in weights.items()]
 
@@ -131,6 +150,8 @@ class Result(Distribution):
             return super().plot(ax, sample=sample, log=log)
         if sample is not None:
             raise BadValue("A sample counts outcomes, so it cannot be laid over the lengths.")
+        if self._is_unbounded:
+            return self.length().plot(ax, log=log)
         winners = [outcome for outcome in self if outcome != NONE] or list(self)
         return plots.lengths(ax, {o: self.length(o).law.plotted() for o in winners}, self.description, log)
 
@@ -156,6 +177,10 @@ class Result(Distribution):
         return self.description
 
     def _table(self) -> Table:
+        if self._is_unbounded:
+            table = super()._table()
+            table.title = f"{self.description}. {table.title}".rstrip(" .") + "."
+            return table
         columns, kinds = ["outcome", "probability", "1 in N"], {"1 in N": "one-in"}
         rows: list[list[Any]] = [[outcome, p, p] for outcome, p in self.items()]
         if means := self._mean_lengths():
@@ -170,12 +195,13 @@ class Result(Distribution):
         return [Table(["opening option", "value"], self.choices.items(), kinds={"value": "number"})]
 
     def as_text(self, table: Table) -> str:
-        return "\n\n".join([*(t.to_text() for t in [table, *self._choice_tables()]), exact_values(self)])
+        tables = [shown.to_text() for shown in [table, *self._choice_tables()]]
+        return "\n\n".join([*tables, exact_values(self.law.rows()[0])])
 
     def _repr_html_(self) -> str:
         exact = Table(
             ["outcome", "probability"],
-            [(o, Cell(briefly(p), True)) for o, p in self.items()],
+            [(o, Cell(briefly(p), True)) for o, p in self.law.rows()[0].items()],
             kinds={"probability": "fraction"},
         )
         details = f"<details><summary>Exact fractions</summary>{exact.to_html()}</details>"
@@ -192,3 +218,19 @@ def gathered(parts: Iterable[Share], outcomes: Iterable[Outcome], source: Source
             groups[spellings[outcome]].append((weight, detail))
     weights = {outcome: sum(weight for weight, _ in group) for outcome, group in groups.items()}
     return Result(weights, outcomes, {o: Detail.mixed(group) for o, group in groups.items()}, source)
+
+
+def gathered_laws(shares: list[Share], outcomes: Iterable[Outcome], source: Source) -> Result:
+    """As `gathered`, where each share has a law of outcomes in place of one outcome."""
+    if any(isinstance(law, Unbounded) for law, _, _ in shares):
+        overall = Detail.mixed([(weight, detail) for _, weight, detail in shares if weight])
+        return Result(
+            Unbounded([(weight, law) for law, weight, _ in shares], outcomes), (), {ANY: overall}, source
+        )
+    parts = []
+    for law, weight, detail in shares:
+        # Details are known for the share as a whole, and so hold for an outcome only if it is the only one.
+        parts += [
+            Share(outcome, weight * p, detail if len(law) == 1 else Detail()) for outcome, p in law.items()
+        ]
+    return gathered(parts, outcomes, source)

@@ -2,42 +2,47 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from cardprob.maths.chain import Chain
+from cardprob.maths.lookups import Numbering
 from cardprob.maths.rationals import in_full
+from cardprob.maths.tallied import TalliedChain, Total
 from cardprob.problems.problem import Outcome
 
 from .arrival import Arrival
-from .details import Detail, Source
+from .details import ANY, Detail, Source
 from .distribution import Distribution
 from .laws import Law
+from .unbounded import Unbounded
 from .unlisted import Unlisted
 from .values import to_json
 
-FORMAT, VERSION = "cardprob result", 1
+FORMAT, VERSION = "cardprob result", 2
 
 
 def dumps(result: Distribution, details: Mapping[Outcome, Detail], source: Source) -> str:
-    chains: dict[Chain, int] = {}
-    data = {
+    writer = _Writer()
+    data: dict[str, Any] = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": 1,
         "problem": source.description,
         "engine": source.engine,
         "declared": [to_json(outcome) for outcome in result.declared],
-        "outcomes": [
-            {
-                "outcome": to_json(outcome),
-                "probability": in_full(p),
-                **_write_detail(details[outcome], chains),
-            }
-            for outcome, p in result.items()
-        ],
-        "choices": _write_pairs(source.choices),
-        "chains": [{"cards": chain.cards, "moves": chain.moves} for chain in chains],
+        "outcomes": [],
     }
+    if isinstance(result.law, Unbounded):
+        data["unbounded"] = {"outcomes": writer.law(result.law), **writer.detail(details[ANY])}
+    else:
+        data["outcomes"] = [
+            {"outcome": to_json(outcome), "probability": in_full(p), **writer.detail(details[outcome])}
+            for outcome, p in result.items()
+        ]
+    data["choices"] = _write_pairs(source.choices)
+    data["chains"] = [{"cards": chain.cards, "moves": chain.moves} for chain in writer.chains]
+    if writer.tallied:  # otherwise it stays in version 1, which every release opens
+        data |= {"version": VERSION, "tallied chains": list(map(_write_tallied, writer.tallied))}
     return json.dumps(data | {"sha256": checksum(data)}, indent=1)
 
 
@@ -45,30 +50,36 @@ def checksum(data: dict[str, Any]) -> str:
     return hashlib.sha256(json.dumps(data, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
 
 
-def _write_detail(detail: Detail, chains: dict[Chain, int]) -> dict[str, Any]:
-    tallies = [
-        {"name": to_json(name), "values": _write_pairs(values)} for name, values in detail.tallies.items()
-    ]
-    return {
-        "length": None if detail.length is None else _write_length(detail.length.law, chains),
-        "tallies": tallies,
-    }
+class _Writer:
+    """Numbers the chains, so that each is written once however many laws use it."""
+
+    def __init__(self) -> None:
+        self.chains: Numbering[Chain] = Numbering()
+        self.tallied: Numbering[TalliedChain] = Numbering()
+
+    def detail(self, detail: Detail) -> dict[str, Any]:
+        tallies = [
+            {"name": to_json(name), "values": self.law(values.law)} for name, values in detail.tallies.items()
+        ]
+        return {"length": None if detail.length is None else self.law(detail.length.law), "tallies": tallies}
+
+    def law(self, law: Law | Arrival | Total) -> Any:
+        if isinstance(law, Unlisted):
+            return {"mixture": self._weighted(law.components, "length")}
+        if isinstance(law, Unbounded):
+            return {"unbounded": self._weighted(law.ingredients, "values")}
+        if isinstance(law, Arrival):
+            return {"chain": self.chains[law.chain], "end": law.end, "limit": law.limit}
+        if isinstance(law, Total):
+            return {"tallied chain": self.tallied[law.chain], "end": law.end, "shift": in_full(law.shift)}
+        return _write_pairs(law)
+
+    def _weighted(self, parts: Iterable[tuple[Any, Any]], key: str) -> list[dict[str, Any]]:
+        return [{"weight": in_full(weight), key: self.law(part)} for weight, part in parts]
 
 
-def _write_length(length: Law | Arrival, chains: dict[Chain, int]) -> Any:
-    if isinstance(length, Unlisted):
-        return {
-            "mixture": [
-                {"weight": in_full(w), "length": _write_length(part, chains)} for w, part in length.components
-            ]
-        }
-    if isinstance(length, Arrival):
-        return {
-            "chain": chains.setdefault(length.chain, len(chains)),
-            "end": length.end,
-            "limit": length.limit,
-        }
-    return _write_pairs(length)
+def _write_tallied(chain: TalliedChain) -> list[Any]:
+    return [[[target, in_full(p), in_full(gain)] for target, p, gain in moves] for moves in chain.moves]
 
 
 def _write_pairs(values: Mapping[Any, Any]) -> list[list[Any]]:

@@ -13,12 +13,12 @@ from .errors import BadValue
 
 BULKY = 10**5  # bytes
 Piece = TypeVar("Piece")
-Answer = TypeVar("Answer")
+Returned = TypeVar("Returned")
 
 
 def spread(
-    work: Callable[[Piece], Answer], pieces: Iterable[Piece], executor: Executor | None, ahead: int = 256
-) -> Generator[Answer, None, None]:
+    work: Callable[[Piece], Returned], pieces: Iterable[Piece], executor: Executor | None, ahead: int = 256
+) -> Generator[Returned, None, None]:
     """`map(work, pieces)`, with at most `ahead` pieces waiting. Those are cancelled on Ctrl-C."""
     if executor is None:
         yield from map(work, pieces)
@@ -26,7 +26,7 @@ def spread(
     call: tuple[Any, ...] = (work,)
     if not isinstance(executor, ThreadPoolExecutor):
         call = (_run_pickled, _sent_ahead(_pickled(work), executor))
-    waiting: deque[Future[Answer]] = deque()
+    waiting: deque[Future[Returned]] = deque()
     try:
         for piece in pieces:
             with _ctrl_c_deferred():
@@ -40,7 +40,7 @@ def spread(
             future.cancel()
 
 
-def _first_answer(waiting: deque[Future[Answer]]) -> Answer:
+def _first_answer(waiting: deque[Future[Returned]]) -> Returned:
     while True:
         with _ctrl_c_deferred():
             if waiting[0].done() or wait([waiting[0]], timeout=0.05).done:

@@ -17,14 +17,14 @@ from cardprob.support.errors import TooLarge
 from cardprob.support.job import Job
 
 from .orders import NAME
-from .states import StateSpace
+from .states import GameSpace
 
 Successors = dict[int, Counter[int]]  # for each state, the cards (or options) that lead to each other
 FEW_DRAWS = 400  # up to this the walk is quick, and lists every length
 MOST_STATES = 1500
 
 
-def successors_of(space: StateSpace, job: Job, most: float = inf) -> Successors:
+def successors_of(space: GameSpace, job: Job, most: float = inf) -> Successors:
     """Every state that can arise, from the start on. `TooLarge` if there are more than `most`."""
     successors: Successors = {}
 
@@ -36,7 +36,7 @@ def successors_of(space: StateSpace, job: Job, most: float = inf) -> Successors:
         if space.kind[state] == CHOOSING:
             targets.update(target for target, _, _ in space.options(state))
         elif space.kind[state] == PLAYING:
-            for target, count in zip(space.targets(state), space.counts, strict=True):
+            for (target, _, _), count in zip(space.arcs_from(state), space.counts, strict=True):
                 targets[target] += count
         return targets
 
@@ -44,7 +44,7 @@ def successors_of(space: StateSpace, job: Job, most: float = inf) -> Successors:
     return successors
 
 
-def chain_of(successors: Successors, start: int, space: StateSpace) -> tuple[Chain, list[int]]:
+def chain_of(successors: Successors, start: int, space: GameSpace) -> tuple[Chain, list[int]]:
     """The chain from `start`, and the game's state behind each of its own."""
     states = list(crawl([start], successors.__getitem__))
     number = {state: i for i, state in enumerate(states)}
@@ -54,26 +54,31 @@ def chain_of(successors: Successors, start: int, space: StateSpace) -> tuple[Cha
     return Chain(tuple(moves), sum(space.counts)), states
 
 
-def endless(chain: Chain, states: list[int], space: StateSpace) -> list[Share]:
-    """Each end's chance of ever coming. What is left over is play that never ends."""
+def endless(chain: Chain, states: list[int], space: GameSpace) -> list[Share]:
+    """Each end's chance of ever coming, where its state holds its tallies."""
     shares = []
     for end in chain.ends:
         outcome, values = space.ending(states[end])
         tallies = zip(space.game.tallies, values, strict=True)
         certain = {name: Distribution({value: 1}, name=printed(name)) for name, value in tallies}
-        shares.append(Share(outcome, chain.moment(end, 0), Detail(_length(chain, end, None), certain)))
+        shares.append(Share(outcome, chain.moment(end, 0), Detail(length_of(chain, end, None), certain)))
+    return with_never_ending(shares, chain)
+
+
+def with_never_ending(shares: list[Share], chain: Chain) -> list[Share]:
+    """The shares of the ends, and what is left over if some play never ends."""
     can_end = leading_to(chain.ends, {state: dict(moves) for state, moves in enumerate(chain.moves)})
-    if len(can_end) < len(states):
-        shares.append(Share(NONE, 1 - sum(share.weight for share in shares), Detail()))
+    if len(can_end) < len(chain.moves):
+        shares = [*shares, Share(NONE, 1 - sum(share.weight for share in shares), Detail())]
     check_total((share.weight for share in shares), 1, NAME)
     return shares
 
 
-def _length(chain: Chain, end: int, limit: int | None) -> Distribution:
+def length_of(chain: Chain, end: int, limit: int | None) -> Distribution:
     return Distribution(Unlisted([(1, Arrival(chain, end, limit))]), name=LENGTH)
 
 
-def long_run(space: StateSpace, draws: int, job: Job) -> list[Share] | None:
+def long_run(space: GameSpace, draws: int, job: Job) -> list[Share] | None:
     """The outcomes after many draws, in time that follows the answer's size. None if the walk is better."""
     if draws <= FEW_DRAWS or space.game.tallies or not space.is_chain:
         return None
@@ -86,7 +91,7 @@ def long_run(space: StateSpace, draws: int, job: Job) -> list[Share] | None:
     chain, states = chain_of(successors, space.start[0], space)
     job.afford(draws * chain.cards.bit_length() * (len(states) + 2) * 2, "Holding the answer's digits")
     shares = [
-        Share(space.ending(states[end])[0], weight, Detail(_length(chain, end, draws)))
+        Share(space.ending(states[end])[0], weight, Detail(length_of(chain, end, draws)))
         for end, weight in zip(chain.ends, chain.weight_by(draws, chain.ends), strict=True)
     ]
     finishing = defaultdict(list)

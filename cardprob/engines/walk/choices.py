@@ -1,8 +1,10 @@
 """Optimal play over a walk: values backwards from the last card, then only the best options forwards."""
 
+from bisect import bisect_left
 from collections.abc import Collection
 from fractions import Fraction
 from math import lcm
+from operator import attrgetter
 from random import Random
 
 import numpy as np
@@ -12,12 +14,11 @@ from cardprob.problems.moves import ENDED
 from cardprob.support.exactness import Exact, exact_numbers
 from cardprob.support.job import Job
 
-from .levels import Level
-from .orders import later_draws
-from .states import StateSpace
+from .levels import Level, later_ways
+from .states import GameSpace
 
 
-def worths_of(ends: Collection[int], space: StateSpace) -> dict[int, Exact]:
+def worths_of(ends: Collection[int], space: GameSpace) -> dict[int, Exact]:
     outcomes = [space.ending(end)[0] for end in ends]
     return dict(
         zip(ends, exact_numbers("Under Choose, which maximises its mean, an outcome", outcomes), strict=True)
@@ -27,8 +28,8 @@ def worths_of(ends: Collection[int], space: StateSpace) -> dict[int, Exact]:
 class Valuation:
     """The value of every situation of a walk under the best play, as integers over one scale a level."""
 
-    def __init__(self, levels: list[Level], space: StateSpace, job: Job) -> None:
-        self.levels, self.later = levels, later_draws(space, levels[-1].drawn)
+    def __init__(self, levels: list[Level], space: GameSpace, job: Job) -> None:
+        self.levels, self.later = levels, later_ways(levels)
         ends = {
             s
             for level in levels
@@ -39,7 +40,9 @@ class Valuation:
         self.scale = lcm(*(value.denominator for value in worths.values()))
         scaled = np.zeros(len(space.states), object)
         scaled[list(worths)] = [int(value * self.scale) for value in worths.values()]
-        self.values = [scaled[level.situations.state] * self.later[level.drawn] for level in levels]
+        self.values = [
+            scaled[level.situations.state] * later for level, later in zip(levels, self.later, strict=True)
+        ]
         self.best = [np.ones(len(level.source), bool) for level in levels]
         value_bytes = self.later[0].bit_length() // 7 + 60
         for depth in reversed(range(1, len(levels))):
@@ -70,7 +73,7 @@ class Valuation:
             level, below = self.levels[depth], marks
             states, which = np.unique(level.situations.state, return_inverse=True)
             worths = np.array([random.getrandbits(256) for _ in states], object)
-            marks = worths[which] * self.later[level.drawn]
+            marks = worths[which] * self.later[depth]
             if depth + 1 < len(self.levels):
                 after, best = self.levels[depth + 1], self.best[depth + 1]
                 terms, firsts = below[after.target] * after.ways, run_starts(after.source)
@@ -91,7 +94,10 @@ class Valuation:
                 )
             }
         value = self._by_drawn[drawn].get((state, left.tobytes()))
-        return None if value is None else Fraction(value, self.scale * self.later[drawn])
+        if value is None:
+            return None
+        depth = bisect_left(self.levels, drawn, key=attrgetter("drawn"))
+        return Fraction(value, self.scale * self.later[depth])
 
     def followed(self) -> list[Level]:
         """The walk with only the best options, and the situations that they reach."""
@@ -102,7 +108,11 @@ class Valuation:
                 break
             reached, target = np.unique(level.target[edges], return_inverse=True)
             source, situations = number[level.source[edges]], level.situations.take(reached)
-            kept.append(Level(source, target, level.ways[edges], level.gain[edges], situations, level.drawn))
+            kept.append(
+                Level(
+                    source, target, level.ways[edges], level.gain[edges], situations, level.drawn, level.scale
+                )
+            )
             number = np.full(len(level.situations.state), -1)
             number[reached] = np.arange(len(reached))
         return kept

@@ -14,7 +14,7 @@ from cardprob.support.errors import BadValue
 
 from .chains import Successors
 from .choices import worths_of
-from .states import StateSpace
+from .states import GameSpace
 
 Plan = dict[int, int]  # the state chosen at each decision
 
@@ -25,7 +25,7 @@ class EndlessPolicy:
     The first listed wins a tie, unless play would then never end.
     """
 
-    def __init__(self, successors: Successors, space: StateSpace) -> None:
+    def __init__(self, successors: Successors, space: GameSpace) -> None:
         self._space = space
         self._links, plan = _sure_to_end(successors, space)
         if space.start[0] not in self._links:
@@ -91,7 +91,7 @@ class EndlessPolicy:
         }
 
 
-def _sure_to_end(successors: Successors, space: StateSpace) -> tuple[Successors, Plan]:
+def _sure_to_end(successors: Successors, space: GameSpace) -> tuple[Successors, Plan]:
     """The states from which some play is sure to end, their moves among them, and such a plan."""
     while True:
         nearer = _reaching(successors, space)
@@ -105,6 +105,6 @@ def _sure_to_end(successors: Successors, space: StateSpace) -> tuple[Successors,
         successors = kept
 
 
-def _reaching(successors: Successors, space: StateSpace) -> dict[int, int]:
+def _reaching(successors: Successors, space: GameSpace) -> dict[int, int]:
     """The states that can reach an end, each with a next state on a shortest way there."""
     return leading_to([state for state in successors if space.kind[state] == ENDED], successors)

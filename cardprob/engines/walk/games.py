@@ -5,7 +5,7 @@ from copy import copy
 from dataclasses import replace
 from typing import Any
 
-from cardprob.engines.endings import counted
+from cardprob.engines.endings import Ending, counted
 from cardprob.maths.lookups import Memo
 from cardprob.maths.search import has_cycle
 from cardprob.problems.game import Game
@@ -19,10 +19,11 @@ from cardprob.support.job import Job
 from .carrying import carrying
 from .chains import chain_of, endless, long_run, successors_of
 from .choices import Valuation
+from .endless_tallies import with_unbounded_tallies
 from .levels import Level, Walk
-from .orders import NAME, endings
+from .orders import NAME, arrivals
 from .policy import BestPolicy
-from .states import AsWritten, StateSpace, labels_in
+from .states import AsWritten, GameSpace, labels_in
 from .symmetry import StandardNames
 from .symmetry_check import SymmetryCheck, Unproved
 
@@ -60,43 +61,53 @@ class _Solver:
         walk = Walk(space, job)
         levels = walk.levels()
         if space.has_choices:
-            walk, values = self._valued(walk, levels)
-            self._note_policy(BestPolicy(walk, values))
+            walk, space, values = self._valued(walk, space, levels)
+            self._note_policy(BestPolicy(walk, space, values))
             levels = values.followed()
-        return counted(endings(levels, walk.space, job), game.outcomes, game.tallies, self.source)
+        endings = []
+        for end, drawn, gains, weight in arrivals(levels, space, job):
+            outcome, tallies = space.ending(end, gains)
+            endings.append(Ending(outcome, drawn, weight, tallies))
+        return counted(endings, game.outcomes, game.tallies, self.source)
 
-    def _merged(self, rule: Rule) -> StateSpace:
+    def _merged(self, rule: Rule) -> GameSpace:
         """The rule's states, merged by symmetry if the game has it."""
         if not self.game.symmetric:
             return self._unmerged(rule)
         self.namings.append(StandardNames(rule, labels_in(self.game.deck)))
-        return StateSpace(self.game, rule, self.namings[-1], self.job)
+        return GameSpace(self.game, rule, self.namings[-1], self.job)
 
-    def _unmerged(self, rule: Rule) -> StateSpace:
-        return StateSpace(self.game, rule, AsWritten(), self.job)
+    def _unmerged(self, rule: Rule) -> GameSpace:
+        return GameSpace(self.game, rule, AsWritten(), self.job)
 
     def _scored_rule(self) -> Rule:
         """The rule whose states hold all that an outcome, and so a decision, depends on."""
         return carrying(self.rule) if self.game.tallies else self.rule
 
-    def _valued(self, walk: Walk, levels: list[Level]) -> tuple[Walk, Valuation]:
+    def _valued(self, walk: Walk, space: GameSpace, levels: list[Level]) -> tuple[Walk, GameSpace, Valuation]:
         if self.game.tallies:
-            walk = Walk(self._merged(self._scored_rule()), self.job)
+            space = self._merged(self._scored_rule())
+            walk = Walk(space, self.job)
             levels = walk.levels()
-        values = Valuation(levels, walk.space, self.job)
+        values = Valuation(levels, space, self.job)
         reorders = self.check and (self.check.reorders or any(naming.reorders for naming in self.namings))
         if not (reorders and values.ties_matter()):
-            return walk, values
-        walk = Walk(self._unmerged(self._scored_rule()), self.job)
+            return walk, space, values
+        space = self._unmerged(self._scored_rule())
+        walk = Walk(space, self.job)
         try:
-            return walk, Valuation(walk.levels(), walk.space, self.job)
+            return walk, space, Valuation(walk.levels(), space, self.job)
         except TooLarge as error:
             raise TooLarge(
                 f"Symmetry cannot be used, since the order of some tied options matters. {error}"
             ) from None
 
-    def _endless(self, space: StateSpace) -> Result:
+    def _endless(self, space: GameSpace) -> Result:
         game = self.game
+        if game.tallies and not space.has_choices:
+            chained = space if space.is_chain else self._unmerged(self.rule)
+            if result := with_unbounded_tallies(chained, self.source, self.job):
+                return result
         if game.tallies or not space.is_chain or (game.symmetric and space.has_choices):
             space = self._unmerged(self._scored_rule())
         successors, start = successors_of(space, self.job), space.start[0]

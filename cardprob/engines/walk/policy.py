@@ -8,15 +8,16 @@ from cardprob.problems.moves import CHOOSING, ENDED, Decision, Move
 
 from .choices import Valuation, worths_of
 from .levels import Walk
+from .states import GameSpace
 
 
 class BestPolicy:
     """The best play: a function from a `Decision` to the name of an option. The first listed wins a tie."""
 
-    def __init__(self, walk: Walk, values: Valuation) -> None:
-        self._walk, self._known = walk, [values]
+    def __init__(self, walk: Walk, space: GameSpace, values: Valuation) -> None:
+        self._walk, self._space, self._known = walk, space, [values]
         self._classes = {
-            walk.space.labels[label]: i for i, labels in enumerate(walk.classes) for label in labels
+            space.labels[label]: i for i, labels in enumerate(walk.steps.classes) for label in labels
         }
         self._answers: dict[Any, dict[Any, Fraction]] = {}
 
@@ -26,7 +27,7 @@ class BestPolicy:
 
     def values(self, decision: Decision) -> dict[Any, Fraction]:
         """The expected outcome of each option, with the best play after it."""
-        space, left, drawn = self._walk.space, self._walk.whole_deck(), len(decision.seen)
+        space, left, drawn = self._space, self._walk.steps.whole_deck(), len(decision.seen)
         if not space.game.replace:
             for card in decision.seen:
                 left[0, self._classes[card]] -= 1
@@ -38,10 +39,10 @@ class BestPolicy:
         return dict(self._answers[key])
 
     def _value(self, move: Move, left: Array, drawn: int) -> Fraction:
-        walk, space = self._walk, self._walk.space
+        walk, space = self._walk, self._space
         if move.kind == CHOOSING:
             return max(self._value(inner, left, drawn) for inner in space.rule.options(move.state).values())
-        start = walk.begin(space.enter(move), left.copy())
+        start = walk.steps.begin(space.enter(move), left.copy())
         state, cards = int(start.reached.state[0]), start.reached.left[0]
         if move.kind == ENDED:
             return Fraction(worths_of([state], space)[state])
@@ -57,4 +58,4 @@ class BestPolicy:
         return None
 
     def __repr__(self) -> str:
-        return f"the best policy for {self._walk.space.game!r}"
+        return f"the best policy for {self._space.game!r}"

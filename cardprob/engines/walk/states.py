@@ -1,6 +1,6 @@
-"""A game's states and moves, numbered as they arise."""
+"""The states and moves of a Game."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from math import gcd
 from typing import Protocol
@@ -9,7 +9,8 @@ import numpy as np
 
 from cardprob.cards.deck import Deck, Label
 from cardprob.maths.arrays import Array
-from cardprob.maths.lookups import Memo, Numbering
+from cardprob.maths.lookups import Memo
+from cardprob.maths.multisets import multisets
 from cardprob.problems.game import Game
 from cardprob.problems.moves import CHOOSING, ENDED, PLAYING, Gain, Move, State
 from cardprob.problems.problem import Outcome
@@ -17,10 +18,9 @@ from cardprob.problems.rule import Rule
 from cardprob.support.job import Job
 from cardprob.support.mutation import can_change, unchanging
 
-UNASKED = -1
-STATE_BYTES = 300
+from .space import UNASKED, Arc, Classes, Space, narrowed
 
-Arc = tuple[int, int, int]  # a move in numbers: its target state, its gain, and its renaming of the labels
+STATE_BYTES = 300
 
 
 class Naming(Protocol):
@@ -47,22 +47,19 @@ class AsWritten:
         return left
 
 
-class StateSpace:
-    """Asks the rule for each move once, and only when the move can arise."""
+class GameSpace(Space):
+    """One pile, from which every state draws. A transfer is a renaming of the labels."""
 
     def __init__(self, game: Game, rule: Rule, naming: Naming, job: Job) -> None:
-        self.game, self.rule, self.naming, self.job = game, rule, naming, job
+        super().__init__(len(rule.start.gain), job)
+        self.game, self.rule, self.naming = game, rule, naming
+        self.limit, self.replace = game.limit, game.replace
         self.labels = labels_in(game.deck)
         self.counts = [game.deck.counts[label] for label in self.labels]
         if game.replace:  # only proportions matter, and small ones keep the integers short
             self.counts = [count // gcd(*self.counts) for count in self.counts]
-        self.states: list[State] = []
-        self.gains: Numbering[Gain] = Numbering({(0,) * len(rule.start.gain): 0})
-        self.kind = np.zeros(16, np.int8)
-        self.has_choices = False
         self.options = Memo(self._options)
-        self._arcs = np.full((16, len(self.labels), 3), UNASKED, np.int32)  # by state and label
-        self._numbers: list[dict[Hashable, int]] = [{}, {}, {}]  # by kind
+        self._allow_labels(len(self.labels))
         self._sized = 0
         self.start = self.enter(rule.start)
 
@@ -74,31 +71,6 @@ class StateSpace:
     def enter(self, move: Move) -> Arc:
         state, renaming = self.naming.standard(move)
         return self._number(move.kind, state), self.gains[move.gain], renaming
-
-    def _number(self, kind: int, state: State) -> int:
-        number = self._numbers[kind].setdefault(state, len(self.states))
-        if number == len(self.states):
-            if number == len(self.kind):
-                self.job.afford(2 * self._arcs.nbytes, "The table of moves")
-                self.kind = np.append(self.kind, np.zeros_like(self.kind))
-                self._arcs = np.concatenate([self._arcs, np.full_like(self._arcs, UNASKED)])
-            self.states.append(state)
-            self.kind[number] = kind
-            self.has_choices |= kind == CHOOSING
-        return number
-
-    def arcs(self, states: Array, labels: Array) -> Array:
-        """The arc for each of these pairs."""
-        found = self._arcs[states, labels]
-        unasked = found[:, 0] == UNASKED
-        if not unasked.any():
-            return found
-        pairs = np.unique(states[unasked].astype(np.int64) * len(self.labels) + labels[unasked])
-        self.job.afford(150 * len(pairs), "Holding the game's states")
-        new_states, new_labels = np.divmod(pairs, len(self.labels))
-        answers = self._asked(new_states.tolist(), new_labels.tolist())
-        self._arcs[new_states, new_labels] = answers
-        return self._arcs[states, labels]
 
     def _asked(self, states: list[int], labels: Iterable[int]) -> list[Arc]:
         move = self.rule.move
@@ -112,12 +84,37 @@ class StateSpace:
             arcs.append(self.enter(move(self.states[state], self.labels[label])))
         return arcs
 
-    def targets(self, state: int) -> list[int]:
-        """The state that each label leads to, when all can arise."""
+    def arcs_from(self, state: int) -> list[Arc]:
+        """Where each label leads, when all can arise."""
         if self._arcs[state, 0, 0] == UNASKED:
             arcs = self._asked([state] * len(self.labels), range(len(self.labels)))
             self._arcs[state] = arcs
-        return self._arcs[state, :, 0].tolist()
+        return self._arcs[state].tolist()
+
+    def classes(self, so_far: Classes) -> Classes:
+        labels = list(range(len(self.labels)))
+        return so_far or ([[label] for label in labels] if self.game.symmetric or not labels else [labels])
+
+    def first_left(self, classes: Classes) -> Array:
+        return narrowed(
+            np.array([[sum(self.counts[label] for label in labels) for labels in classes]], np.int64)
+        )
+
+    def transferred(self, left: Array, transfers: Array, classes: Classes) -> Array:
+        return self.naming.renamed(left, transfers)
+
+    def room(self, classes: Classes, drawn: int, levels: int) -> list[float]:
+        if self.replace:
+            return [1] * levels
+        now, *later = multisets(self.first_left(classes)[0].tolist(), drawn + levels)[drawn:]
+        return [min(hands, now << 60) / now for hands in later]
+
+    def branches(self, state: int) -> tuple[list[Arc], Sequence[int]]:
+        options = self.options(state)
+        return options, [1] * len(options)
+
+    def settled(self, state: int, cards: int) -> Arc:
+        return self.finish(state), 0, 0
 
     def _options(self, state: int) -> list[Arc]:
         """The arcs that take no card: a decision's options, or else the one that stays put."""

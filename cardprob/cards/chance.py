@@ -1,0 +1,161 @@
+"""Where the randomness of one play comes from: real luck, a seeded stream, or an engine's list of answers."""
+
+import inspect
+import random
+from bisect import bisect_right
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from itertools import accumulate, zip_longest
+from typing import Any, NoReturn, Protocol
+
+from cardprob.support.errors import BadValue, blamed
+
+LONGEST_PLAY = 2 * 10**6  # random events, after which a play is taken to be endless
+TRAIL = 60  # the latest events, which an error shows
+
+# The standard generator's own methods, taken before any is intercepted.
+METHODS = {
+    name: method
+    for name, method in inspect.getmembers(random.Random, inspect.isroutine)
+    if not name.startswith("_") or name == "_randbelow"
+}
+Unwatched = type("Unwatched", (random.Random,), METHODS)  # a generator that is never intercepted
+
+
+class Halt(BaseException):
+    """Ends a play early. It is no Exception, so that the trial's own handlers let it pass."""
+
+
+class Stack(Protocol):
+    """The cards of a pile. Each is known by the place of its label."""
+
+    chance: "Chance"
+
+    def size(self) -> int: ...
+
+    def take(self, cards: int) -> Sequence[int] | None:
+        """So many random cards, in order of place. None if there are too few, and then none is taken."""
+
+    def burn(self, cards: int) -> bool:
+        """Whether there were so many to discard."""
+
+    def add(self, counts: Sequence[int]) -> None: ...
+
+
+class Chance:
+    """One play's luck, from a generator of random numbers. The engines' subclasses supply it otherwise."""
+
+    is_exact = False
+
+    def __init__(self, generator: Any) -> None:
+        self.generator = generator
+        self.trail: deque[Any] = deque(maxlen=TRAIL)
+        self.events = 0
+        self.halted: Any = None  # why the play was ended early
+
+    def stack(self, counts: Sequence[int]) -> Stack:
+        return Counted(self, counts)
+
+    def hand(self, counts: Sequence[int], cards: int) -> Sequence[int]:
+        """The places of so many random cards."""
+        bounds = list(accumulate(counts))
+        if cards == 1:
+            return (bisect_right(bounds, self.generator.randrange(bounds[-1])),)
+        return sorted(bisect_right(bounds, card) for card in self.generator.sample(range(bounds[-1]), cards))
+
+    def call(self, name: str, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        """What the trial gets from the method of `random` with this name."""
+        if name == "seed":
+            return None
+        result = getattr(self.generator, name)(*arguments, **keywords)
+        self.note(result if result is not None else f"({name})")
+        return result
+
+    def note(self, event: Any) -> None:
+        self.trail.append(event)
+        self.events += 1
+        if self.events > LONGEST_PLAY:
+            self.halt(
+                BadValue(f"A play was still going after {LONGEST_PLAY:,} random events. It may never end.")
+            )
+
+    def halt(self, reason: Any) -> NoReturn:
+        """End the play with an outcome, or with an error to raise. A bare `except:` cannot undo this."""
+        if self.halted is None:
+            self.halted = reason
+        raise Halt
+
+    def play(self, function: Callable[[], Any]) -> Any:
+        """What the function gives under this chance, or the reason for which it was halted."""
+        previous = CURRENT.set(self)
+        try:
+            outcome = function()
+        except Halt:
+            pass
+        except Exception as error:
+            if self.halted is None:
+                raise blamed(error, self._history())  # noqa: B904
+        finally:
+            CURRENT.reset(previous)
+        if isinstance(self.halted, Exception):
+            raise self.halted
+        return outcome if self.halted is None else self.halted
+
+    def _history(self) -> str:
+        if not self.trail:
+            return "in the trial, before any card or random number"
+        earlier = "..., " if self.events > len(self.trail) else ""
+        return (
+            f"in the trial, after these cards and random numbers: {earlier}{', '.join(map(repr, self.trail))}"
+        )
+
+
+class _Real(Chance):
+    """Outside `solve` and `simulate`, piles follow the `random` module, and so `random.seed`."""
+
+    def note(self, event: Any) -> None:
+        pass
+
+
+REAL = _Real(random)
+CURRENT: ContextVar[Chance] = ContextVar("chance", default=REAL)  # each thread has its own
+
+
+@contextmanager
+def real_chance() -> Iterator[None]:
+    """For work that a trial may start, but whose own random numbers are no part of that trial."""
+    previous = CURRENT.set(REAL)
+    try:
+        yield
+    finally:
+        CURRENT.reset(previous)
+
+
+class Counted:
+    """The plain stack: a count for each label."""
+
+    def __init__(self, chance: Chance, counts: Sequence[int]) -> None:
+        self.chance, self.counts = chance, list(counts)
+
+    def size(self) -> int:
+        return sum(self.counts)
+
+    def take(self, cards: int) -> Sequence[int] | None:
+        if cards > self.size():
+            return None
+        places = self.chance.hand(self.counts, cards)
+        for place in places:
+            self.counts[place] -= 1
+        return places
+
+    def burn(self, cards: int) -> bool:
+        return self.take(cards) is not None
+
+    def add(self, counts: Sequence[int]) -> None:
+        self.counts = summed(self.counts, counts)
+
+
+def summed(counts: Sequence[int], more: Sequence[int]) -> list[int]:
+    return [a + b for a, b in zip_longest(counts, more, fillvalue=0)]

@@ -1,0 +1,120 @@
+"""A shuffled pile, which a trial draws from."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NoReturn
+
+from cardprob.support.errors import BadType, BadValue
+from cardprob.support.inputs import hashable, whole
+from cardprob.support.limits import MOST_DEALT
+
+from .chance import CURRENT, REAL, Stack
+
+
+class EmptyPile(BadValue, IndexError):
+    """More cards were wanted than the pile holds."""
+
+
+class Pile:
+    """Cards in a random order, for use inside a trial. `deck.shuffled()` makes one, and `len` counts it.
+
+    Args:
+        deck: The cards.
+
+    >>> from cardprob import Deck
+    >>> pile = Deck({"a": 2, "b": 1}).shuffled()
+    >>> pile.deal(3), len(pile)
+    (('a', 'a', 'b'), 0)
+    """
+
+    __slots__ = ("deck", "labels", "stack")
+
+    def __init__(self, deck: Any) -> None:
+        if not hasattr(deck, "shuffled"):
+            raise BadType(f"A pile is made from a Deck, with deck.shuffled(), not from {deck!r}.")
+        if deck.symbolic:
+            raise BadValue("A deck whose counts are symbols cannot be shuffled.")
+        self.deck = deck
+        self.labels: tuple[Any, ...] = deck.labels  # the deck's, then any others that are shuffled in
+        self.stack = CURRENT.get().stack(deck.sizes)
+
+    def draw(self) -> Any:
+        """Take the top card, and give its label."""
+        label = self.labels[self._take(1)[0]]
+        self.stack.chance.note(label)
+        return label
+
+    def deal(self, n: int) -> tuple[Any, ...]:
+        """Take `n` cards, as a hand with no order of its own: a tuple of labels in the deck's order."""
+        hand = tuple(map(self.labels.__getitem__, self._take(_cards("deal", n))))
+        self.stack.chance.note(hand)
+        return hand
+
+    def burn(self, n: int = 1) -> None:
+        """Discard `n` cards unseen."""
+        if not self._own_stack().burn(_cards("burn", n)):
+            raise _too_few(n)
+
+    def shuffle_in(self, cards: Any) -> None:
+        """Put cards into the pile, and shuffle it.
+
+        Args:
+            cards: A list of labels, a dict of counts, or one label. They need not have come from this pile.
+        """
+        stack, counts = self._own_stack(), Counter[int]()
+        for label, count in self._listed(cards):
+            counts[self._place(label)] += whole(f"The count of {label!r}", count)
+        stack.add([counts[place] for place in range(len(self.labels))])
+
+    def _listed(self, cards: Any) -> Iterable[tuple[Any, int]]:
+        is_label = cards in self.deck.counts or (isinstance(cards, str) and cards in self.labels)
+        if is_label or not isinstance(cards, Iterable):
+            return [(cards, 1)]
+        if isinstance(cards, str):
+            return [(label, 1) for label in self.deck.order(cards, replace=True)]
+        return cards.items() if isinstance(cards, Mapping) else [(label, 1) for label in cards]
+
+    def _place(self, label: Any) -> int:
+        if hashable("A label", label) not in self.labels:
+            found = self.deck.spelling.find(label) if self.deck.playing_cards else None
+            if found:  # a playing card, in a deck that has been relabelled
+                return self.labels.index(found[0])
+            self.labels += (label,)
+        return self.labels.index(label)
+
+    def _take(self, cards: int) -> Sequence[int]:
+        places = self._own_stack().take(cards) if cards else ()
+        if places is None:
+            raise _too_few(cards)
+        return places
+
+    def _own_stack(self) -> Stack:
+        chance = CURRENT.get()
+        if self.stack.chance is not chance and chance is not REAL:
+            chance.halt(
+                BadValue(
+                    "A pile that was shuffled outside the trial is used in it. Call deck.shuffled() inside."
+                )
+            )
+        return self.stack
+
+    def __len__(self) -> int:
+        return self._own_stack().size()
+
+    def __iter__(self) -> NoReturn:
+        raise BadType("A pile lies face down. Use pile.draw() while len(pile), or pile.deal(len(pile)).")
+
+    def __reduce__(self) -> NoReturn:
+        raise BadType("A pile cannot be copied or pickled, since its order is settled only as it is drawn.")
+
+    def __repr__(self) -> str:
+        return "<a shuffled pile>"
+
+
+def _cards(verb: str, n: Any) -> int:
+    return n if type(n) is int and 0 <= n <= MOST_DEALT else whole(f"The cards to {verb}", n, 0, MOST_DEALT)
+
+
+def _too_few(cards: int) -> EmptyPile:
+    lack = "is empty" if cards == 1 else f"has fewer than {cards} cards left"
+    return EmptyPile(f"The pile {lack}. Test len(pile) first, or put cards back with pile.shuffle_in.")

@@ -1,0 +1,91 @@
+"""The plain engine: it plays every path of a trial, one by one, and merges nothing."""
+
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from fractions import Fraction
+from math import comb, prod
+
+from cardprob.engines.endings import check_total
+from cardprob.problems.problem import Outcome
+from cardprob.problems.trial import Trial
+from cardprob.results.details import Source
+from cardprob.results.result import Result
+from cardprob.support.errors import TooLarge
+from cardprob.support.exactness import Exact
+from cardprob.support.job import Job
+
+from .exact_random import SPARE, ExactChance, Odds, weights_of
+from .guards import check_by_simulation, meeting_condition, refuse_changes, two_results, watched
+
+NAME = "replay"
+DEEPEST = 1000  # picks in one path
+PICK_BYTES = 500  # a pick holds no memory, but is charged as if it did, so that one budget bounds the time
+
+
+class _Path(ExactChance):
+    """Follows some picks, and takes the first option at each one after those."""
+
+    def __init__(self, picks: list[int], floats: dict[float, Exact]) -> None:
+        super().__init__(floats)
+        self.picks = picks
+        self.odds: list[Sequence[int]] = []
+
+    def choose(self, odds: Odds) -> int:
+        if self.halted is not None:  # a bare `except:` has caught the halt, so let the play run out
+            return SPARE.randrange(len(weights_of(odds)))
+        if len(self.odds) == DEEPEST:
+            self.halt(
+                TooLarge(
+                    f"A play goes past {DEEPEST:,} random picks, and this engine follows each to its end."
+                )
+            )
+        if len(self.odds) == len(self.picks):
+            self.picks.append(0)
+        self.odds.append(weights_of(odds))
+        return self.picks[len(self.odds) - 1]
+
+    def hand(self, counts: Sequence[int], cards: int) -> Sequence[int]:
+        """Settle how many cards of each label it holds, a label at a time."""
+        if cards == 1:
+            return (self.pick_weighted(counts),)
+        places: list[int] = []
+        later = sum(counts)
+        for place, count in enumerate(counts):
+            later, wanted = later - count, cards - len(places)
+            ways = [comb(count, n) * comb(later, wanted - n) for n in range(wanted + 1)]
+            places += [place] * self.pick_weighted(ways)
+        return places
+
+    def chance(self) -> Fraction:
+        ways = prod(odds[pick] for odds, pick in zip(self.odds, self.picks, strict=True))
+        return Fraction(ways, prod(map(sum, self.odds)))
+
+    def following(self) -> list[int] | None:
+        """The picks of the next path, as on an odometer. None after the last."""
+        for i in reversed(range(len(self.picks))):
+            if self.picks[i] + 1 < len(self.odds[i]):
+                return [*self.picks[:i], self.picks[i] + 1]
+        return None
+
+
+def solve_by_every_path(trial: Trial, job: Job) -> Result:
+    chances: dict[Outcome, Fraction] = defaultdict(Fraction)
+    floats: dict[float, Exact] = {}
+    picks: list[int] | None = []
+    paths, work, started = 0, 0, time.monotonic()
+    with watched(trial) as surroundings:
+        while picks is not None:
+            path = _Path(picks, floats)
+            outcome = path.play(trial.once)
+            refuse_changes(surroundings, quickly=True)
+            if len(path.odds) < len(picks):
+                raise two_results()
+            chances[outcome] += path.chance()
+            picks, paths, work = path.following(), paths + 1, work + len(path.odds) + 5
+            job.afford(PICK_BYTES * work, "Playing every path")
+            job.report("Replaying", paths, 0)
+        check_total(chances.values(), 1, NAME)
+        result = Result(meeting_condition(chances), (), {}, Source(repr(trial), NAME))
+        check_by_simulation(trial, result, time.monotonic() - started)
+    return result

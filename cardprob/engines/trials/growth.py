@@ -1,0 +1,139 @@
+"""Telling which of a trial's variables make it too large, and noticing early one that grows without end."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import chain, cycle, islice, pairwise
+from typing import Any
+
+from cardprob.problems.moves import MEASURING, ROLLING
+from cardprob.support.errors import TooLarge
+
+from .checkpoints import Site
+from .frames import Program
+from .nodes import Explorer, Node
+from .runs import Answer, Question, Run
+from .simplifying import EACH, FRAME
+
+LONGEST = 20_000  # random events in a play that does not come back to an earlier state
+LOOKS_AT = {48, 384, 3072}  # the levels at which growth without end is looked for
+LONGEST_ROUND = 6  # questions in a round of play that is tried again and again
+RECENT = 4000  # states, by which the variables are judged
+
+
+def culprits(explorer: Explorer) -> str:
+    """A sentence on why the states have not merged."""
+    if len(explorer.unmerged) > 4 * len(explorer.nodes):
+        causes = [cause for cause, _ in explorer.program.obstacles.most_common(2)]
+        return f"Plays could not be merged, since {'; and '.join(causes) or _in_one_statement(explorer)}."
+    values = defaultdict(set)
+    for key in islice(reversed(explorer.nodes), RECENT):
+        for variable, value in _variables(key):
+            values[variable].add(value)
+    ranked = sorted(values, key=lambda variable: -len(values[variable]))
+    many = [variable for variable in ranked[:4] if len(values[variable]) ** 2 >= len(values[ranked[0]]) > 1]
+    if len(explorer.nodes) < 200 or not many:
+        return "It is the different cards dealt, or left in the piles, that are multiplying."
+    listed = ", ".join(f"{variable} ({len(values[variable]):,} or more)" for variable in many)
+    return f"The variables whose values are multiplying are: {listed}."
+
+
+def _in_one_statement(explorer: Explorer) -> str:
+    node: Node | None = explorer.unmerged[-1]
+    while node and node.key is None:
+        node = node.parent
+    site = node.key[-2][0] if node else None
+    where = f"line {site.line}, in {site.function}," if site else "one statement"
+    return f"{where} makes many random picks at once (for a shuffled list, use deck.shuffled())"
+
+
+def _variables(key: Any) -> Iterator[tuple[str, Any]]:
+    *frames, loops = key
+    for site, values, _, _ in frames:
+        for name, value in zip(site.live, values, strict=True):
+            yield _described(name, site), value
+    yield "the items left in a loop", loops
+
+
+def _described(name: str, site: Site) -> str:
+    if site.function.startswith(EACH):
+        return f"the comprehension at line {site.line}"
+    return f"{'a loop' if name.startswith(FRAME) else name} in {site.function}"
+
+
+def too_long(variables: str) -> TooLarge:
+    return TooLarge(
+        f"A play can go past {LONGEST:,} random events without coming back to an earlier state, and may "
+        f"never end. {variables} Try a bound on the loop, a count that is only added to and returned, or "
+        "cardprob.simulate."
+    )
+
+
+def refuse_endless_growth(explorer: Explorer, node: Node) -> None:
+    """Give the last few answers on the way to a node again and again, and see if a variable keeps growing."""
+    _, path = node.path(from_start=True)
+    steps = [(before.question, after.answer) for before, after in pairwise(path)]
+    rounds = [
+        steps[-length - skip : len(steps) - skip] for length in range(1, LONGEST_ROUND + 1) for skip in (0, 3)
+    ]
+    lasting = (again for again in rounds if again and _pumped(explorer.program, steps, again, 500))
+    for again in islice(lasting, 2):
+        runs = [_pumped(explorer.program, steps, again, LONGEST // part) for part in (4, 2, 1)]
+        if not all(runs):
+            continue
+        standings = [run.standing for run in runs if run and run.standing]
+        if len(standings) < 3:
+            if len(explorer.unmerged) > 4 * len(explorer.nodes):
+                raise too_long(culprits(explorer))
+        elif growing := _growing(*(dict(_variables(standing.frozen.key)) for standing in standings)):
+            raise too_long(f"What keeps growing is {', '.join(growing)}.")
+
+
+def _pumped(
+    program: Program, steps: list[tuple[Question, Answer]], again: list[Any], events: int
+) -> Run | None:
+    """A run of the steps, and then of about so many more in rounds. None if play does not go that way."""
+    answers = len(steps) + events - events % len(again)
+    planned = islice(chain(steps, cycle(again)), answers)
+
+    def script(question: Question, stack: Any) -> Answer:
+        expected, answer = next(planned, (None, ()))
+        if expected is None or (expected.kind, expected.detail) != (question.kind, question.detail):
+            return None
+        if question.kind == MEASURING:
+            return sum(stack.counts)
+        is_possible = question.kind == ROLLING or run.asked <= len(steps) or _holds(stack.counts, answer)
+        return answer if is_possible else None
+
+    run = Run(program, script)
+    try:
+        reached = run.recompiled(None, answers)
+    except Exception:  # if play can really go this way, the walk will come to it
+        return None
+    return run if type(reached) is Question and run.asked > answers else None
+
+
+def _holds(counts: Sequence[int], hand: Sequence[int]) -> bool:
+    return all(place < len(counts) and counts[place] >= hand.count(place) for place in hand)
+
+
+def _growing(early: dict[str, Any], middle: dict[str, Any], late: dict[str, Any]) -> list[str]:
+    """The variables that have grown steadily, at a quarter, a half and the whole of a long play."""
+    sizes = {name: [_size(values.get(name)) for values in (early, middle, late)] for name in late}
+    return [
+        name for name, (a, b, c) in sizes.items() if b - a > LONGEST / 100 and 10 * (c - b) > 18 * (b - a)
+    ]
+
+
+def _size(frozen: Any) -> int:
+    """How much a frozen value holds, counting a number as its size."""
+    if isinstance(frozen, tuple | frozenset):
+        return len(frozen) + sum(map(_size, frozen))
+    if isinstance(frozen, str):
+        return (
+            int(min(abs(float(frozen)), 1e300))
+            if re.fullmatch(r"-?\d+\.\d+(e\+\d+)?", frozen)
+            else len(frozen)
+        )
+    return abs(int(frozen)) if isinstance(frozen, int | Fraction) else 0

@@ -1,0 +1,110 @@
+"""What the walk walks: the states and moves of a game or a trial, numbered as they arise."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+
+import numpy as np
+
+from cardprob.maths.arrays import Array
+from cardprob.maths.lookups import Numbering
+from cardprob.problems.moves import CHOOSING, Gain, State
+from cardprob.support.job import Job
+
+UNASKED = -1
+
+Arc = tuple[
+    int, int, int
+]  # a move in numbers: its target state, its gain, and its transfer of the cards left
+Classes = list[list[int]]  # labels, by number, that nothing has told apart
+
+
+class Space(ABC):
+    """Asks for each move once, and only when the move can arise.
+
+    The cards left are a row of counts: for each pile in turn, a column for each class of labels.
+    """
+
+    start: Arc
+    limit: int | None = None  # the draws after which the cards have run out
+    replace = False
+    piles = 1
+    probes = 64  # plays by which the walk looks ahead
+
+    def __init__(self, tallies: int, job: Job) -> None:
+        self.job = job
+        self.states: list[State] = []
+        self.gains: Numbering[Gain] = Numbering({(0,) * tallies: 0})
+        self.kind = np.zeros(16, np.int8)
+        self.pile = np.zeros(16, np.int32)  # that each state draws from
+        self.has_choices = False
+        self._arcs = np.full((16, 0, 3), UNASKED, np.int32)  # by state and label
+        self._numbers: dict[int, dict[Hashable, int]] = defaultdict(dict)  # by kind
+
+    @abstractmethod
+    def classes(self, so_far: Classes) -> Classes:
+        """The classes, with any new labels added, and split where the piles themselves tell labels apart."""
+
+    @abstractmethod
+    def first_left(self, classes: Classes) -> Array:
+        """The one row of cards that `start` is applied to."""
+
+    @abstractmethod
+    def transferred(self, left: Array, transfers: Array, classes: Classes) -> Array:
+        """Rows of cards left, each as its arc's target sees them."""
+
+    @abstractmethod
+    def branches(self, state: int) -> tuple[list[Arc], Sequence[int]]:
+        """The arcs that take no card, such as a decision's or a die's, and the ways of each."""
+
+    @abstractmethod
+    def settled(self, state: int, cards: int) -> Arc:
+        """Where a state goes if it can draw no card, or if it asks only how many its pile holds."""
+
+    @abstractmethod
+    def new_bytes(self) -> int:
+        """About how many bytes have gone to new states since the last call."""
+
+    @abstractmethod
+    def room(self, classes: Classes, drawn: int, levels: int) -> list[float]:
+        """For so many levels on, the most times as many different rows of cards as this one can have."""
+
+    @abstractmethod
+    def _asked(self, states: list[int], labels: Iterable[int]) -> list[Arc]:
+        """Where a card of each label leads from each state."""
+
+    def _number(self, kind: int, state: State, pile: int = 0) -> int:
+        number = self._numbers[kind].setdefault(state, len(self.states))
+        if number == len(self.states):
+            if number == len(self.kind):
+                self.job.afford(2 * self._arcs.nbytes, "The table of moves")
+                self.kind, self.pile = np.resize(self.kind, 2 * number), np.resize(self.pile, 2 * number)
+                self._arcs = np.concatenate([self._arcs, np.full_like(self._arcs, UNASKED)])
+            self.states.append(state)
+            self.kind[number], self.pile[number] = kind, pile
+            self.has_choices |= kind == CHOOSING
+        return number
+
+    def _allow_labels(self, labels: int) -> None:
+        if (more := labels - self._arcs.shape[1]) > 0:
+            self.job.afford(12 * labels * len(self._arcs), "The table of moves")
+            self._arcs = np.pad(self._arcs, [(0, 0), (0, more), (0, 0)], constant_values=UNASKED)
+
+    def arcs(self, states: Array, labels: Array) -> Array:
+        """The arc for each of these pairs."""
+        found = self._arcs[states, labels]
+        unasked = found[:, 0] == UNASKED
+        if not unasked.any():
+            return found
+        width = self._arcs.shape[1]
+        pairs = np.unique(states[unasked].astype(np.int64) * width + labels[unasked])
+        self.job.afford(150 * len(pairs), "Holding the game's states")
+        new_states, new_labels = np.divmod(pairs, width)
+        answers = self._asked(new_states.tolist(), new_labels.tolist())
+        self._arcs[new_states, new_labels] = answers
+        return self._arcs[states, labels]
+
+
+def narrowed(counts: Array) -> Array:
+    """In the smallest signed type that holds them."""
+    return counts.astype(np.min_scalar_type(-1 - int(counts.max(initial=0))))
