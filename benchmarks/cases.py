@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from trials import TRIALS
+
 import cardprob as cp
 from cardprob.games import NAMES
 
@@ -42,4 +44,8 @@ CASES = {
     "poker, cards=7": Case(solving("poker", cards=7), 5),
     "coin, tosses=1e6, run=20": Case(solving("coin", tosses=10**6, run=20), 15),
     **{name: Case(solving(name), 2) for name in NAMES if name != "race"},
+    **{
+        f"trial: {name.replace('_', ' ')}": Case(solving(trial), 10, repeats=3)
+        for name, trial in TRIALS.items()
+    },
 }

@@ -12,7 +12,8 @@ from importlib import import_module
 from multiprocessing import get_context
 from pathlib import Path
 
-from cases import CASES
+from cases import CASES, solving
+from trials import GAMES, TRIALS
 from yardstick import Yardstick, wall_time
 
 import cardprob as cp
@@ -106,6 +107,20 @@ def peers(words, quick):
             row(name, *(f"{1000 * seconds:,.1f}" for seconds in best), f"{best[1] / best[0]:,.2f}")
 
 
+def measure_pair(name):
+    """In turns, so that both meet the same drift in the machine's speed."""
+    pair = [solving(TRIALS[name]), lambda: solving(GAMES[name]())()]
+    runs = [[timed(work) for work in pair] for _ in range(25)]
+    return [min(seconds) for seconds in zip(*runs, strict=True)]
+
+
+def trials_against_games():
+    header("milliseconds", "as a trial", "as a Game", "trial / Game", "target")
+    for name in GAMES:
+        trial, game = alone(measure_pair, name)
+        row(name, f"{1000 * trial:.1f}", f"{1000 * game:.1f}", f"{trial / game:.2f}", 5)
+
+
 def simulations(yardstick):
     header("simulating the race", "million deals a second", "times the yardstick", "target")
     cp.simulate("race", trials=1)
@@ -131,6 +146,8 @@ def main():
         yardstick = Yardstick(folder)
         print(f"The yardstick plays a million deals in {yardstick.seconds_a_deal() * 1e6:.3f} s.")
         solves(yardstick, [name for name in wanted if not (options.quick and CASES[name].slow)])
+        if not options.words or "trial" in options.words:
+            trials_against_games()
         if not options.words:
             simulations(yardstick)
     peers(options.words or [""], options.quick)

@@ -1,0 +1,33 @@
+"""Trials, beside the same games written with `step`. The trials themselves are those that the tests solve."""
+
+import sys
+from pathlib import Path
+
+import cardprob as cp
+
+sys.path.append(str(Path(__file__).parents[1] / "tests/engines/trials"))
+import board_games
+
+TRIALS = {trial.__name__: trial for trial, _, _ in board_games.ANSWERS}
+
+
+def baccarat_game():
+    def step(state, value):
+        cards, player, banker = state
+        if cards % 2:
+            banker = (banker + value) % 10
+        else:
+            player = (player + value) % 10
+        if cards < 3 or (cards == 3 and player <= 5 and banker < 8):
+            return cards + 1, player, banker
+        if (cards == 3 and player < 8 and banker <= 5) or (
+            cards == 4 and board_games.banker_draws(banker, value)
+        ):
+            return 5, player, banker
+        return cp.End("tie" if player == banker else "player" if player > banker else "banker")
+
+    shoe = (board_games.DECK * 8).by(lambda card: board_games.VALUES[card.rank] % 10)
+    return cp.Game(shoe, (0, 0, 0), step)
+
+
+GAMES = {"dealer": lambda: "dealer", "baccarat": baccarat_game}
