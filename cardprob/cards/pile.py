@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NoReturn
 
-from cardprob.support.errors import BadType, BadValue
+from cardprob.support.errors import BadType, BadValue, Unknown
 from cardprob.support.inputs import hashable, whole
 from cardprob.support.limits import MOST_DEALT
 
@@ -46,7 +46,11 @@ class Pile:
 
     def deal(self, n: int) -> tuple[Any, ...]:
         """Take `n` cards, as a hand with no order of its own: a tuple of labels in the deck's order."""
-        hand = tuple(map(self.labels.__getitem__, self._take(_cards("deal", n))))
+        places, own = self._take(_cards("deal", n)), len(self.deck.labels)
+        hand = tuple(map(self.labels.__getitem__, places))
+        if len(self.labels) > own + 1:  # the order in which other labels joined the pile must not show
+            first = sum(place < own for place in places)
+            hand = (*hand[:first], *sorted(hand[first:], key=repr))
         self.stack.chance.note(hand)
         return hand
 
@@ -59,7 +63,7 @@ class Pile:
         """Put cards into the pile, and shuffle it.
 
         Args:
-            cards: A list of labels, a dict of counts, or one label. They need not have come from this pile.
+            cards: A list of labels, a dict of counts, or one label. A list or a dict may bring new labels.
         """
         stack, counts = self._own_stack(), Counter[int]()
         for label, count in self._listed(cards):
@@ -71,8 +75,14 @@ class Pile:
         if is_label or not isinstance(cards, Iterable):
             return [(cards, 1)]
         if isinstance(cards, str):
-            return [(label, 1) for label in self.deck.order(cards, replace=True)]
+            return [(label, 1) for label in self._spelt(cards)]
         return cards.items() if isinstance(cards, Mapping) else [(label, 1) for label in cards]
+
+    def _spelt(self, text: str) -> Iterable[Any]:
+        try:
+            return self.deck.order(text, replace=True)
+        except Unknown as error:
+            raise Unknown(f"{error} To shuffle in a new label, put it in a list: [{text!r}].") from None
 
     def _place(self, label: Any) -> int:
         if hashable("A label", label) not in self.labels:

@@ -36,6 +36,8 @@ def test_a_pile():
     pile = cp.Deck.standard("KA").by("rank").shuffled()
     pile.burn(8)
     pile.shuffle_in("Ah Ks")
+    with pytest.raises(cp.CardprobError, match=r"put it in a list: \['joker'\]"):
+        pile.shuffle_in("joker")
     pile.shuffle_in(["Ad", "joker"])
     assert (len(pile), pile.deal(4), bool(pile)) == (4, ("K", "A", "A", "joker"), False)
     with pytest.raises(IndexError, match="empty"):

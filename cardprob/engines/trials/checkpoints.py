@@ -24,14 +24,14 @@ class Checkpoints:
     """Rewrites a body in place. Handlers, `finally` and `with` have hidden state, and get no checkpoints."""
 
     def __init__(
-        self, function: ast.FunctionDef, variables: Variables, shared: Variables, counts: bool
+        self, function: ast.FunctionDef, variables: Variables, shared: Variables, counter: str | None
     ) -> None:
-        """Other functions can set the `shared` variables. `counts` is whether this one has a counter."""
+        """Other functions can set the `shared` variables."""
         self.name, self.variables, self.shared = function.name, variables, shared
         self.sites: list[Site] = []
         self.statements: dict[int, ast.stmt] = {}  # each checkpoint's own, by its site's number
         self._liveness = Liveness(function.body)
-        self._may_pass_on = not counts
+        self.counter, self._may_pass_on = counter, counter is None
         self.body = self._block(function.body)
 
     def _site(self, node: ast.stmt, live: Variables, is_tail: bool = False) -> int:
@@ -86,6 +86,7 @@ class _Hooks:
         calls = [node for node in ast.walk(value) if isinstance(node, ast.Call)]
         self._needed = {call: mentioned(value, apart_from=call) for call in calls}
         self._site = partial(checkpoints.call_site, statement, value)
+        self._counter = checkpoints.counter
 
     def reach(self, node: Any) -> ast.expr:
         match node:
@@ -114,7 +115,7 @@ class _Hooks:
             return operands
         last = max((i for i, operand in enumerate(operands) if calls_in(operand)), default=0)
         reached = [self.reach(operand) for operand in operands]
-        return [*map(_held, reached[:last]), *reached[last:]]
+        return [*map(self._held, reached[:last]), *reached[last:]]
 
     def _call(self, node: ast.Call) -> ast.expr:
         number, is_ours = self._site(self._needed[node], node), FRAME in mentioned(node.func)
@@ -130,9 +131,11 @@ class _Hooks:
         node.func = expression(f"{FRAME}.callee({number}, FUNCTION)", node.func, FUNCTION=node.func)
         return node
 
-
-def _held(node: ast.expr) -> ast.expr:
-    return node if isinstance(node, ast.Constant) else expression(f"{FRAME}.hold(VALUE)", node, VALUE=node)
+    def _held(self, node: ast.expr) -> ast.expr:
+        """No call can change the counter, so its own variable keeps it in view."""
+        if isinstance(node, ast.Constant) or (isinstance(node, ast.Name) and node.id == self._counter):
+            return node
+        return expression(f"{FRAME}.hold(VALUE)", node, VALUE=node)
 
 
 def onward(block: list[ast.stmt], checkpoint: ast.stmt) -> list[ast.stmt] | None:

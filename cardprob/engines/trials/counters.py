@@ -8,8 +8,7 @@ from .liveness import locals_of, mentioned, own_nodes, parameters_of
 
 def counter_of(function: ast.FunctionDef) -> tuple[str, list[ast.Return]] | None:
     """The first such variable of a simplified function, and the statements that return it."""
-    added_to = [node.target for node in own_nodes(function) if isinstance(node, ast.AugAssign)]
-    candidates = dict.fromkeys(target.id for target in added_to if isinstance(target, ast.Name))
+    candidates = dict.fromkeys(name.id for node in own_nodes(function) for name in _added_to(node))
     own = locals_of(function)
     for name in candidates:
         if name in own and (returns := _returns_of(name, function)):
@@ -21,16 +20,28 @@ def _returns_of(name: str, function: ast.FunctionDef) -> list[ast.Return]:
     """Empty unless every mention sets it at first, adds to it, or returns it plus something else."""
     allowed, returns = set(_first_setting(name, function)), []
     for node in own_nodes(function):
-        match node:
-            case ast.AugAssign(target, ast.Add() | ast.Sub()):
-                allowed.add(target)
-            case ast.Return(ast.expr() as value):
-                terms = [term for term in _added_terms(value) if getattr(term, "id", None) == name]
-                if len(terms) == 1:
-                    allowed.add(terms[0])
-                    returns.append(node)
+        allowed.update(_added_to(node))
+        if isinstance(node, ast.Return) and node.value and (term := _term_named(name, node.value)):
+            allowed.add(term)
+            returns.append(node)
     mentions = [node for node in ast.walk(function) if isinstance(node, ast.Name) and node.id == name]
     return returns if allowed.issuperset(mentions) and not _bound_otherwise(name, function) else []
+
+
+def _added_to(node: ast.AST) -> list[ast.Name]:
+    """The mentions of n in `n += 1` or `n = n + 1`."""
+    match node:
+        case ast.AugAssign(ast.Name() as target, ast.Add() | ast.Sub()):
+            return [target]
+        case ast.Assign([ast.Name(name) as target], value) if term := _term_named(name, value):
+            return [target, term]
+    return []
+
+
+def _term_named(name: str, value: ast.expr) -> ast.Name | None:
+    """The variable, if the value is a sum in which it is added just once."""
+    terms = [term for term in _added_terms(value) if isinstance(term, ast.Name) and term.id == name]
+    return terms[0] if len(terms) == 1 else None
 
 
 def _first_setting(name: str, function: ast.FunctionDef) -> Iterator[ast.AST]:

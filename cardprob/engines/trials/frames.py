@@ -68,7 +68,10 @@ class Program:
         template = self.asking[function.__code__] = template_of(function)
         self.lessons += 1
         if template is None:
-            self.obstacles[f"{function.__name__} has no source that can be read, or is a generator"] += 1
+            cause = "has no source that can be read, or is a generator"
+            self.obstacles[
+                f"{function.__name__} {cause} (use a plain function, in a file or a notebook)"
+            ] += 1
 
 
 class Frame:

@@ -27,6 +27,13 @@ def _add(kept: list[Any], item: Any) -> bool:
     return False
 
 
+def _keep_sorted(kept: list[Any], item: Any) -> bool:
+    kept.append(item)
+    if set(map(type, kept)) in ({int}, {str}):  # no one can tell two equal ones apart
+        kept.sort()
+    return False
+
+
 def _keep_least(kept: list[Any], item: Any) -> bool:
     kept[:] = [min([*kept, item])]
     return False
@@ -50,7 +57,7 @@ def _stop_if_false(kept: list[Any], item: Any) -> bool:
 GATHERINGS = {
     "list": Gathering(_keep, list),
     "tuple": Gathering(_keep, tuple),
-    "sorted": Gathering(_keep, sorted),
+    "sorted": Gathering(_keep_sorted, sorted),
     "sum": Gathering(_add, sum),
     "min": Gathering(_keep_least, min),
     "max": Gathering(_keep_greatest, max),

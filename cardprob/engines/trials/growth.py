@@ -17,7 +17,7 @@ from .runs import Answer, Question, Run
 from .simplifying import EACH, FRAME
 
 LONGEST = 20_000  # random events in a play that does not come back to an earlier state
-LOOKS_AT = {48, 384, 3072}  # the levels at which growth without end is looked for
+LOOKS_AT = {16, 48, 384, 3072}  # the levels at which growth without end is looked for
 LONGEST_ROUND = 6  # questions in a round of play that is tried again and again
 RECENT = 4000  # states, by which the variables are judged
 
@@ -65,8 +65,9 @@ def _described(name: str, site: Site) -> str:
 def too_long(variables: str) -> TooLarge:
     return TooLarge(
         f"A play can go past {LONGEST:,} random events without coming back to an earlier state, and may "
-        f"never end. {variables} Try a bound on the loop, a count that is only added to and returned, or "
-        "cardprob.simulate."
+        f"never end. {variables} Try a bound on the loop, or cardprob.simulate. One count may go unbounded: "
+        "a plain variable that is only added to, and is returned as the trial's whole outcome, by "
+        "`return n` in the trial or in a helper that the trial calls as `return helper()`."
     )
 
 

@@ -79,7 +79,8 @@ def refuse_changes(surroundings: Surroundings, quickly: bool = False) -> None:
 def two_results() -> BadValue:
     return BadValue(
         "The same cards and random numbers gave two different plays. The trial depends on something that "
-        "cardprob cannot see, such as a clock, another source of randomness, or a memory of earlier plays."
+        "cardprob cannot see, such as a clock, another source of randomness, or a memory of earlier plays "
+        "(even a defaultdict, which grows when it is read)."
     )
 
 

@@ -41,9 +41,7 @@ class Template:
         shared = frozenset(self.free).union(
             *(n.names for n in ast.walk(function) if isinstance(n, ast.Nonlocal))
         )
-        self._points = Checkpoints(
-            function, frozenset([*self.own, *self.free]), shared, self.counter is not None
-        )
+        self._points = Checkpoints(function, frozenset([*self.own, *self.free]), shared, self.counter)
         self.sites = self._points.sites
         self._bodies: dict[Site | None, CodeType] = {}
         self.body(None)

@@ -142,5 +142,9 @@ class TrialSpace(Space):
         new, self._billed = self.explorer.charged - self._billed, self.explorer.charged
         return new
 
+    def familiar(self, met: list[int], known: int) -> int:
+        """Dice multiply the states within a round. If probes meet later, each round forgets its dice."""
+        return len(met) - len({state for state in met if state >= known})
+
     def room(self, classes: Classes, drawn: int, levels: int) -> list[float]:
         return [inf if classes else 1] * levels

@@ -65,6 +65,10 @@ class Space(ABC):
     def new_bytes(self) -> int:
         """About how many bytes have gone to new states since the last call."""
 
+    def familiar(self, met: list[int], known: int) -> int:
+        """How many of the states that probes have met are not new. `known` were numbered before them."""
+        return sum(state < known for state in met)
+
     @abstractmethod
     def room(self, classes: Classes, drawn: int, levels: int) -> list[float]:
         """For so many levels on, the most times as many different rows of cards as this one can have."""

@@ -158,3 +158,37 @@ def test_format_version_2_still_opens():
         10,
         5,
     )
+
+
+def test_a_counter_may_be_written_out():
+    def total_before_six():
+        total = 0
+        while random.randint(1, 6) < 6:
+            total = total + random.randint(1, 3)
+            total = 2 + total - 1
+        return total
+
+    result = cp.solve(total_before_six)
+    assert (result.mean(), result[0], result[2]) == (15, Fraction(1, 6), Fraction(5, 108))
+
+
+def test_a_variable_that_is_doubled_or_negated_is_no_counter():
+    def doubles():
+        total = 1
+        for _ in range(3):
+            total = total + total + random.randint(0, 1)
+        return total
+
+    def negates():
+        total = 1
+        for _ in range(2):
+            total = random.randint(0, 1) - total
+        return total
+
+    assert dict(cp.solve(doubles)) == dict.fromkeys(range(8, 16), Fraction(1, 8))
+    assert dict(cp.solve(negates)) == {0: Fraction(1, 4), 1: Fraction(1, 2), 2: Fraction(1, 4)}
+
+
+def test_two_unbounded_counts_are_refused_with_the_form_that_works():
+    with pytest.raises(cp.TooLarge, match=r"spent in until_six.*`return helper\(\)`"):
+        cp.solve(lambda: until_six() + until_six())

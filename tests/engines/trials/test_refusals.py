@@ -7,6 +7,7 @@ import random
 import threading
 import time
 import traceback
+from collections import defaultdict
 from random import randint
 from random import random as unit
 from time import perf_counter
@@ -210,3 +211,11 @@ def test_other_threads_keep_their_own_randomness():
     assert cp.solve(lambda: randint(0, 1) + (unit() < 0.5), progress=meanwhile).mean() == 1
     assert seen == {"real": (float, random.Random(1).randint(1, 10**9)), "solved": 1}
     assert everything_replaceable() == before
+
+
+SEEN_FACES = defaultdict(int)
+
+
+def test_a_dict_that_grows_when_it_is_read_is_refused():
+    with pytest.raises(cp.CardprobError, match="defaultdict, which grows"):
+        cp.solve(lambda: SEEN_FACES[randint(1, 6)] + randint(0, len(SEEN_FACES)))

@@ -373,3 +373,32 @@ def test_a_trial_may_solve_other_problems():
         return cp.solve(lambda sides: randint(1, sides), sides=randint(1, 2)).mean()
 
     assert cp.solve(trial) == cp.Distribution({1: 1, Fraction(3, 2): 1})
+
+
+@ENGINES
+def test_a_hand_does_not_show_the_order_in_which_labels_joined(engine):
+    def whole_pile():
+        pile = cp.Deck({"b": 1, "a": 1}).shuffled()
+        pile.shuffle_in(random.choice([["x", "y"], ["y", "x"]]))
+        return pile.deal(4)
+
+    assert dict(cp.solve(whole_pile, engine=engine)) == {("b", "a", "x", "y"): 1}
+
+
+def test_sorted_dice_merge_as_they_are_rolled():
+    def median():
+        return sorted(randint(1, 3) for _ in range(15))[7]
+
+    low = sum(math.comb(15, ones) * 2 ** (15 - ones) for ones in range(8, 16))
+    assert cp.solve(median, max_memory="200MB")[1] == Fraction(low, 3**15)
+
+
+def test_dice_that_each_round_forgets_are_not_taken_for_growth():
+    def rounds_won():
+        won = 0
+        for _ in range(4):
+            dice = [randint(1, 8) for _ in range(4)]
+            won = len(set(dice)) == 4
+        return won
+
+    assert cp.solve(rounds_won, max_memory="1GB")[True] == Fraction(8 * 7 * 6 * 5, 8**4)
