@@ -5,7 +5,7 @@ from concurrent.futures import Executor
 from contextlib import nullcontext
 from typing import Any
 
-from cardprob.cards.chance import real_chance
+from cardprob.cards.chance import REAL, Playing
 from cardprob.checking.purity import memory_refused
 from cardprob.display.table import Table
 from cardprob.engines.registry import check_engine, run
@@ -63,7 +63,7 @@ def solve(
         own_key = cache if isinstance(cache, str) else None
         return None if cache is False else cache_key(description or stated, engine, own_key)
 
-    with Job(max_memory, progress, workers, executor) as job, real_chance():
+    with Job(max_memory, progress, workers, executor) as job, Playing(REAL):
         if (before := key()) and (cached := disk.fetch(before)):
             return cached
         with nullcontext() if description else memory_refused(stated):

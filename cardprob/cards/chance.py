@@ -4,11 +4,13 @@ import inspect
 import random
 from bisect import bisect_right
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from contextvars import ContextVar
 from itertools import accumulate, zip_longest
 from typing import Any, NoReturn, Protocol
+
+import numpy as np
 
 from cardprob.support.errors import BadValue, blamed
 
@@ -73,6 +75,17 @@ class Chance:
         self.note(result if result is not None else f"({name})")
         return result
 
+    def numpy(self, is_legacy: bool) -> Any:
+        """What stands for `np.random` if `is_legacy`, and otherwise for a Generator."""
+        return numpy_generator(self.generator, is_legacy)
+
+    def call_numpy(self, name: str, is_legacy: bool, /, *arguments: Any, **keywords: Any) -> Any:
+        if name == "seed":
+            return None
+        result = getattr(self.numpy(is_legacy), name)(*arguments, **keywords)
+        self.note(result if result is not None else f"({name})")
+        return result
+
     def note(self, event: Any) -> None:
         self.trail.append(event)
         self.events += 1
@@ -89,16 +102,12 @@ class Chance:
 
     def play(self, function: Callable[[], Any]) -> Any:
         """What the function gives under this chance, or the reason for which it was halted."""
-        previous = CURRENT.set(self)
         try:
-            outcome = function()
-        except Halt:
-            pass
+            with suppress(Halt), Playing(self):
+                outcome = function()
         except Exception as error:
             if self.halted is None:
                 raise blamed(error, self._history())  # noqa: B904
-        finally:
-            CURRENT.reset(previous)
         if isinstance(self.halted, Exception):
             raise self.halted
         return outcome if self.halted is None else self.halted
@@ -112,6 +121,15 @@ class Chance:
         )
 
 
+def numpy_generator(generator: Any, is_legacy: bool) -> Any:
+    """One of numpy's, seeded from a standard one. It is kept there, since making one takes longer than a play."""
+    name = "legacy_numpy" if is_legacy else "numpy"
+    if name not in vars(generator):
+        bits = np.random.PCG64(generator.getrandbits(128))
+        setattr(generator, name, np.random.RandomState(bits) if is_legacy else np.random.Generator(bits))
+    return vars(generator)[name]
+
+
 class _Real(Chance):
     """Outside `solve` and `simulate`, piles follow the `random` module, and so `random.seed`."""
 
@@ -123,14 +141,17 @@ REAL = _Real(random)
 CURRENT: ContextVar[Chance] = ContextVar("chance", default=REAL)  # each thread has its own
 
 
-@contextmanager
-def real_chance() -> Iterator[None]:
-    """For work that a trial may start, but whose own random numbers are no part of that trial."""
-    previous = CURRENT.set(REAL)
-    try:
-        yield
-    finally:
-        CURRENT.reset(previous)
+class Playing:
+    """Makes a chance the current one for a while. With REAL, it is for work whose randomness is no trial's."""
+
+    def __init__(self, chance: Chance) -> None:
+        self.chance = chance
+
+    def __enter__(self) -> None:
+        self.previous = CURRENT.set(self.chance)
+
+    def __exit__(self, *_: object) -> None:
+        CURRENT.reset(self.previous)
 
 
 class Counted:

@@ -113,7 +113,7 @@ def _problem_or_trial(trial: Trial) -> Any:
     chance = Chance(Unwatched(0))
     make = partial(trial.function, **trial.parameters)
     try:
-        with intercepted(trial.roots()) as surroundings:
+        with intercepted(trial.roots) as surroundings:
             made = chance.play(make)
     except Exception:
         if not chance.events:

@@ -21,6 +21,7 @@ class Holder(NamedTuple):
     read: Callable[[], Sequence[Any]]  # the very objects that it holds
     refill: Callable[[Sequence[Any]], None]  # with what `read` once gave
     keys: Sequence[str] = ()  # a name for each object, where they have their own
+    owner: Any = None  # the collection itself, if it is one
     is_slow: bool = False  # not worth reading often
 
     def names(self) -> Iterable[str]:
@@ -94,7 +95,7 @@ def of_collection(name: str, items: list[Any] | deque[Any] | set[Any]) -> Holder
         items.clear()
         (items.update if isinstance(items, set) else items.extend)(values)
 
-    return Holder(name, partial(list, items), refill)
+    return Holder(name, partial(list, items), refill, owner=items)
 
 
 def of_buffer(name: str, buffer: np.ndarray | bytearray | array.array) -> Holder:

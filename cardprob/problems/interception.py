@@ -20,14 +20,15 @@ from cardprob.cards.chance import CURRENT, METHODS, REAL
 from cardprob.support.errors import BadValue
 
 from .holders import Holder
-from .surroundings import Surroundings
+from .numpy_random import NumpyGenerator, is_numpy_generator, numpy_function
+from .surroundings import ATOMS, Surroundings
 
 # Functions whose values cannot be seen. They are guarded only where a trial can reach their module.
 UNSEEN_SOURCES = {
     "time": r"(\w*time|monotonic|perf_counter)(_ns)?",
     "os": r"urandom|getrandom|getpid",
     "uuid": r"uuid[14678]",
-    "numpy.random": r"(?!seed$|test$)[a-z]\w*",
+    "numpy.random": r"(?!test$)[a-z]\w*",  # which are not refused, but passed on as those of `random` are
 }
 
 
@@ -40,15 +41,15 @@ class _Replacements:
         self.guarded: set[str] = set()
         self.real_calls = 0  # that the replacements have passed on to the originals
 
-    def enter(self, roots: Mapping[str, Any]) -> Surroundings:
+    def enter(self, roots: Callable[[], Mapping[str, Any]]) -> Surroundings:
         with self.lock:
             self.users += 1
             if self.users == 1:
                 self._replace_random()
-            surroundings = Surroundings(roots)
+            surroundings = Surroundings(roots())
             for module in _sources_within_reach(surroundings) - self.guarded:
                 self._guard(module)
-            return Surroundings(roots) if self._replace_references(surroundings) else surroundings
+            return Surroundings(roots()) if self._replace_references(surroundings) else surroundings
 
     def leave(self) -> None:
         with self.lock:
@@ -76,7 +77,10 @@ class _Replacements:
         module = import_module(name)
         for key, function in list(vars(module).items()):
             if re.fullmatch(UNSEEN_SOURCES[name], key) and callable(function) and type(function) is not type:
-                self.guards[id(function)] = _guarded(f"{name}.{key}", function)
+                is_numpy = name == "numpy.random"
+                self.guards[id(function)] = (
+                    numpy_function(key, function) if is_numpy else _guarded(f"{name}.{key}", function)
+                )
                 self._set(module, key, self.guards[id(function)])
 
     def _replace_references(self, surroundings: Surroundings) -> bool:
@@ -84,6 +88,8 @@ class _Replacements:
         replaced = False
         for holder in surroundings.holders:
             before = holder.read()
+            if ATOMS.issuperset(map(type, before)):
+                continue
             after = list(map(self._replaced, before))
             if any(map(is_not, before, after)):
                 holder.refill(after)
@@ -97,11 +103,19 @@ class _Replacements:
         if type(value) in (MethodType, BuiltinFunctionType) and isinstance(value.__self__, random.Random):
             current = getattr(value.__self__, value.__name__, value)
             return value if value.__name__ not in METHODS or current == value else current
-        if type(value) is tuple and any(map(callable, value)):
+        if type(value) is tuple and not ATOMS.issuperset(map(type, value)):
             items = tuple(map(self._replaced, value))
             return items if any(map(is_not, items, value)) else value
         if type(value) is partial and (function := self._replaced(value.func)) is not value.func:
             return partial(function, *value.args, **value.keywords)
+        if is_numpy_generator(value):
+            return NumpyGenerator(value)
+        if (
+            id(value) not in self.guards
+            and callable(value)
+            and is_numpy_generator(getattr(value, "__self__", None))
+        ):
+            return getattr(NumpyGenerator(value.__self__), value.__name__)
         return self.guards.get(id(value), value)
 
 
@@ -109,8 +123,8 @@ _replacements = _Replacements()
 
 
 @contextmanager
-def intercepted(roots: Mapping[str, Any]) -> Iterator[Surroundings]:
-    """Gives the surroundings of these functions and values, as they stand with the replacements in."""
+def intercepted(roots: Callable[[], Mapping[str, Any]]) -> Iterator[Surroundings]:
+    """Gives the surroundings of the functions and values that `roots` names, as they stand with the replacements in."""
     try:
         yield _replacements.enter(roots)
     finally:
@@ -180,6 +194,6 @@ def _guarded(name: str, original: Callable[..., Any]) -> Callable[..., Any]:
 
 def unseen(name: str) -> BadValue:
     return BadValue(
-        f"The trial uses {name}, whose values cardprob cannot count. Draw from deck.shuffled(), or use the "
-        "standard random module. To keep it, use cardprob.simulate."
+        f"The trial uses {name}, whose values cardprob cannot count. Use the random module, or numpy's "
+        "integers, choice or permutation. To keep it, use cardprob.simulate."
     )

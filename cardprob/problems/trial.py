@@ -76,7 +76,11 @@ class Trial(Problem):
 
     def roots(self) -> dict[str, Any]:
         """All that a play starts from, by name."""
-        return {**self.parameters, f"{name_of(self.function)}()": self.function}
+        return {
+            **self.parameters,
+            "a parameter": self.parameters,
+            f"{name_of(self.function)}()": self.function,
+        }
 
     def once(self) -> Outcome:
         """Call the function, under whichever chance is current."""
@@ -101,7 +105,7 @@ class Trial(Problem):
             yield Chance(generator).play(self.once)
 
     def sample(self, random: "np.random.Generator", trials: int) -> Counter[Outcome]:
-        with intercepted(self.roots()):
+        with intercepted(self.roots):
             return Counter(islice(accepted(self.plays(int.from_bytes(random.bytes(32)))), trials))
 
     def advice(self) -> str:

@@ -30,11 +30,7 @@ def definition_of(function: FunctionType) -> Definition | None:
     code = function.__code__
     if code in _inner:
         return _inner[code]
-    source = "".join(linecache.getlines(code.co_filename, function.__globals__))
-    try:
-        tree = _parsed(source)
-    except (SyntaxError, ValueError):
-        return None
+    tree = _file_of(function)
     for statement in tree.body:
         reaches_it = (statement.end_lineno or 0) >= code.co_firstlineno >= _first_line(statement)
         found = _find(code, statement, None) if reaches_it else None
@@ -42,6 +38,21 @@ def definition_of(function: FunctionType) -> Definition | None:
         if found and (_compiles_to(code, [statement]) or _compiles_to(code, tree.body)):
             return found if len(_on_the_line(tree, statement)) == 1 else None
     return None
+
+
+def statement_around(function: FunctionType) -> ast.stmt | None:
+    """The outermost statement in which a function is defined, for one that cannot be told from its neighbours."""
+    line = function.__code__.co_firstlineno
+    return next(
+        (node for node in _file_of(function).body if node.lineno <= line <= (node.end_lineno or 0)), None
+    )
+
+
+def _file_of(function: FunctionType) -> ast.Module:
+    try:
+        return _parsed("".join(linecache.getlines(function.__code__.co_filename, function.__globals__)))
+    except (SyntaxError, ValueError):
+        return ast.Module([], [])
 
 
 def _on_the_line(tree: ast.Module, statement: ast.stmt) -> list[ast.stmt]:

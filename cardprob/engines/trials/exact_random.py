@@ -1,16 +1,21 @@
 """The `random` module with perfect randomness: every call comes down to picks among a few options."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
-from math import comb, lcm
+from itertools import pairwise, repeat
+from math import comb, lcm, perm
 from typing import Any, NoReturn
 
-from cardprob.cards.chance import METHODS, Chance, Unwatched
+import numpy as np
+
+from cardprob.cards.chance import METHODS, Chance, Unwatched, numpy_generator
 from cardprob.problems.interception import unseen
 from cardprob.support.errors import TooLarge
 from cardprob.support.exactness import Exact, exact
 
+from .exact_numpy import ExactNumpy
+from .stand_ins import FaceDownArray
 from .uniform import Span, Uniform, refuse_continuous
 
 MOST_OPTIONS = 10**6  # of one pick, each of which takes a run of the trial
@@ -47,6 +52,21 @@ class ExactChance(Chance, ABC):
         if options > MOST_OPTIONS:
             self.halt(TooLarge(f"One random call has more than {MOST_OPTIONS:,} values, which is the limit."))
 
+    def binomial(self, n: int, p: Any) -> int:
+        self.check_options(n**2)
+        p = self.exact(p)
+        return self.pick_weighted([comb(n, k) * p**k * (1 - p) ** (n - k) for k in range(n + 1)])
+
+    def numpy(self, is_legacy: bool) -> Any:
+        return ExactNumpy(self, numpy_generator(SPARE, is_legacy))
+
+    def face_down(self, items: Sequence[Any], size: int, into: list[Any]) -> bool:
+        """Whether it has filled the list with so many of the items, without asking which they are."""
+        return False
+
+    def why_face_up(self) -> str:
+        return "this engine plays every order"
+
     def exact(self, number: Any) -> Exact:
         if type(number) is not float:
             return exact("A number", number)
@@ -62,9 +82,7 @@ def weights_of(odds: Odds) -> Sequence[int]:
 class _ExactRandom:
     """The standard library's own methods wherever they only need a whole number below some bound."""
 
-    randrange, randint, choice, shuffle = (
-        METHODS[name] for name in ("randrange", "randint", "choice", "shuffle")
-    )
+    randrange, randint, choice = METHODS["randrange"], METHODS["randint"], METHODS["choice"]
 
     def __init__(self, chance: ExactChance) -> None:
         self._chance, self._randbelow = chance, chance.pick
@@ -101,18 +119,36 @@ class _ExactRandom:
     def sample(self, population: Any, k: int, *, counts: Any = None) -> list[Any]:
         counts = None if counts is None else list(counts)
         SPARE.sample(population, k, counts=counts)  # for its errors
-        self._chance.check_options(len(population))
-        left, taken = counts or [1] * len(population), []
+        self._chance.check_options(sum(counts or [len(population)]))
+        items = [
+            item for item, count in zip(population, counts or repeat(1), strict=False) for _ in range(count)
+        ]
+        taken: list[Any] = []
+        return taken if self._chance.face_down(items, k, into=taken) else self.sample_in_full(items, k)
+
+    def sample_in_full(self, items: Sequence[Any], k: int) -> list[Any]:
+        """With every card turned over at once. The very same object twice is one option."""
+        distinct, counts = {id(item): item for item in items}, Counter(map(id, items))
+        left, cards = [counts[key] for key in distinct], list(distinct.values())
+        if perm(len(cards), min(k, len(cards), 20)) > 10 * MOST_OPTIONS:
+            why = self._chance.why_face_up()
+            self._chance.halt(TooLarge(f"A shuffle has too many orders to play one by one, and {why}."))
+        taken = []
         for _ in range(k):
             taken.append(self._chance.pick_weighted(left))
             left[taken[-1]] -= 1
-        return [population[i] for i in taken]
+        return [cards[i] for i in taken]
+
+    def shuffle(self, x: Any) -> None:
+        if type(x) is FaceDownArray or isinstance(x, np.ndarray):
+            self._chance.numpy(is_legacy=False).shuffle(x)
+        elif type(x) is not list or not self._chance.face_down(x, len(x), into=x):
+            for i, item in enumerate(self.sample_in_full(list(x), len(x))):
+                x[i] = item
 
     def binomialvariate(self, n: int = 1, p: Any = 0.5) -> int:
         SPARE.binomialvariate(n, p)  # for its errors
-        self._chance.check_options(n**2)
-        p = self._chance.exact(p)
-        return self._chance.pick_weighted([comb(n, k) * p**k * (1 - p) ** (n - k) for k in range(n + 1)])
+        return self._chance.binomial(n, p)
 
     def __getattr__(self, name: str) -> NoReturn:
         if name in ("getstate", "setstate"):

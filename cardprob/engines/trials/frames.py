@@ -1,22 +1,17 @@
 """One call of a recompiled function, as its rewritten code sees it."""
 
 import itertools
-from collections import Counter
 from collections.abc import Iterable
 from functools import partial
-from types import BuiltinFunctionType, CellType, CodeType, FunctionType, MethodType
+from types import BuiltinFunctionType, CellType, FunctionType, MethodType
 from typing import Any, NamedTuple, Protocol
-
-from cardprob.cards.deck import Deck
-from cardprob.maths.lookups import Numbering
-from cardprob.problems.surroundings import Surroundings
-from cardprob.problems.trial import Trial
-from cardprob.support.exactness import Exact
 
 from . import gathering
 from .checkpoints import Site
 from .gathering import GATHERINGS
-from .templates import Template, template_of
+from .hands import contains, for_hands
+from .program import Program
+from .templates import Template
 
 
 class CountedOutcome(NamedTuple):
@@ -31,47 +26,10 @@ class Player(Protocol):
     watching: bool
     asked: int
     frames: list["Frame"]
-    program: "Program"
+    program: Program
+    shuffles: Any
 
     def checkpoint(self, frame: "Frame") -> None: ...
-
-
-class Program:
-    """What the runs of one solve have learnt of the trial's code."""
-
-    def __init__(self, trial: Trial, surroundings: Surroundings, counts: bool) -> None:
-        self.trial, self.surroundings = trial, surroundings
-        self.floats: dict[float, Exact] = {}
-        self.counts = counts  # whether a counter may be kept as a tally
-        self.asking: dict[CodeType, Template | None] = {}  # only these are recompiled, so the rest stay quick
-        self.hot: set[Site] = set()  # the checkpoints that have come last before a question
-        self.lessons = 0  # a run during which this grows is worth making again
-        self.obstacles: Counter[str] = Counter()  # to merging
-        self.decks: dict[int, tuple[Deck, Any]] = {}  # by id, each with its frozen form
-        self._deck_numbers: Numbering[Any] = Numbering()
-        self._users: dict[int, bool] = {}
-
-    def note_deck(self, deck: Deck, parts: tuple[Any, ...]) -> tuple[Deck, Any]:
-        """A deck never changes, so short names can stand for its long frozen parts."""
-        if len(self.decks) > 1000:  # a trial may make a new one in every run
-            self.decks.clear()
-        self.decks[id(deck)] = deck, tuple(f"deck {self._deck_numbers[part]}" for part in parts)
-        return self.decks[id(deck)]
-
-    def is_users(self, function: FunctionType) -> bool:
-        scope = id(function.__globals__)
-        if scope not in self._users:
-            self._users[scope] = self.surroundings.is_users(function)
-        return self._users[scope]
-
-    def note_asking(self, function: FunctionType) -> None:
-        template = self.asking[function.__code__] = template_of(function)
-        self.lessons += 1
-        if template is None:
-            cause = "has no source that can be read, or is a generator"
-            self.obstacles[
-                f"{function.__name__} {cause} (use a plain function, in a file or a notebook)"
-            ] += 1
 
 
 class Frame:
@@ -115,13 +73,18 @@ class Frame:
         self.held += (value,)
         return value
 
+    def contains(self, card: Any, items: Any) -> bool:
+        return contains(self.run.shuffles, card, items)
+
     def counted(self, value: Any) -> Any:
         return CountedOutcome(value) if self.counter else value
 
     def callee(self, number: int, function: Any) -> Any:
         kind = type(function)
         if kind is BuiltinFunctionType or kind is type:
-            return gathering.cycle if function is itertools.cycle else function
+            if function is itertools.cycle:
+                return gathering.cycle
+            return for_hands(function, self.run.shuffles) if self.run.program.has_shuffles else function
         plain = function.__func__ if kind is MethodType else function
         if type(plain) is FunctionType and not self.run.program.is_users(plain):
             return function

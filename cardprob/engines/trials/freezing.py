@@ -17,7 +17,6 @@ from types import (
     BuiltinFunctionType,
     CellType,
     FunctionType,
-    MemberDescriptorType,
     MethodType,
     ModuleType,
     SimpleNamespace,
@@ -30,9 +29,13 @@ from cardprob.cards.card import Card
 from cardprob.cards.deck import Deck
 from cardprob.cards.pile import Pile
 from cardprob.problems.interception import is_fair
+from cardprob.problems.numpy_random import NumpyGenerator
 from cardprob.support.mutation import can_change
 
-from .frames import Frame, Program
+from .attributes import attributes_of
+from .frames import Frame
+from .program import Program
+from .stand_ins import FaceDownArray, Noticing, parts_of, place_of
 
 AS_THEY_ARE = {int, str, type(None)}
 BY_VALUE = {bool, Card, bytes, Fraction}
@@ -52,14 +55,16 @@ class Frozen(NamedTuple):
     stacks: list[Any]  # of the piles that are still in use, in the order in which the key numbers them
 
 
-def freeze(frames: list[Frame], program: Program) -> Frozen:
-    freezer = _Freezer(frames, program)
+def freeze(frames: list[Frame], program: Program, shuffles: Any) -> Frozen:
+    freezer = _Freezer(frames, program, shuffles)
     key = tuple(map(freezer.frame, frames))
-    return Frozen((*key, freezer.loops()), freezer.stacks)
+    return Frozen((*key, (freezer.loans(), freezer.loops())), freezer.stacks)
 
 
 class _Freezer:
-    def __init__(self, frames: list[Frame], program: Program) -> None:
+    def __init__(self, frames: list[Frame], program: Program, shuffles: Any) -> None:
+        self.shuffles = shuffles
+        self.face_down: dict[Any, int] = {}  # a number for each card and each lot, in the order met
         self.frames, self.surroundings = frames, program.surroundings
         self.program, self.constants = program, program.surroundings.reached
         self.numbers: dict[
@@ -102,6 +107,13 @@ class _Freezer:
             return value
         if kind in BY_VALUE:
             return kind, value
+        if type(kind) is Noticing:
+            return self._stand_in(value)
+        if kind is FaceDownArray:
+            cards, dtype = parts_of(value)
+            return kind, self.value(cards), str(dtype)
+        if kind is NumpyGenerator:
+            return kind, type(value.original)
         if kind is tuple and len(value) < 100:
             return kind, self._each(value)
         if id(value) in self.constants:
@@ -114,6 +126,26 @@ class _Freezer:
             return "same as", self.numbers[id(value)][0]
         self.numbers[id(value)] = len(self.numbers), value
         return self._lasting(kind), self._parts(value)
+
+    def _stand_in(self, stand_in: Any) -> Any:
+        """Face-down cards of one lot are all alike, so only which of them are the same card matters."""
+        place, numbers = place_of(stand_in), self.face_down
+        if place is None:
+            return (str(id(stand_in)),)
+        serial, position = place
+        lot, described = self.shuffles.lots[serial], None
+        if serial not in numbers:
+            numbers[serial] = len(numbers)
+            self.stacks.append(lot.stack)
+            described = lot.key or self._each(lot.cards), self.shuffles.unseen(serial), lot.is_reshuffled
+        hand = None
+        if position in lot.hands:
+            positions, labels = lot.hands[position]
+            hand = numbers.setdefault((serial, positions), len(numbers)), labels
+        return numbers[serial], numbers.setdefault(place, len(numbers)), hand, described
+
+    def loans(self) -> tuple[Any, ...]:
+        return tuple([self._each(loan.items) for loan in self.program.borrowed.values()])
 
     def _lasting(self, value: type | ModuleType) -> Any:
         """A class that the trial itself makes could be changed by it, and is another one in each run."""
@@ -226,19 +258,3 @@ class _Freezer:
         else:
             raise Unfreezable(f"a {type(value).__name__}")
         return self._each(items), self.value(attributes_of(value))
-
-
-def attributes_of(value: Any) -> Any:
-    """Its `__dict__` and its slots, whatever its class says about pickling."""
-    slots = [
-        (key, slot)
-        for kind in type(value).__mro__
-        if "__slots__" in vars(kind)
-        for key, slot in vars(kind).items()
-    ]
-    held = [
-        (key, getattr(value, key))
-        for key, slot in slots
-        if type(slot) is MemberDescriptorType and hasattr(value, key)
-    ]
-    return (*getattr(value, "__dict__", {}).items(), *held)

@@ -11,9 +11,10 @@ from cardprob.problems.moves import MEASURING, ROLLING
 from cardprob.support.errors import TooLarge
 
 from .checkpoints import Site
-from .frames import Program
 from .nodes import Explorer, Node
-from .runs import Answer, Question, Run
+from .program import Program, Retry
+from .questions import Answer, Question
+from .runs import Run
 from .simplifying import EACH, FRAME
 
 LONGEST = 20_000  # random events in a play that does not come back to an earlier state
@@ -24,7 +25,8 @@ RECENT = 4000  # states, by which the variables are judged
 
 def culprits(explorer: Explorer) -> str:
     """A sentence on why the states have not merged."""
-    if len(explorer.unmerged) > 4 * len(explorer.nodes):
+    face_up = any("face down" in obstacle for obstacle in explorer.program.obstacles)
+    if face_up or len(explorer.unmerged) > 4 * len(explorer.nodes):
         causes = [cause for cause, _ in explorer.program.obstacles.most_common(2)]
         return f"Plays could not be merged, since {'; and '.join(causes) or _in_one_statement(explorer)}."
     values = defaultdict(set)
@@ -45,7 +47,7 @@ def _in_one_statement(explorer: Explorer) -> str:
         node = node.parent
     site = node.key[-2][0] if node else None
     where = f"line {site.line}, in {site.function}," if site else "one statement"
-    return f"{where} makes many random picks at once (for a shuffled list, use deck.shuffled())"
+    return f"{where} makes many random picks at once"
 
 
 def _variables(key: Any) -> Iterator[tuple[str, Any]]:
@@ -53,7 +55,7 @@ def _variables(key: Any) -> Iterator[tuple[str, Any]]:
     for site, values, _, _ in frames:
         for name, value in zip(site.live, values, strict=True):
             yield _described(name, site), value
-    yield "the items left in a loop", loops
+    yield "the items left in a loop, or a shuffled list", loops
 
 
 def _described(name: str, site: Site) -> str:
@@ -100,7 +102,7 @@ def _pumped(
 
     def script(question: Question, stack: Any) -> Answer:
         expected, answer = next(planned, (None, ()))
-        if expected is None or (expected.kind, expected.detail) != (question.kind, question.detail):
+        if expected is None or not expected.is_like(question):
             return None
         if question.kind == MEASURING:
             return sum(stack.counts)
@@ -110,6 +112,8 @@ def _pumped(
     run = Run(program, script)
     try:
         reached = run.recompiled(None, answers)
+    except Retry:
+        raise
     except Exception:  # if play can really go this way, the walk will come to it
         return None
     return run if type(reached) is Question and run.asked > answers else None

@@ -23,13 +23,14 @@ from cardprob.support.errors import BadValue, CardprobError
 
 FEWEST_PLAYS, MOST_PLAYS = 12, 400  # in a last check
 FALSE_ALARM = 1e-12
+NUMPY_CLASSES = {"Generator", "RandomState"}
 CLOCKS = {"now", "today", "utcnow"}
 
 
 @contextmanager
 def watched(trial: Trial) -> Iterator[Surroundings]:
     """Around a solve. Whatever the trial changes outside itself is put back."""
-    with intercepted(trial.roots()) as surroundings:
+    with intercepted(trial.roots) as surroundings:
         _refuse_unseen(surroundings)
         before, others = _real_generators(), (real_calls(), threading.active_count())
         try:
@@ -50,6 +51,8 @@ def _refuse_unseen(surroundings: Surroundings) -> None:
             ("Generator", "RandomState")
         ):
             raise unseen(f"numpy's generator {name}")
+        if value is np and "random" in surroundings.mentioned and NUMPY_CLASSES & surroundings.mentioned:
+            raise unseen("a generator that it makes with one of numpy's classes, not with default_rng")
         is_calendar = value is sys.modules.get("datetime") or (
             kind is value and kind.__module__ == "datetime"
         )
@@ -70,10 +73,14 @@ def _real_generators() -> list[Any]:
 
 def refuse_changes(surroundings: Surroundings, quickly: bool = False) -> None:
     if names := surroundings.changed(quickly):
-        raise BadValue(
-            f"The trial changes {', '.join(names)}, which outlives it, so one play could affect the next. "
-            "Make that inside the trial, or work on a copy. For a memo, use functools.cache."
-        )
+        raise outlives(names)
+
+
+def outlives(names: list[str]) -> BadValue:
+    return BadValue(
+        f"The trial changes {', '.join(names)}, which outlives it, so one play could affect the next. "
+        "Make that inside the trial, or work on a copy. For a memo, use functools.cache."
+    )
 
 
 def two_results() -> BadValue:
@@ -95,18 +102,19 @@ def never_holds() -> BadValue:
     return BadValue("The condition in given never holds: no play of the trial meets it.")
 
 
-def plays_within(seconds: float) -> Iterator[int]:
+def plays_within(seconds: float, fewest: int = FEWEST_PLAYS) -> Iterator[int]:
     """Counts the plays of a last check, which is kept short beside a solve that took so many seconds."""
     deadline = time.monotonic() + max(seconds / 10, 0.001)
     for play in range(MOST_PLAYS):
-        if play >= FEWEST_PLAYS and time.monotonic() > deadline:
+        if play >= fewest and time.monotonic() > deadline:
             return
         yield play
 
 
-def check_by_simulation(trial: Trial, result: Result, seconds: float) -> None:
+def check_by_simulation(trial: Trial, result: Result, seconds: float, fewest: int = FEWEST_PLAYS) -> None:
     """Play the untouched function with real random numbers, and refuse if they belie the result."""
-    counts = Counter(outcome for _, outcome in zip(plays_within(seconds), trial.plays(seed=0), strict=False))
+    played = zip(plays_within(seconds, fewest), trial.plays(seed=0), strict=False)
+    counts = Counter(outcome for _, outcome in played)
     counts.pop(REJECTED, None)
     plays = counts.total()
     for outcome, count in counts.items():

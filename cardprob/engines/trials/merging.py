@@ -2,6 +2,7 @@
 
 import time
 from collections import defaultdict
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -24,25 +25,24 @@ from cardprob.results.unbounded import law_of
 from cardprob.support.errors import BadValue, TooLarge
 from cardprob.support.job import Job
 
-from .frames import Program
 from .growth import LONGEST, LOOKS_AT, culprits, refuse_endless_growth, too_long
-from .guards import check_by_simulation, meeting_condition, never_holds, watched
-from .retracing import check_states, raise_again
-from .runs import NotATally
+from .guards import FEWEST_PLAYS, check_by_simulation, meeting_condition, never_holds, watched
+from .program import Program, Retry
+from .retracing import check_states, raise_again, raise_with_cards_turned
 from .trial_space import TrialSpace
 
 
 def solve_trial(trial: Trial, job: Job) -> Result:
     with watched(trial) as surroundings:
-        try:
-            return _Solver(Program(trial, surroundings, counts=True), job).solve()
-        except NotATally:
-            return _Solver(Program(trial, surroundings, counts=False), job).solve()
+        program = Program(trial, surroundings)
+        while True:
+            with suppress(Retry):
+                return _Solver(program, job).solve()
 
 
 class _Solver:
     def __init__(self, program: Program, job: Job) -> None:
-        self.trial, self.job = program.trial, job
+        self.program, self.trial, self.job = program, program.trial, job
         self.space = TrialSpace(program, job)
         self.walk, self.network = Walk(self.space, job), Network(self.space)
         self.looked_at: set[int] = set()
@@ -57,9 +57,17 @@ class _Solver:
             raise TooLarge(f"{error} {culprits(self.space.explorer)}") from None
         result = Result(law, (), {}, Source(repr(self.trial), NAME))
         seconds = time.monotonic() - started
-        if check_states(self.space, seconds) and isinstance(law, Listed):
-            check_by_simulation(self.trial, result, seconds)
+        self._check(result, seconds)
         return result
+
+    def _check(self, result: Result, seconds: float) -> None:
+        if self.program.has_shuffles:  # real cards ask no questions, so the states cannot be followed
+            self.program.surroundings.restore()
+            is_short, plays = True, 100
+        else:
+            is_short, plays = check_states(self.space, seconds), FEWEST_PLAYS
+        if is_short and isinstance(result.law, Listed):
+            check_by_simulation(self.trial, result, seconds, plays)
 
     def _law(self) -> Law:
         levels = self.walk.levels(guide=self._guide)
@@ -75,11 +83,15 @@ class _Solver:
     def _guide(self, levels: list[Level]) -> Array:
         space, states = self.space, levels[-1].situations.state
         if space.failures and len(failed := np.flatnonzero(np.isin(states, space.failures))):
-            route = self.walk.route(levels, int(failed[0]))
-            raise_again(space, route, self.walk.steps.classes, space.states[states[failed[0]]].error)
+            failure = space.states[states[failed[0]]]
+            if self.program.has_shuffles:
+                raise_with_cards_turned(self.program, failure)
+            raise_again(
+                space, self.walk.route(levels, int(failed[0])), self.walk.steps.classes, failure.error
+            )
         going_on = self.network.first_visits(levels)
         newest = states[going_on][space.kind[states[going_on]] != ENDED].max(initial=-1)
-        if newest >= 0 and len(levels) in LOOKS_AT - self.looked_at:
+        if newest >= 0 and len(levels) in LOOKS_AT - self.looked_at and not self.program.has_shuffles:
             self.looked_at.add(len(levels))
             refuse_endless_growth(space.explorer, space.states[newest].node)
         if newest >= 0 and len(levels) > LONGEST:

@@ -1,5 +1,7 @@
 """Playing the untouched function along the states that were found: to check them, or to show its error."""
 
+from collections import Counter
+from contextlib import suppress
 from itertools import islice
 from typing import Any, NoReturn
 
@@ -7,11 +9,15 @@ from cardprob.cards.chance import Unwatched
 from cardprob.engines.walk.space import Classes
 from cardprob.problems.moves import PLAYING
 from cardprob.problems.problem import Outcome
-from cardprob.support.errors import TooLarge
+from cardprob.support.errors import BadValue, TooLarge
 
 from .guards import plays_within, two_results
-from .nodes import Finish
-from .runs import Answer, Question, Run, real_answer
+from .nodes import Finish, following
+from .program import Program
+from .questions import Answer, Question, real_answer
+from .runs import Run
+from .shuffles import Lot
+from .stand_ins import Place
 from .trial_space import TrialSpace
 
 LONGEST_FOLLOWED = 2000  # questions in one play
@@ -41,7 +47,7 @@ class _Follower:
     def answer(self, question: Question, stack: Any) -> Answer:
         state = self.space.states[self.arcs[-1][0]]
         expected = None if isinstance(state, Finish) else state.node.question
-        if expected is None or (expected.kind, expected.detail) != (question.kind, question.detail):
+        if expected is None or not expected.is_like(question):
             raise two_results()
         if len(self.arcs) > LONGEST_FOLLOWED:
             return None
@@ -83,3 +89,35 @@ def raise_again(
             "The trial calls itself more deeply than can be followed. Write that as a loop."
         ) from None
     raise two_results() from error
+
+
+def raise_with_cards_turned(program: Program, failure: Finish) -> NoReturn:
+    """As `raise_again`, for a trial with face-down cards. The error is its own only if real cards cause it too."""
+    node, answer = failure.after
+    path = node.path(from_start=True)[1] if node else []
+    answers = zip(path, [*(later.answer for later in path[1:]), answer], strict=False)
+    steps = [(passed.question, given) for passed, given in answers if passed.question.place is None]
+    turned = dict(node.turned_after(answer)) if node else {}
+    run = Run(program, following(steps), turned)
+    with suppress(Exception):
+        run.recompiled(None, len(steps))
+    for serial, lot in run.shuffles.lots.items():
+        _turn_over_the_rest(serial, lot, turned)
+    dealt = [step for step in steps if step[0].kind != PLAYING or step[0].stack not in run.shuffles.lots]
+    Run(program, following(dealt), turned).recompiled(None, len(dealt))
+    raise BadValue(
+        "The trial fails on a face-down card, though not on a real one, so it cannot be solved. "
+        "Use deck.shuffled(), or copy the cards with list() before changing them."
+    ) from failure.error
+
+
+def _turn_over_the_rest(serial: int, lot: Lot, turned: dict[Place, int]) -> None:
+    for positions, labels in lot.hands.values():
+        turned.update(
+            {(serial, position): label for position, label in zip(sorted(positions), labels, strict=True)}
+        )
+    seen = Counter(label for place, label in turned.items() if place[0] == serial)
+    rest = (Counter(dict(enumerate(lot.stack.gained))) - seen).elements()
+    for position in range(lot.size):
+        if (serial, position) not in turned:
+            turned[serial, position] = next(rest, 0)

@@ -128,6 +128,15 @@ class Simplifier(ast.NodeTransformer):
                 return self._as_loop(items, name)
         return self.generic_visit(node)
 
+    def visit_Compare(self, node: ast.Compare) -> Any:
+        self.generic_visit(node)
+        is_literal = isinstance(node.comparators[0], ast.Constant | ast.Set)
+        if len(node.ops) > 1 or not isinstance(node.ops[0], ast.In | ast.NotIn) or is_literal:
+            return node
+        test = f"{FRAME}.contains(CARD, ITEMS)"
+        template = test if isinstance(node.ops[0], ast.In) else f"not {test}"
+        return expression(template, node, CARD=node.left, ITEMS=node.comparators[0])
+
     def visit_ListComp(self, node: ast.ListComp) -> Any:
         return self._as_loop(node, "list") if _may_ask(node) else node
 

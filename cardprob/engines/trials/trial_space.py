@@ -13,9 +13,9 @@ from cardprob.problems.moves import ENDED, MEASURING, ROLLING
 from cardprob.support.job import Job
 
 from .exact_random import weights_of
-from .frames import Program
 from .nodes import RUN_BYTES, Explorer, Finish, Node, Step, Transfer
-from .runs import Answer
+from .program import Program
+from .questions import Answer
 
 CARD_BYTES = 50
 KEPT = 0  # the transfer that leaves every pile as it is
@@ -61,7 +61,7 @@ class TrialSpace(Space):
         return self._state(step.target), gain, KEPT if unmoved else self._transfer(step.transfer)
 
     def _state(self, node: Node, hand: tuple[int, ...] = ()) -> int:
-        kind, serial, _ = node.question
+        kind, serial = node.question.kind, node.question.stack
         return self._number(kind, Dealing(node, hand), 0 if kind == ROLLING else node.piles.index(serial))
 
     def _transfer(self, transfer: Transfer) -> int:
