@@ -1,8 +1,9 @@
 """Exact answers, as fractions, to card questions that are usually simulated."""
 
 from .api.catalogue import problem
-from .api.checks import assert_consistent, audit, estimate, replay, simulate, verify
+from .api.checks import audit, estimate, replay, simulate
 from .api.solving import closed_form, solve, table
+from .api.verdicts import assert_consistent, verify, verify_shuffle
 from .cards.card import Card
 from .cards.deck import Deck
 from .cards.pile import Pile
@@ -62,4 +63,5 @@ __all__ = [
     "solve",
     "table",
     "verify",
+    "verify_shuffle",
 ]

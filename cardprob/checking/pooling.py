@@ -21,6 +21,11 @@ def with_tail_pooled(expected: Distribution) -> Distribution:
     return Distribution({**head, POOLED: 1 - sum(head.values())}, [*expected.declared, *head, POOLED])
 
 
+def last_tested(law: Unbounded, pooled: Distribution) -> int | Fraction | float:
+    numbers = [outcome for outcome in pooled if isinstance(outcome, int | Fraction | float)]
+    return max(numbers) if law.direction > 0 else min(numbers)
+
+
 def pooled_counts(
     counts: Mapping[Outcome, int], expected: Distribution, pooled: Distribution
 ) -> dict[Outcome, int]:
@@ -28,7 +33,7 @@ def pooled_counts(
     if not isinstance(expected.law, Unbounded):
         return dict(counts)
     direction = expected.law.direction
-    last = max(direction * outcome for outcome in pooled if isinstance(outcome, int | Fraction | float))
+    last = direction * last_tested(expected.law, pooled)
     merged: Counter[Outcome] = Counter()
     for name, count in counts.items():
         outcome = _as_number(name)

@@ -17,6 +17,7 @@ from cardprob.maths.arrays import Array
 MISSED = 0.1  # the chance of missing an error that the trials are meant to catch
 TINY = 1e-150  # chances are kept between these two, so that their logarithms are finite
 NEARLY_ONE = 1 - 1e-15
+SAFETY = 1e-8  # the share by which a computed tail may be wrong
 
 
 def tail(count: int, trials: int, p: Fraction) -> float:
@@ -28,6 +29,30 @@ def tail(count: int, trials: int, p: Fraction) -> float:
     at_least = betainc(float(count), trials - count + 1.0, float(p)) if count else 1
     at_most = betaincc(count + 1.0, float(trials - count), float(p)) if count < trials else 1
     return float(min(at_least, at_most))
+
+
+def false_alarms(chances: list[Fraction], trials: int, level: float) -> float:
+    """The summed chances that each count has a tail of at most `level`. Each is under 2 * `level`."""
+    from scipy.special import betainc, betaincc
+
+    p, repeats = np.unique(np.array([min(p, 1 - p) for p in chances], float), return_counts=True)
+    level *= 1 + SAFETY
+    none, every = np.zeros(len(p), np.int64), np.full(len(p), trials)
+    high = _largest_within(lambda k: betainc(k, trials - k + 1, p), every + 1, none, level)
+    low = _largest_within(lambda k: betaincc(k + 1, trials - k, p), none - 1, every, level)
+    return float(repeats @ (high + low)) * (1 + SAFETY)
+
+
+def _largest_within(tail_at: Callable[[Array], Array], inside: Array, outside: Array, level: float) -> Array:
+    """The largest tail of at most `level`, between a count that cannot come and one whose tail is 1."""
+    largest = np.zeros(len(inside))
+    while (is_open := abs(inside - outside) > 1).any():
+        middle = np.where(is_open, (inside + outside) // 2, outside)
+        tails = tail_at(middle)
+        is_within = is_open & (tails <= level)
+        inside, outside = np.where(is_within, middle, inside), np.where(is_within, outside, middle)
+        largest = np.where(is_within, tails, largest)
+    return largest
 
 
 def trials_to_miss(p: Fraction, level: float) -> int:
@@ -52,7 +77,7 @@ def trials_to_catch(errors: list[tuple[Fraction, Fraction]], level: float) -> in
         """The trials at which an observed share of `threshold` rejects p."""
         return _z(level) ** 2 / (2 * _divergence(threshold, p) + TINY**2)
 
-    threshold = _bisect(p, q, lambda t: _catches(t, q, trials(t), np.sign(q - p)))
+    threshold = bisect(p, q, lambda t: _catches(t, q, trials(t), np.sign(q - p)))
     return max([1, *certain, *map(ceil, trials(threshold).tolist())])
 
 
@@ -60,9 +85,9 @@ def detectable(chances: list[Fraction], trials: int, level: float) -> list[float
     """The error in each chance that so many trials catch, in the harder direction; None if there is none."""
     p = np.array([min(p, 1 - p) for p in chances], float).clip(TINY)
     top = np.full_like(p, NEARLY_ONE)
-    threshold = _bisect(top, p, lambda t: 2.0 * trials * _divergence(t, p) >= _z(level) ** 2)
+    threshold = bisect(top, p, lambda t: 2.0 * trials * _divergence(t, p) >= _z(level) ** 2)
     at_least_one, upwards = np.array(max(trials, 1), float), np.ones(1)
-    q = _bisect(top, threshold, lambda q: _catches(threshold, q, at_least_one, upwards))
+    q = bisect(top, threshold, lambda q: _catches(threshold, q, at_least_one, upwards))
     errors = (q - p).tolist()
     return [error if error + chance < 1 - 1e-9 else None for error, chance in zip(errors, p, strict=True)]
 
@@ -85,7 +110,7 @@ def _divergence(t: Array, p: Array) -> Array:
     return (t * ratio + (1 - t) * np.log1p((p - t) / (1 - p))).clip(0)
 
 
-def _bisect(good: Array, bad: Array, holds: Callable[[Array], Array]) -> Array:
+def bisect(good: Array, bad: Array, holds: Callable[[Array], Array]) -> Array:
     """The point nearest `bad` at which the condition holds. Geometric steps serve chances of any size."""
     for _ in range(64):
         middle = np.sqrt(good * bad)

@@ -1,5 +1,6 @@
-"""The verdict on a sample."""
+"""What every report has, and the report on a sample."""
 
+from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -23,19 +24,78 @@ class OutcomeTest:
     remark: str = ""
 
 
+@dataclass(frozen=True)
+class SummaryTest:
+    """A test of all the outcomes together. `tail` bounds the chance of straying as far as was `found`."""
+
+    name: str
+    found: str
+    tail: float
+    level: float
+
+    @property
+    def is_off(self) -> bool:
+        return self.tail <= self.level
+
+    def __str__(self) -> str:
+        tail = f"{self.tail:.2g}" if self.tail else "<1e-300"
+        return f"{self.found}: {'off' if self.is_off else 'not off'} (tail {tail}, limit {self.level:.2g})."
+
+
+class Verdict(Shown):
+    """True only if the `verdict` is "consistent". It is `exact` if fractions were compared."""
+
+    exact = False
+    trials: int
+    trials_needed: int
+
+    @property
+    @abstractmethod
+    def off(self) -> tuple[Outcome, ...]: ...
+
+    @property
+    @abstractmethod
+    def verdict(self) -> str: ...
+
+    def __bool__(self) -> bool:
+        return self.verdict == "consistent"
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{escape(str(self))}</pre>"
+
+
+def named(off: Sequence[Outcome], most: int = 8) -> str:
+    """The first few, with their verb."""
+    names = ", ".join(map(repr, off[:most])) + (", ..." if len(off) > most else "")
+    return f"{names} {'is' if len(off) == 1 else 'are'}"
+
+
+def shown_trials(trials: int) -> str:
+    return f"{trials:,}" if trials < 10**18 else "over 1e18"
+
+
 @dataclass(frozen=True, repr=False)
-class Report(Shown):
-    """True only if the `verdict` is "consistent". An outcome is `off` if its tail is at most `level`."""
+class Report(Verdict):
+    """The verdict on counts. An outcome is `off` if its tail is at most `level`."""
 
     checks: tuple[OutcomeTest, ...]
     trials: int
     trials_needed: int
     alpha: float
     level: float
+    summaries: tuple[SummaryTest, ...] = ()
+    note: str = ""
+    subject: str = "outcome"
+    most_rows: int = MOST_ROWS
+
+    def _off_checks(self) -> list[OutcomeTest]:
+        return [test for test in self.checks if test.tail <= self.level]
 
     @property
     def off(self) -> tuple[Outcome, ...]:
-        return tuple(test.outcome for test in self.checks if test.tail <= self.level)
+        """The outcomes that are off. If there are none, "mean" or "cumulative" where that test fails."""
+        outcomes = tuple(test.outcome for test in self._off_checks())
+        return outcomes or tuple(test.name for test in self.summaries if test.is_off)
 
     @property
     def verdict(self) -> str:
@@ -43,15 +103,11 @@ class Report(Shown):
             return "inconsistent"
         return "consistent" if self.trials >= self.trials_needed and self.checks else "inconclusive"
 
-    def __bool__(self) -> bool:
-        return self.verdict == "consistent"
-
     def _headline(self) -> str:
         if self.off:
-            names = ", ".join(map(repr, self.off[:8])) + (", ..." if len(self.off) > 8 else "")
-            verb = "is" if len(self.off) == 1 else "are"
-            return f"inconsistent: {names} {verb} off in {self.trials:,} trials."
-        needed = f"{self.trials_needed:,}" if self.trials_needed < 10**18 else "over 1e18"
+            names = named(self.off, 8 if self.subject == "outcome" else 3)
+            return f"inconsistent: {names} off in {self.trials:,} trials."
+        needed = shown_trials(self.trials_needed)
         if not self:
             return (
                 f"inconclusive: nothing is off, but {self.trials:,} trials are too few: {needed} are needed."
@@ -77,29 +133,28 @@ class Report(Shown):
         return self._table_of(self.checks)
 
     def _table_of(self, tests: Iterable[OutcomeTest]) -> Table:
-        columns = ["outcome", "probability", "expected", "observed", "tail", "could reveal", "off"]
+        columns = [self.subject, "probability", "expected", "observed", "tail", "could reveal", "off"]
         kinds = {"expected": "number", "observed": "number", "tail": "rough", "could reveal": "rough"}
         return Table(columns, map(self._row, tests), self._headline(), kinds)
 
     def _worth_showing(self) -> Sequence[OutcomeTest]:
         """All the rows if they are few. Otherwise those that are off, or nearest to it, worst first."""
-        if len(self.checks) <= MOST_ROWS:
+        if len(self.checks) <= self.most_rows:
             return self.checks
-        off = [test for test in self.checks if test.tail <= self.level]
-        worst = sorted(off or self.checks, key=lambda test: (test.tail, -test.observed))
-        return worst[:MOST_ROWS]
+        worst = sorted(self._off_checks() or self.checks, key=lambda test: (test.tail, -test.observed))
+        return worst[: self.most_rows]
 
     def __repr__(self) -> str:
         return self.as_text(self._table_of(self._worth_showing()))
 
-    def _repr_html_(self) -> str:
-        return f"<pre>{escape(str(self))}</pre>"
-
     def as_text(self, table: Table) -> str:
         notes = [test.remark for test in self.checks if test.remark]
         if len(table.rows) < len(self.checks):
-            counts = f"{len(table.rows)} of {len(self.checks):,} outcomes, of which {len(self.off):,} are off"
+            off = len(self._off_checks())
+            counts = f"{len(table.rows)} of {len(self.checks):,} {self.subject}s, of which {off:,} are off"
             notes.insert(0, f"These are the worst {counts}. report.table() has them all.")
-        notes.append(f"An outcome is off if its tail is at most {self.level:.2g} (alpha = {self.alpha:g}).")
+        notes += map(str, self.summaries)
+        limit = f"{self.level:.2g} (alpha = {self.alpha:g})"
+        notes.append(f"An {self.subject} is off if its tail is at most {limit}.")
         notes.append("'could reveal' is the error in a probability that its count would show 9 times in 10.")
-        return "\n".join([table.to_text(), "", *notes])
+        return "\n".join([table.to_text(), "", *notes, self.note]).rstrip()

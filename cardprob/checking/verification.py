@@ -1,53 +1,129 @@
 """Testing counts against an exact distribution."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Number
-from typing import Any
+from typing import Any, NoReturn
 
+from cardprob.display.numbers import printed
 from cardprob.problems.problem import Outcome
 from cardprob.results.distribution import Distribution
+from cardprob.results.laws import Listed
+from cardprob.results.unbounded import Unbounded
 from cardprob.support.errors import BadType, BadValue, nearest, unknown
 from cardprob.support.exactness import approximate
 from cardprob.support.inputs import trials_of
 
 from . import power
-from .report import OutcomeTest, Report
+from .pooling import POOLED, last_tested
+from .report import OutcomeTest, Report, SummaryTest
+from .summaries import NumericOutcomes
 
 MOST_REMARKS = 10  # since finding the nearest spelling looks at every outcome
 
 
+@dataclass(frozen=True)
+class Demands:
+    """The false alarms that a test may raise, and the errors that it must be able to catch."""
+
+    alpha: float
+    tolerance: float
+    relative: Mapping[Outcome, float] | None
+    mean: float | None
+
+    def __post_init__(self) -> None:
+        share("alpha", self.alpha)
+        share("tolerance", self.tolerance, top=True)
+        if not isinstance(self.relative, Mapping | None):
+            raise BadType(
+                f"relative must be a dict of outcomes and errors, such as {{'C': 0.2}}, "
+                f"not {self.relative!r}."
+            )
+        if self.mean is not None and (isinstance(self.mean, bool) or approximate("mean", self.mean) <= 0):
+            raise BadValue(f"mean is the error in the mean to catch, a positive number, not {self.mean!r}.")
+
+
 def verify(
-    exact_values: Distribution,
+    whole: Distribution,
+    tested: Distribution,
     counts: Mapping[Outcome, int],
     trials: int | None,
-    alpha: float,
-    tolerance: float,
-    relative: Mapping[Outcome, float] | None,
+    demands: Demands,
 ) -> Report:
-    """Each of m outcomes gets exact binomial tails at alpha / 2m, so false alarms total at most alpha."""
-    counts = exact_values.own_counts(counts)
-    chances = {o: p for o, p in exact_values.items() if trials is None or o in counts}
+    """`tested` is the `whole` distribution with any endless tail pooled. False alarms total at most alpha.
+
+    Each of m outcomes gets exact binomial tails at alpha / 2m, and the summaries get what those leave
+    unspent. If the mean must be tested with some power, each side gets half of alpha instead.
+    """
+    counts = tested.own_counts(counts)
+    chances = {o: p for o, p in tested.items() if trials is None or o in counts}
     total = sum(counts.values())
     if not chances and not total:
-        for outcome in counts:
-            if not (exact_values.law.knows(outcome) or isinstance(outcome, Number)):
-                raise unknown("outcome", outcome, exact_values.law.known())
-        raise BadValue("With trials=, only the outcomes listed are tested, and none that can happen is.")
+        _refuse_untested(counts, tested)
     trials = trials_of(total if trials is None else trials, least=total)
-    level = float(share("alpha", alpha)) / (2 * max(len(chances), 1))
-    errors = [(p, share("tolerance", tolerance, top=True)) for p in chances.values()]
-    errors += _relative_errors(exact_values, chances, relative)
-    needed = max(power.trials_to_catch(errors, level), _trials_against_monotony(exact_values, chances, level))
+    numeric = _numeric(whole, tested) if len(chances) == len(tested) and trials == total else None
+    alpha = float(demands.alpha) / (1 if demands.mean is None else 2)
+    level = alpha / (2 * max(len(chances), 1))
+    needed = _trials_needed(tested, chances, demands, level)
+    if demands.mean is not None:
+        if numeric is None:
+            raise BadValue("mean= needs outcomes that are all numbers, and a sample that counts them all.")
+        needed = max(needed, numeric.trials_to_catch(approximate("mean", demands.mean), alpha, level))
+    checks = _outcome_tests(tested, chances, counts, trials, level)
+    summaries: tuple[SummaryTest, ...] = ()
+    if numeric and trials and len(checks) == len(chances):  # an impossible outcome settles it anyway
+        if demands.mean is not None:
+            summaries = numeric.tests(counts, trials, alpha)
+        elif len(chances) > 2:
+            spent = power.false_alarms(list(chances.values()), trials, level)
+            summaries = numeric.tests(counts, trials, max(alpha - spent, 0))
+    return Report(checks, trials, needed, demands.alpha, level, summaries)
+
+
+def _refuse_untested(counts: Mapping[Outcome, int], tested: Distribution) -> NoReturn:
+    for outcome in counts:
+        if not (tested.law.knows(outcome) or isinstance(outcome, Number)):
+            raise unknown("outcome", outcome, tested.law.known())
+    raise BadValue("With trials=, only the outcomes listed are tested, and none that can happen is.")
+
+
+def _numeric(whole: Distribution, tested: Distribution) -> NumericOutcomes | None:
+    """The outcomes as numbers, if they all are. A pooled tail counts as the last value before it."""
+    values, cap = {outcome: outcome for outcome in tested}, ""
+    if isinstance(whole.law, Unbounded) and POOLED in values:
+        values[POOLED] = last_tested(whole.law, tested)
+        cap = f", capped at {printed(values[POOLED])},"
+    try:
+        numbers = {outcome: approximate("An outcome", value) for outcome, value in values.items()}
+    except BadType:
+        return None
+    return NumericOutcomes(dict(tested), numbers, cap)
+
+
+def _trials_needed(
+    tested: Distribution, chances: Mapping[Outcome, Fraction], demands: Demands, level: float
+) -> int:
+    tolerance = share("tolerance", demands.tolerance, top=True)
+    errors = [(p, tolerance) for p in chances.values()] + _relative_errors(tested, chances, demands.relative)
+    return max(power.trials_to_catch(errors, level), _trials_against_monotony(tested, chances, level))
+
+
+def _outcome_tests(
+    tested: Distribution,
+    chances: Mapping[Outcome, Fraction],
+    counts: Mapping[Outcome, int],
+    trials: int,
+    level: float,
+) -> tuple[OutcomeTest, ...]:
     reveals = power.detectable(list(chances.values()), trials, level)
     checks = [
         OutcomeTest(outcome, p, counts.get(outcome, 0), power.tail(counts.get(outcome, 0), trials, p), error)
         for (outcome, p), error in zip(chances.items(), reveals, strict=True)
     ]
-    strays = [outcome for outcome, count in counts.items() if count and outcome not in exact_values]
-    remarks = {outcome: _remark(outcome, exact_values) for outcome in strays[:MOST_REMARKS]}
-    checks += [OutcomeTest(o, Fraction(0), counts[o], 0, None, remarks.get(o, "")) for o in strays]
-    return Report(tuple(checks), trials, needed, alpha, level)
+    strays = [outcome for outcome, count in counts.items() if count and outcome not in tested]
+    remarks = dict(zip(strays, remarks_on(strays, tested), strict=False))
+    return (*checks, *(OutcomeTest(o, Fraction(0), counts[o], 0, None, remarks.get(o, "")) for o in strays))
 
 
 def share(name: str, value: Any, top: bool = False) -> Fraction:
@@ -60,10 +136,6 @@ def share(name: str, value: Any, top: bool = False) -> Fraction:
 def _relative_errors(
     exact_values: Distribution, chances: Mapping[Outcome, Fraction], relative: Any
 ) -> list[tuple[Fraction, Fraction]]:
-    if not isinstance(relative, Mapping | None):
-        raise BadType(
-            f"relative must be a dict of outcomes and errors, such as {{'C': 0.2}}, not {relative!r}."
-        )
     errors = []
     for outcome, error in (relative or {}).items():
         p, error = exact_values[outcome], approximate("A relative error", error)
@@ -86,7 +158,13 @@ def _trials_against_monotony(
     return power.trials_to_miss(Fraction(missing), level) if missing else 1
 
 
+def remarks_on(strays: list[Outcome], exact_values: Distribution) -> list[str]:
+    """What to say of the first few outcomes that should never have come."""
+    return [_remark(outcome, exact_values) for outcome in strays[:MOST_REMARKS]]
+
+
 def _remark(outcome: Outcome, exact_values: Distribution) -> str:
     if exact_values.law.knows(outcome):
         return f"{outcome!r} cannot happen."
-    return f"{outcome!r} is not an outcome. {nearest(outcome, exact_values)}"
+    known = exact_values if isinstance(exact_values.law, Listed) else exact_values.law.known()
+    return f"{outcome!r} is not an outcome. {nearest(outcome, known) if known else ''}".rstrip()

@@ -43,12 +43,7 @@ class OwnGame:
     def __init__(self, file: Path, name: str, given: dict[str, Any]) -> None:
         self._file, self._name, self._given = file, name, given
         contents = _run(file)
-        if name not in contents:
-            candidates = [
-                key for key, value in contents.items() if isinstance(value, Problem) or callable(value)
-            ]
-            raise unknown(f"name in {file}:", name, candidates)
-        self._named = contents[name]
+        self._named = _named(contents, name, file)
         self.problem = self._made(given)
         self.parameters: dict[str, Any] = {}  # they have all gone into making the problem
         self.tables = contents.get("TABLES", {}) if name == "problem" and callable(self._named) else {}
@@ -81,6 +76,24 @@ def read_game(game: str, pairs: list[str]) -> BuiltIn | OwnGame:
         game += ":problem"
     file, colon, name = game.rpartition(":")
     return OwnGame(Path(file), name, given) if colon else BuiltIn(game, catalogue.parameters(game, given))
+
+
+def read_simulator(text: str) -> Any:
+    """FILE.py:NAME, where NAME is a function that plays once, or a trial."""
+    file, colon, name = text.rpartition(":")
+    if not (colon and name.isidentifier()):
+        raise BadValue(f"Name the simulator as my_sim.py:function, not {text!r}.")
+    found = _named(_run(Path(file)), name, Path(file))
+    if not (callable(found) or isinstance(found, Problem)):
+        raise BadType(f"{name} in {file} must be a function that plays once, not {found!r:.60}.")
+    return found
+
+
+def _named(contents: dict[str, Any], name: str, file: Path) -> Any:
+    if name not in contents:
+        candidates = [key for key, value in contents.items() if isinstance(value, Problem) or callable(value)]
+        raise unknown(f"name in {file}:", name, candidates)
+    return contents[name]
 
 
 def _parameters(pairs: list[str]) -> dict[str, Any]:

@@ -6,8 +6,10 @@ from collections.abc import Callable
 from typing import Any
 
 from cardprob.api import cache, catalogue
-from cardprob.api.checks import replay, simulate, verify
+from cardprob.api.checks import replay, simulate
 from cardprob.api.solving import solve
+from cardprob.api.verdicts import verify, verify_shuffle
+from cardprob.checking.report import Verdict
 from cardprob.display.cells import STYLES
 from cardprob.display.table import Table
 from cardprob.games import NAMES
@@ -18,7 +20,7 @@ from cardprob.support.errors import BadValue
 from cardprob.support.files import read_text
 from cardprob.support.inputs import one_of
 
-from .arguments import BuiltIn, OwnGame, number, read_game
+from .arguments import BuiltIn, OwnGame, number, read_game, read_simulator
 from .output import FORMATS, Output, Picture, difference
 
 FINE, DIFFERS, BAD_INPUT, INCONCLUSIVE, TOO_LARGE, INTERRUPTED = 0, 1, 2, 3, 4, 130
@@ -112,35 +114,61 @@ def _playing(work: Callable[..., Sample], problem: Any, *arguments: Any, **optio
         return work(problem, *arguments, policy=solve(problem).policy, **options)
 
 
-def _verify_arguments(parser: ArgumentParser) -> None:
-    _game_arguments(parser)
-    parser.add_argument("--counts", metavar="FILE", help="outcomes and their counts, as JSON or CSV")
-    parser.add_argument("--shuffles", metavar="FILE", help="a log with one deal a line")
+def _alpha_argument(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--alpha", type=float, default=1e-6, metavar="A", help="the chance of a false alarm (1e-6)"
     )
+
+
+def _verify_arguments(parser: ArgumentParser) -> None:
+    _game_arguments(parser)
+    parser.add_argument("--simulator", metavar="FILE.py:NAME", help="a function that plays once")
+    parser.add_argument("--counts", metavar="FILE", help="outcomes and their counts, as JSON or CSV")
+    parser.add_argument("--shuffles", metavar="FILE", help="a log with one deal a line")
+    _alpha_argument(parser)
     parser.add_argument(
         "--tolerance", type=float, default=0.01, metavar="T", help="the error to catch (0.01)"
     )
+    parser.add_argument("--mean", type=float, metavar="E", help="an error in the mean to catch as well")
     parser.add_argument(
-        "--trials", type=number, metavar="N", help="the total, if the counts list only some outcomes"
+        "--trials",
+        type=number,
+        metavar="N",
+        help="the total, if the counts list only some outcomes; or the plays of a simulator that is run",
     )
 
 
 def verify_command(options: Namespace) -> int:
-    """Test a simulator's counts or shuffles against the exact answer."""
-    if (options.counts is None) == (options.shuffles is None):
-        raise BadValue("Give either --counts FILE or --shuffles FILE.")
+    """Test a simulator, or its counts or shuffles, against the exact answer."""
+    if [options.counts, options.shuffles, options.simulator].count(None) != 2:
+        raise BadValue("Give either --counts FILE or --shuffles FILE, or else --simulator FILE.py:NAME.")
     if options.shuffles and options.trials is not None:
-        raise BadValue("--trials goes with --counts: a log's trials are its lines.")
+        raise BadValue("--trials goes with --counts or --simulator: a log's trials are its lines.")
     game = read_game(options.game, options.parameters)
     problem, given = game.problem, game.parameters
     sample = options.counts
     if options.shuffles is not None:
         sample = _playing(replay, problem, options.shuffles, **given)
-    report = verify(
-        problem, sample, alpha=options.alpha, tolerance=options.tolerance, trials=options.trials, **given
+    elif options.simulator is not None:
+        sample = read_simulator(options.simulator)
+    settings = {name: getattr(options, name) for name in ("alpha", "tolerance", "mean", "trials")}
+    return _reported(verify(problem, sample, **settings, **given))
+
+
+def _shuffle_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", help="a log with one whole shuffled deck a line")
+    _alpha_argument(parser)
+    parser.add_argument(
+        "--relative", type=float, default=0.25, metavar="R", help="the share of a chance to catch (0.25)"
     )
+
+
+def verify_shuffle_command(options: Namespace) -> int:
+    """Test whether logged shuffles are fair."""
+    return _reported(verify_shuffle(options.file, alpha=options.alpha, relative=options.relative))
+
+
+def _reported(report: Verdict) -> int:
     print(report)
     return {"consistent": FINE, "inconsistent": DIFFERS, "inconclusive": INCONCLUSIVE}[report.verdict]
 
@@ -163,5 +191,6 @@ COMMANDS = {
     "solve": (solve_command, _solve_arguments),
     "simulate": (simulate_command, _simulate_arguments),
     "verify": (verify_command, _verify_arguments),
+    "verify-shuffle": (verify_shuffle_command, _shuffle_arguments),
     "cache": (cache_command, _cache_arguments),
 }

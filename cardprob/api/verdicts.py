@@ -1,0 +1,193 @@
+"""The entry points that give a verdict on a simulator, on its sample, or on its shuffles."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from cardprob.checking import uniformity, verification
+from cardprob.checking.comparison import compare
+from cardprob.checking.pooling import pooled_counts, with_tail_pooled
+from cardprob.checking.readers.counts_file import read_counts
+from cardprob.checking.readers.orders import read_orders
+from cardprob.checking.readers.samples import counts_of
+from cardprob.checking.report import Report, Verdict, shown_trials
+from cardprob.checking.verification import Demands, share
+from cardprob.problems.problem import Outcome, Problem
+from cardprob.problems.trial import as_problem
+from cardprob.results.distribution import Distribution
+from cardprob.support.errors import BadValue, CardprobError, TooLarge, Unknown, nearest
+from cardprob.support.exactness import approximate, holds_float
+from cardprob.support.files import FilePath, open_text
+from cardprob.support.inputs import trials_of
+from cardprob.support.job import Job
+from cardprob.support.progress import Progress
+
+from . import catalogue
+from .catalogue import Statement
+from .checks import simulate
+from .parameters import defaults
+from .solving import solve
+
+Expected = Statement | Mapping[Outcome, Any]
+Evidence = Callable[[], Outcome] | Problem | Mapping[Outcome, int] | Iterable[Outcome] | FilePath
+
+BUDGET = "250MB"  # for solving a simulator
+MOST_PLAYS = 10**8  # that are run unasked
+SEED = 0
+ROUNDING = Fraction(1, 10**12)  # in probabilities that are given as floats
+
+
+def verify(
+    expected: Expected,
+    sample: Evidence,
+    /,
+    *,
+    alpha: float = 1e-6,
+    tolerance: float = 0.01,
+    relative: Mapping[Outcome, float] | None = None,
+    mean: float | None = None,
+    trials: int | None = None,
+    **parameters: Any,
+) -> Verdict:
+    """Test a simulator, or its sample, against the exact answer. The report's `verdict` is "consistent",
+    "inconsistent", or "inconclusive" if nothing is off but the sample is too small to tell.
+
+    A simulator is solved if it can be, and its fractions compared: the report's `exact` is then True.
+    Otherwise it is run, with a fixed seed, for the trials needed.
+
+    Args:
+        expected: A problem, a built-in's name, a trial, or a mapping from outcome to probability.
+        sample: The simulator, as a function that plays once or a `Trial`. Or else its sample: a mapping
+            from outcome to count, the outcomes one by one, or the path of a file of counts.
+        alpha: The greatest chance with which a right simulator is called inconsistent.
+        tolerance: The error in any outcome's probability that the sample must be large enough to catch.
+        relative: Further errors that it must be able to catch, each as a share of one outcome's
+            probability: {"C": 0.2} is 20% of C's.
+        mean: An error in the mean that it must also be able to catch. The outcomes must be numbers.
+        trials: The total, if the sample lists only some outcomes. Only those are then tested.
+            For a simulator, how many times to run it if it cannot be solved.
+        **parameters: The parameters of `expected`, if that is a built-in or a function.
+
+    >>> verify("race", {"C": 152981, "D": 157822, "tie": 22}, trials=10**9).verdict
+    'consistent'
+    >>> import random
+    >>> verify({0: 0.25, 1: 0.5, 2: 0.25}, lambda: random.randint(0, 2)).off
+    (0, 1, 2)
+    """
+    exact_values = _distribution(expected, parameters)
+    demands = Demands(alpha, tolerance, relative, mean)
+    if not (callable(sample) or isinstance(sample, Problem)):
+        return _test_sample(exact_values, sample, trials, demands)
+    plays = None if trials is None else trials_of(trials, 1)
+    return _test_simulator(exact_values, as_problem(sample), plays, demands, _slack(expected))
+
+
+def assert_consistent(expected: Expected, sample: Evidence, /, **options: Any) -> Verdict:
+    """`verify`, with an AssertionError that shows the report unless the verdict is "consistent".
+
+    Args:
+        expected: A problem, a built-in's name, a trial, or a mapping from outcome to probability.
+        sample: The simulator, as a function that plays once or a `Trial`. Or else its sample: a mapping
+            from outcome to count, the outcomes one by one, or the path of a file of counts.
+        **options: The options of `verify`, and a built-in's parameters.
+
+    >>> assert_consistent("race", {"none": 1000})
+    Traceback (most recent call last):
+    AssertionError: inconclusive: nothing is off, but 1,000 trials are too few...
+    """
+    __tracebackhide__ = True  # pytest then shows the user's own line
+    report = verify(expected, sample, **options)
+    if not report:
+        raise AssertionError(str(report))
+    return report
+
+
+def verify_shuffle(
+    orders: Iterable[Any] | FilePath,
+    /,
+    *,
+    alpha: float = 1e-6,
+    relative: float = 0.25,
+    progress: Progress = None,
+) -> Report:
+    """Test a shuffle: is each card as likely in each place, and straight after each other card?
+
+    The report is like that of `verify`.
+
+    Args:
+        orders: Whole decks, each shuffled from the same start: an iterable of them, a 2-D array with one
+            in each row, or the path of a log with one on each line.
+        alpha: The greatest chance with which a fair shuffle is called inconsistent.
+        relative: The error that the orders must be enough to catch, as a share of any one of those chances.
+        progress: True or False to show a bar or not, or a function to call with `(task, done, total)`.
+            By default, long work shows a bar on a terminal and in a notebook.
+
+    >>> import random
+    >>> verify_shuffle(random.sample(range(5), 5) for _ in range(100)).verdict
+    'inconclusive'
+    """
+    demanded = float(share("alpha", alpha)), share("relative", relative, top=True)
+    with Job(progress=progress) as job:
+        if not isinstance(orders, str | os.PathLike):
+            return uniformity.verify_shuffle(read_orders(orders, "The sample"), *demanded, job)
+        with open_text(orders) as file:
+            return uniformity.verify_shuffle(read_orders(file, os.fspath(orders)), *demanded, job)
+
+
+def _test_sample(exact_values: Distribution, sample: Any, trials: int | None, demands: Demands) -> Report:
+    tested = with_tail_pooled(exact_values)
+    if isinstance(sample, str | os.PathLike):
+        sample = read_counts(sample, tested.law.known() or tested)
+    counts = pooled_counts(counts_of(sample, tested), exact_values, tested)
+    return verification.verify(exact_values, tested, counts, trials, demands)
+
+
+def _test_simulator(
+    exact_values: Distribution, simulator: Problem, plays: int | None, demands: Demands, slack: Fraction
+) -> Verdict:
+    try:
+        found = solve(simulator, cache=False, max_memory=BUDGET)
+    except CardprobError as error:
+        if isinstance(error, LookupError):  # such as an empty pile: a bug, which a sample could miss
+            raise
+        reason = str(error)
+    else:
+        return compare(exact_values, found, slack)
+    sample = simulate(simulator, plays or _plays_needed(exact_values, demands, reason), SEED)
+    note = f"The simulator was run with seed {SEED}, since it could not be solved: {reason}"
+    return replace(_test_sample(exact_values, sample, None, demands), note=note)
+
+
+def _plays_needed(exact_values: Distribution, demands: Demands, reason: str) -> int:
+    needed = _test_sample(exact_values, {}, None, demands).trials_needed
+    if needed > MOST_PLAYS:
+        raise TooLarge(
+            f"The simulator would have to be run {shown_trials(needed)} times, and the limit is "
+            f"{MOST_PLAYS:,}. Allow larger errors, or pass trials=n to run it that often anyway. "
+            f"It could not be solved: {reason}"
+        )
+    return needed
+
+
+def _slack(expected: Expected) -> Fraction:
+    if isinstance(expected, Mapping) and not isinstance(expected, Distribution):
+        return ROUNDING if holds_float(expected.values()) else Fraction(0)
+    return Fraction(0)
+
+
+def _distribution(expected: Expected, parameters: dict[str, Any]) -> Distribution:
+    if not isinstance(expected, Mapping):
+        stated = catalogue.stated(expected, parameters, verify)
+        return solve(expected, **parameters) if isinstance(expected, str) else solve(stated)
+    if parameters:
+        key = next(iter(parameters))
+        raise Unknown(f"Unknown keyword {key!r} for verify. {nearest(key, defaults(verify))}")
+    if isinstance(expected, Distribution):
+        return expected
+    chances = {outcome: approximate("A probability", p) for outcome, p in expected.items()}
+    total = float(sum(chances.values()))
+    if abs(total - 1) > 1e-12:
+        raise BadValue(f"The expected probabilities sum to {total:g}, not 1. The sample comes second.")
+    return Distribution(chances, expected)
