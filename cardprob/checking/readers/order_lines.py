@@ -85,12 +85,13 @@ def _holds_cards(column: Words, deck: Counter[str]) -> bool:
 def _without_fixed_words(deck: Counter[str], rows: list[Words], source: str) -> Counter[str]:
     """A word among cards that is always in one place would be reported as a card that never moves."""
     odd = [word for word in deck if not standard(word)]
-    if len(odd) == len(deck) or len(rows) < 2:
-        return deck
-    if 3 * sum(deck[word] for word in odd) > deck.total() and deck.total() > NEVER_SORTED:
+    size, others = deck.total(), sum(deck[word] for word in odd)
+    if size > NEVER_SORTED and size <= 3 * others < 2.25 * size and others >= 4 * len(odd):  # such as suits
         raise BadValue(
             f"{source}: {odd[0]!r} seems to be part of a card. Write each as one word, such as Ah."
         )
+    if 2 * others > size or len(rows) < 2:  # the cards have names of their own
+        return deck
     for word in odd:
         if len({row.index(word) for row in rows if word in row}) > 1:
             continue
