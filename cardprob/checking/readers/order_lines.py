@@ -90,15 +90,14 @@ def _without_fixed_words(deck: Counter[str], rows: list[Words], source: str) -> 
         raise BadValue(
             f"{source}: {odd[0]!r} seems to be part of a card. Write each as one word, such as Ah."
         )
-    if 2 * others > size or len(rows) < 2:  # the cards have names of their own
-        return deck
     for word in odd:
-        if len({row.index(word) for row in rows if word in row}) > 1:
+        if len(rows) < 2 or len({row.index(word) for row in rows if word in row}) > 1:
             continue
-        if not (word.isalpha() and is_id_heading(word)):
+        if word.isalpha() and len(word) > 1 and is_id_heading(word):
+            del deck[word]
+        elif 2 * others <= size:  # otherwise the cards have names of their own
             raise BadValue(
                 f"{source}: {word!r} has the same place in every line. "
                 "If it is not a card, take that column out. If it is, the shuffle never moves it."
             )
-        del deck[word]
     return deck
