@@ -39,12 +39,7 @@ class Program:
         self.counts = True  # a counter is kept as a tally
         self.counts_hands = True  # `sum` and its like ask for a hand, not for each card
         self.reshuffles = True  # face-down cards are shuffled again without being asked for
-        self.remembered: tuple[int, ...] = (
-            0,
-            1,
-            2,
-            4,
-        )  # cards already read that stay in a list, and what to try next
+        self.remembered: tuple[int, ...] = (0, 1, 2, 4)  # read cards that stay in a list, tried in turn
         self.has_shuffles = False
         self.borrowed: dict[int, Loan] = {}  # by the list's id
         self.asking: dict[CodeType, Template | None] = {}  # only these are recompiled, so the rest stay quick
@@ -72,7 +67,8 @@ class Program:
         template = self.asking[function.__code__] = template_of(function)
         self.lessons += 1
         if template is None:
-            self.obstacles[f"{function.__name__} has no source that can be read, or is a generator"] += 1
+            advice = "use a plain function, in a file or a notebook"
+            self.obstacles[f"{function.__name__} has no source, or is a generator ({advice})"] += 1
 
     def name_for(self, frozen: Any) -> str:
         """A short name for a long value that never changes."""

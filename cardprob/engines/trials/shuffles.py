@@ -144,6 +144,9 @@ class Shuffles:
         """C code that checks a card's type names its stand-in in the error, and that counts as a use."""
         if named := NAMED.search(str(error.args)):
             self.used(face_down(int(named[1]), int(named[2])) if named[1] else FORGOTTEN)
+        if self.lots and "read-only" in str(error.args):
+            advice = "Work on a copy, such as list(rng.permutation(deck))."
+            self.run.halt(BadValue(f"The trial writes to an array of shuffled cards. {advice}"))
 
     def forget(self) -> bool:
         """Overwrite the cards already read in each shuffled list, so that plays merge. Gives whether any was."""
