@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from trials import TRIALS
+from trials import SIMULATORS, TRIALS
 
 import cardprob as cp
 from cardprob.games import NAMES
@@ -47,5 +47,9 @@ CASES = {
     **{
         f"trial: {name.replace('_', ' ')}": Case(solving(trial), 10, repeats=3)
         for name, trial in TRIALS.items()
+    },
+    **{
+        f"simulator: {name.replace('_', ' ')}": Case(solving(simulator), 15, repeats=2)
+        for name, simulator in SIMULATORS.items()
     },
 }

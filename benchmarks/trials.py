@@ -7,8 +7,10 @@ import cardprob as cp
 
 sys.path.append(str(Path(__file__).parents[1] / "tests/engines/trials"))
 import board_games
+import simulators
 
 TRIALS = {trial.__name__: trial for trial, _, _ in board_games.ANSWERS}
+SIMULATORS = {simulator.__name__: simulator for simulator, *_ in simulators.ANSWERS}
 
 
 def baccarat_game():

@@ -122,7 +122,7 @@ class Chance:
 
 
 def numpy_generator(generator: Any, is_legacy: bool) -> Any:
-    """One of numpy's, seeded from a standard one. It is kept there, since making one takes longer than a play."""
+    """One of numpy's, seeded from a standard one. It is kept there, since making one is slow."""
     name = "legacy_numpy" if is_legacy else "numpy"
     if name not in vars(generator):
         bits = np.random.PCG64(generator.getrandbits(128))
@@ -142,7 +142,7 @@ CURRENT: ContextVar[Chance] = ContextVar("chance", default=REAL)  # each thread 
 
 
 class Playing:
-    """Makes a chance the current one for a while. With REAL, it is for work whose randomness is no trial's."""
+    """Makes a chance the current one for a while. REAL is for work whose randomness is no trial's."""
 
     def __init__(self, chance: Chance) -> None:
         self.chance = chance

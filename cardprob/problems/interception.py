@@ -124,7 +124,7 @@ _replacements = _Replacements()
 
 @contextmanager
 def intercepted(roots: Callable[[], Mapping[str, Any]]) -> Iterator[Surroundings]:
-    """Gives the surroundings of the functions and values that `roots` names, as they stand with the replacements in."""
+    """Gives the surroundings of all that `roots` names, as they stand with the replacements in."""
     try:
         yield _replacements.enter(roots)
     finally:

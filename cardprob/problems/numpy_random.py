@@ -13,7 +13,7 @@ def is_numpy_generator(value: Any) -> bool:
 
 
 class NumpyGenerator:
-    """numpy's classes cannot be altered, so each generator that a trial can reach is swapped for one of these."""
+    """numpy's classes cannot be altered, so this takes the place of a generator that a trial can reach."""
 
     __slots__ = ("original",)
 

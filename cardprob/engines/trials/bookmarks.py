@@ -96,7 +96,7 @@ class _Copier:
     def _stand_in(self, stand_in: Any) -> Any:
         if place := place_of(stand_in):
             self.lots_met.add(place[0])
-        if place not in self.turned:
+        if place is None or place not in self.turned:
             return stand_in
         return self._card(self.all_lots[place[0]], self.turned[place])
 

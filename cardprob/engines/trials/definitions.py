@@ -41,7 +41,7 @@ def definition_of(function: FunctionType) -> Definition | None:
 
 
 def statement_around(function: FunctionType) -> ast.stmt | None:
-    """The outermost statement in which a function is defined, for one that cannot be told from its neighbours."""
+    """The outermost statement that defines a function, if it cannot be told from its neighbours."""
     line = function.__code__.co_firstlineno
     return next(
         (node for node in _file_of(function).body if node.lineno <= line <= (node.end_lineno or 0)), None

@@ -6,6 +6,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from cardprob.cards.chance import Chance
 from cardprob.problems.interception import unseen
 from cardprob.support.errors import BadValue
 
@@ -14,7 +15,7 @@ from .uniform import Span, Uniform, refuse_continuous
 
 
 class ExactNumpy:
-    """Each call is first made for real, which raises numpy's own errors and shows the shape and type to give."""
+    """Each call is first made for real, for numpy's own errors, and for the shape and type to give."""
 
     def __init__(self, chance: Any, real: Any) -> None:
         self._chance, self._real = chance, real
@@ -95,10 +96,10 @@ class ExactNumpy:
         self._chance.generator.shuffle(x)
 
     def _refuse(self, what: str) -> NoReturn:
-        self._chance.halt(unseen(f"numpy's generator with {what}"))
+        Chance.halt(self._chance, unseen(f"numpy's generator with {what}"))
 
     def __getattr__(self, name: str) -> NoReturn:
-        self._chance.halt(unseen(f"numpy's {name}"))
+        Chance.halt(self._chance, unseen(f"numpy's {name}"))
 
 
 def _shaped(like: Any, one: Callable[[], Any]) -> Any:

@@ -9,18 +9,13 @@ from typing import Any, NoReturn
 import numpy as np
 
 from cardprob.cards.card import Card
-from cardprob.cards.chance import CURRENT
+from cardprob.cards.chance import CURRENT, Halt
 from cardprob.support.mutation import kinds_within
 
-from .stand_ins import FaceDownArray, face_down, is_stand_in, parts_of
+from .stand_ins import USES, FaceDownArray, face_down, is_stand_in, parts_of
 
-WHOLE_OR_TEXT = (
-    {int},
-    {np.int64},
-    {str},
-    {Card},
-    {bool},
-)  # in each, equal values are alike, and all are ordered
+# In each, equal values are alike, and all are ordered.
+WHOLE_OR_TEXT = ({int}, {np.int64}, {str}, {Card}, {bool})
 
 
 def _can_be_added(cards: list[Any]) -> bool:
@@ -33,37 +28,37 @@ def _can_be_sorted(cards: list[Any]) -> bool:
     return set(map(type, cards)) in WHOLE_OR_TEXT
 
 
-def _fill_a_set_alike(cards: list[Any]) -> bool:
-    """The order of a set of numbers depends on which came first, unless they are small enough never to collide."""
-    return _can_be_sorted(cards) and all(isinstance(card, str) or card in range(8) for card in cards)
-
-
 def _can_be_compared(cards: list[Any]) -> bool:
     """By the library's own `==`, and not by a method that could do anything."""
     return all(kind.__module__ in ("builtins", "numpy", Card.__module__) for kind in kinds_within(cards))
 
 
-class _Unordered:
-    """The keys or the counts of a hand's Counter, whose order would show which card came first."""
-
-    def __init__(self, items: Iterable[Any]) -> None:
-        self.items = list(items)
-
-    def __len__(self) -> int:
-        return len(self.items)
-
-    def __contains__(self, item: Any) -> bool:
-        return item in self.items
-
-    def __iter__(self, *_: Any) -> NoReturn:
-        _order_matters()
-
-    __getattr__ = __repr__ = __eq__ = __and__ = __or__ = __sub__ = __rand__ = __reversed__ = __iter__
-
-
 def _order_matters(*_: Any, **__: Any) -> NoReturn:
     run: Any = CURRENT.get()
     run.shuffles.order_matters()
+    raise Halt
+
+
+class _Unordered:
+    """A hand's set, or the keys or counts of its Counter. Their order would show which card came first."""
+
+    def __init__(self, items: Iterable[Any]) -> None:
+        self._items = list(items)
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __bool__(self) -> bool:
+        return bool(self._items)
+
+    def __contains__(self, item: Any) -> bool:
+        return item in self._items
+
+    __class__: Any = property(_order_matters)  # which isinstance asks for
+
+
+for _name in {*USES, "__repr__"} - {"__len__", "__bool__", "__contains__", "__setattr__"}:
+    setattr(_Unordered, _name, _order_matters)
 
 
 class _HandCounter(Counter[Any]):
@@ -87,8 +82,8 @@ READERS: dict[Any, Callable[[list[Any]], bool]] = {
     sorted: _can_be_sorted,
     min: _can_be_sorted,
     max: _can_be_sorted,
-    set: _fill_a_set_alike,
-    frozenset: _fill_a_set_alike,
+    set: _can_be_sorted,
+    frozenset: _can_be_sorted,
     Counter: _can_be_sorted,
 }
 
@@ -108,6 +103,8 @@ def _read(shuffles: Any, reader: Any, /, *arguments: Any, **keywords: Any) -> An
     hand = _as_hand(shuffles, arguments[0], READERS[reader]) if is_plain_call else None
     if hand is None:
         return reader(*arguments, **keywords)
+    if reader in (set, frozenset):
+        return _Unordered(sorted(set(hand)))
     return _HandCounter(sorted(hand)) if reader is Counter else reader(hand, **keywords)
 
 
@@ -136,7 +133,8 @@ def _as_hand(shuffles: Any, items: Any, is_blind: Callable[[list[Any]], bool]) -
     if type(items) is _HandCounter:
         items = items.keys()
     if type(items) is _Unordered:
-        return items.items if is_blind(items.items) else None
+        held = vars(items)["_items"]
+        return held if is_blind(held) else None
     if type(items) is FaceDownArray:
         items, _ = parts_of(items)
     if (

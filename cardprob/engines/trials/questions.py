@@ -18,7 +18,7 @@ class Question(NamedTuple):
     place: Place | None = None  # of the face-down card that is asked for
 
     def is_like(self, other: "Question") -> bool:
-        """Is it the same, but for which pile or card it is about? Those are numbered differently in each play."""
+        """Is it the same, but for its pile or card? Those are numbered differently in each play."""
         return (self.kind, self.detail) == (other.kind, other.detail)
 
 
@@ -32,7 +32,7 @@ class AskingStack:
         """It starts with these counts, and with whatever is left in the `origin`."""
         self.chance = run
         self.serial = run.stacks_made
-        self.origin = origin and origin.serial
+        self.origin = origin.serial if origin else None
         self.counts: Sequence[int] = origin.counts if origin else ()
         self.gained: Sequence[int] = ()  # all the cards ever put in
         self.burnt = 0  # cards discarded unseen. They stay in the counts, since any card could be among them.

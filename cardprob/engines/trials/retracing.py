@@ -92,7 +92,7 @@ def raise_again(
 
 
 def raise_with_cards_turned(program: Program, failure: Finish) -> NoReturn:
-    """As `raise_again`, for a trial with face-down cards. The error is its own only if real cards cause it too."""
+    """As `raise_again`, with face-down cards. The error is the trial's only if real cards cause it too."""
     node, answer = failure.after
     path = node.path(from_start=True)[1] if node else []
     answers = zip(path, [*(later.answer for later in path[1:]), answer], strict=False)

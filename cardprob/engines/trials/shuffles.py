@@ -1,4 +1,4 @@
-"""`shuffle` and `sample` with face-down cards. Moving them about asks nothing, and using one asks which it is.
+"""`shuffle` and `sample` with face-down cards. Moving one asks nothing, and using one asks which it is.
 
 The run then stops, and the next one has the real card there from the shuffle on.
 """
@@ -9,6 +9,7 @@ from dataclasses import dataclass, is_dataclass, replace
 from enum import Enum
 from typing import Any, NoReturn
 
+from cardprob.cards.chance import Halt
 from cardprob.support.errors import BadValue
 from cardprob.support.mutation import can_change
 
@@ -18,6 +19,8 @@ from .program import Loan, Program, Retry
 from .stand_ins import FORGOTTEN, NAMED, Place, face_down, is_stand_in, place_of
 
 MOST_LABELS = 2000  # different cards in a list that is laid face down
+
+Hand = tuple[frozenset[int], tuple[int, ...]]  # positions that were counted together, and their labels
 
 
 @dataclass(frozen=True)
@@ -29,9 +32,7 @@ class Lot:
     key: Any  # their frozen form, if they can never change
     size: int
     order: list[Any]  # the shuffled list itself
-    hands: Mapping[
-        int, tuple[frozenset[int], tuple[int, ...]]
-    ]  # by position: those counted with it, and their labels
+    hands: Mapping[int, Hand]  # by position
     is_reshuffled: bool = False
 
 
@@ -42,6 +43,10 @@ class Shuffles:
         """`turned` has the label of each card that this play has asked for."""
         self.run, self.program, self.turned = run, run.program, turned
         self.lots: dict[int, Lot] = {}
+
+    def halt(self, reason: Any) -> NoReturn:
+        self.run.halt(reason)
+        raise Halt
 
     def shuffled(self, items: Sequence[Any], size: int, into: list[Any]) -> bool:
         """Fill a list with so many of the items, in random order. False if they cannot lie face down."""
@@ -66,22 +71,21 @@ class Shuffles:
         """A list that outlives the trial is borrowed: it joins the state, and is put back afterwards."""
         if id(into) in self.program.surroundings.reached and id(into) not in self.program.borrowed:
             self.program.borrow(into)
-            self.run.halt(Retry())
+            self.halt(Retry())
         for loan in self.program.borrowed.values():
             if len(items) == len(loan.original) and all(item is loan.filler for item in items):
                 return loan.original
         return items
 
     def _taken_back(self, items: Sequence[Any]) -> tuple[Lot | None, list[Any]]:
-        """The real items, and any lot whose every face-down card is here. Which those are need not be asked."""
+        """The real items, and any lot whose every face-down card is here, and so need not be asked for."""
         real, unseen = self.with_hands_shown(items)
         if not unseen:
             return None, real
         serial = unseen[0][0]
         lot = self.lots[serial]
-        is_whole = len(set(unseen)) == len(unseen) == self.unseen(serial) and {s for s, _ in unseen} == {
-            serial
-        }
+        is_one_lot = all(other == serial for other, _ in unseen)
+        is_whole = is_one_lot and len(set(unseen)) == len(unseen) == self.unseen(serial)
         if not (is_whole and self.program.reshuffles):
             self.used(face_down(*unseen[0]))
         self.lots[serial] = replace(lot, is_reshuffled=True)
@@ -125,20 +129,21 @@ class Shuffles:
     def _retry(self, setting: str, value: Any) -> NoReturn:
         if self.run.halted is None:
             setattr(self.program, setting, value)
-        self.run.halt(Retry())
+        self.halt(Retry())
 
     def used(self, stand_in: Any) -> NoReturn:
         place = place_of(stand_in)
         if stand_in is FORGOTTEN:
             self._retry("remembered", self.program.remembered[1:])
         if place is None:
-            self.run.halt(_looks_first(self.program))
+            self.halt(_looks_first(self.program))
         lot = self.lots[place[0]]
         if place[1] in lot.hands:
             self.order_matters()
         if lot.is_reshuffled:
             self._retry("reshuffles", False)
         self.run.ask_for(place)
+        raise Halt
 
     def blame(self, error: Exception) -> None:
         """C code that checks a card's type names its stand-in in the error, and that counts as a use."""
@@ -146,10 +151,10 @@ class Shuffles:
             self.used(face_down(int(named[1]), int(named[2])) if named[1] else FORGOTTEN)
         if self.lots and "read-only" in str(error.args):
             advice = "Work on a copy, such as list(rng.permutation(deck))."
-            self.run.halt(BadValue(f"The trial writes to an array of shuffled cards. {advice}"))
+            self.halt(BadValue(f"The trial writes to an array of shuffled cards. {advice}"))
 
     def forget(self) -> bool:
-        """Overwrite the cards already read in each shuffled list, so that plays merge. Gives whether any was."""
+        """Overwrite the cards already read in each shuffled list, so that plays merge. True if any was."""
         if not self.program.remembered:
             return False
         kept, forgot = self.program.remembered[0], False
@@ -164,7 +169,7 @@ class Shuffles:
         """At the end of a play, a borrowed list must hold the cards that it began with."""
         for loan in self.program.borrowed.values():
             if len(loan.items) != len(loan.original) or not self._holds_its_cards(loan):
-                self.run.halt(outlives([loan.name]))
+                self.halt(outlives([loan.name]))
 
     def _holds_its_cards(self, loan: Loan) -> bool:
         if all(item is loan.filler for item in loan.items):
@@ -184,7 +189,7 @@ class Shuffles:
 def _looks_first(program: Program) -> BadValue:
     names = ", ".join(loan.name for loan in program.borrowed.values())
     return BadValue(
-        f"The trial looks at {names} before it shuffles it, and so could see the order left by the play before. "
+        f"The trial looks at {names} before it shuffles it, and so could see the last play's order. "
         "Shuffle first, or work on a copy."
     )
 

@@ -11,9 +11,9 @@ from cardprob.cards.chance import CURRENT, Halt
 from cardprob.support.errors import BadValue
 
 _OPERATORS = "add sub mul matmul truediv floordiv mod divmod pow lshift rshift and xor or"
-_OTHER_USES = """lt le gt ge eq ne hash bool str format bytes int float complex index round trunc floor ceil neg pos
-    abs invert len iter next reversed contains getitem setitem delitem call getattr setattr delattr dir
-    reduce reduce_ex copy deepcopy enter exit fspath array array_function array_ufunc"""
+_OTHER_USES = """lt le gt ge eq ne hash bool str format bytes int float complex index round trunc floor ceil
+    neg pos abs invert len iter next reversed contains getitem setitem delitem call getattr setattr delattr
+    dir reduce reduce_ex copy deepcopy enter exit fspath array array_function array_ufunc"""
 USES = [f"__{name}__" for name in _OTHER_USES.split()]
 USES += [f"__{side}{name}__" for name in _OPERATORS.split() for side in ("", "r", "i")]
 
@@ -50,7 +50,8 @@ StandIn: Any = Noticing(
 
 def _made(name: str, **attributes: Any) -> Any:
     """Each has a class of its own, so that a TypeError from C code, which checks types, names the card."""
-    return object.__new__(Noticing(name, (StandIn,), {"__slots__": (), "_place": None, **attributes}))
+    kind: Any = Noticing(name, (StandIn,), {"__slots__": (), "_place": None, **attributes})
+    return object.__new__(kind)
 
 
 @lru_cache(20_000)
@@ -72,16 +73,18 @@ FORGOTTEN = _made("forgotten card")  # one that has been read, and is taken to b
 
 
 class FaceDownArray:
-    """numpy's array of shuffled cards. It allows indexing and iteration, and turns over whole for the rest."""
+    """numpy's array of shuffled cards. Any use but indexing and iteration turns it over whole."""
 
     __slots__ = ("_cards", "_dtype")
+    _cards: list[Any]
+    _dtype: Any
 
     def __init__(self, cards: list[Any], dtype: Any) -> None:
         object.__setattr__(self, "_cards", cards)
         object.__setattr__(self, "_dtype", dtype)
 
     @property  # type: ignore[misc]
-    def __class__(self) -> NoReturn:  # which isinstance asks for
+    def __class__(self) -> Any:  # which isinstance asks for
         self._turn_over()
 
     def __len__(self) -> int:
@@ -108,7 +111,7 @@ def parts_of(array: FaceDownArray) -> tuple[list[Any], Any]:
 
 
 def array_of(cards: list[Any], dtype: Any, writable: bool) -> Any:
-    """A real array once no card is face down. A write to a slice should reach the whole, so it is made to fail."""
+    """A real array once no card is face down. A write to a slice would miss the whole, so it must fail."""
     if any(map(is_stand_in, cards)):
         return FaceDownArray(cards, dtype)
     array = np.array(cards, dtype)

@@ -74,8 +74,9 @@ def hides_its_error():
         (lambda: randint(1, 1000) == 1 and perf_counter() > 0, "time.perf_counter"),
         (lambda: datetime.date.today().day, "the clock"),
         (lambda: os.urandom(1)[0], "os.urandom"),
-        (lambda: randint(1, 1000) == 1 and np.random.rand() < 0.5, "numpy.random.rand"),
-        (lambda: int(NUMPY.integers(2)), "NUMPY"),
+        (lambda: randint(1, 1000) == 1 and np.random.normal() < 0.5, "normal"),
+        (lambda: NUMPY.poisson(2), "poisson"),
+        (lambda: NUMPY.shuffle(np.arange(3)), r"deck = rng.permutation\(deck\)"),
         (lambda: next(TICKS) % 2, "TICKS"),
         (remembers, "changes SEEN"),
         (counts_games, "changes GAMES"),
@@ -137,7 +138,7 @@ def compares_its_count():
 def shuffles_a_list():
     cards = list(range(52))
     random.shuffle(cards)
-    return cards[0]
+    return type(cards[0])
 
 
 @pytest.mark.parametrize(
@@ -145,7 +146,7 @@ def shuffles_a_list():
     [
         (keeps_every_toss, r"multiplying are: tosses in keeps_every_toss.*Try keeping only"),
         (compares_its_count, "keeps growing is rolls in compares_its_count"),
-        (shuffles_a_list, r"in shuffles_a_list.*deck.shuffled"),
+        (shuffles_a_list, r"face down, because line \d+, in shuffles_a_list, uses type"),
         (compiled("def trial():\n while random.randint(0, 1): pass", readable=False), "no source"),
     ],
 )
