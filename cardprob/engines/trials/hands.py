@@ -54,7 +54,8 @@ class _Unordered:
     def __contains__(self, item: Any) -> bool:
         return item in self._items
 
-    __class__: Any = property(_order_matters)  # which isinstance asks for
+    def __getattribute__(self, name: str) -> Any:
+        return object.__getattribute__(self, name) if name == "_items" else _order_matters()
 
 
 for _name in {*USES, "__repr__"} - {"__len__", "__bool__", "__contains__", "__setattr__"}:
@@ -133,7 +134,7 @@ def _as_hand(shuffles: Any, items: Any, is_blind: Callable[[list[Any]], bool]) -
     if type(items) is _HandCounter:
         items = items.keys()
     if type(items) is _Unordered:
-        held = vars(items)["_items"]
+        held = object.__getattribute__(items, "_items")
         return held if is_blind(held) else None
     if type(items) is FaceDownArray:
         items, _ = parts_of(items)

@@ -1,6 +1,11 @@
 """The uses of a card that a stand-in would not be told of. They are looked for in the source."""
 
 import ast
+import builtins
+import contextlib
+import dataclasses
+import operator
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from types import FunctionType, ModuleType
@@ -11,7 +16,12 @@ from cardprob.problems.surroundings import Surroundings, codes_within
 from .definitions import definition_of, statement_around
 from .liveness import mentioned
 
-BLIND_CALLS = {"type", "id", "callable", "suppress"}
+# These look at a value's identity or its true type, or can swallow an error.
+BLIND_CALLS: list[Any] = [type, id, callable, sys.getsizeof, contextlib.suppress]
+BLIND_CALLS += [value for name, value in vars(operator).items() if name.startswith("is_")]
+BLIND_CALLS += [
+    getattr(dataclasses, name) for name in ("is_dataclass", "fields", "asdict", "astuple", "replace")
+]
 BROAD_ERRORS = {"TypeError", "Exception", "BaseException"}
 UNKNOWN = object()
 
@@ -42,7 +52,9 @@ def _of(function: FunctionType) -> Iterator[Hazard]:
         for code in codes_within(function.__code__)
         for name in code.co_varnames + code.co_freevars + code.co_cellvars
     }
-    scope = {key: value for key, value in function.__globals__.items() if key not in variables}
+    scope = {
+        key: value for key, value in (vars(builtins) | function.__globals__).items() if key not in variables
+    }
     for node in ast.walk(tree):
         for what, affects in _at(node, scope):
             yield Hazard(f"line {vars(node)['lineno']}, in {name}, {what}", affects)
@@ -51,18 +63,25 @@ def _of(function: FunctionType) -> Iterator[Hazard]:
 def _at(node: ast.AST, scope: dict[str, Any]) -> Iterator[Hazard]:
     match node:
         case ast.Compare(first, operators, others):
-            for (left, right), operator in zip(pairwise([first, *others]), operators, strict=True):
-                if isinstance(operator, ast.Is | ast.IsNot):
+            for (left, right), relation in zip(pairwise([first, *others]), operators, strict=True):
+                if isinstance(relation, ast.Is | ast.IsNot):
                     yield _identity([_value(left, scope), _value(right, scope)])
         case ast.MatchSingleton(value):
             yield _identity([value])
         case ast.MatchSequence() | ast.MatchMapping():
             yield Hazard("matches a pattern against what may be a card", _is_container)
-        case ast.Name(name, ast.Load()) | ast.Attribute(_, "suppress" as name) if name in BLIND_CALLS:
-            if name not in scope or name == "suppress":
-                yield Hazard(f"uses {name}()")
+        case ast.Name(name, ast.Load()) | ast.Attribute(_, name) if _is_blind(_value(node, scope)):
+            yield Hazard(f"uses {name}()")
+        case ast.alias(name) if any(name == call.__name__ for call in BLIND_CALLS):
+            yield Hazard(f"imports {name}")
+        case ast.Attribute(_, "is_" | "is_not" | "suppress" | "is_dataclass" as name):  # of a local import
+            yield Hazard(f"uses {name}()")
         case ast.ExceptHandler(kinds) if kinds is None or BROAD_ERRORS & mentioned(kinds):
             yield Hazard("catches every TypeError (name a narrower error)")
+
+
+def _is_blind(function: Any) -> bool:
+    return any(function is call for call in BLIND_CALLS)
 
 
 def _identity(operands: list[Any]) -> Hazard:

@@ -16,6 +16,8 @@ from .hazards import Hazard, hazards_in
 from .stand_ins import unshuffled
 from .templates import Template, template_of
 
+SHUFFLES = {"shuffle", "sample", "permutation"}
+
 
 class Retry(Exception):
     """A short cut has failed and been turned off, so the solve must start again."""
@@ -64,7 +66,8 @@ class Program:
         return self._users[scope]
 
     def note_asking(self, function: FunctionType) -> None:
-        template = self.asking[function.__code__] = template_of(function)
+        shuffles = not SHUFFLES.isdisjoint(self.surroundings.mentioned)
+        template = self.asking[function.__code__] = template_of(function, shuffles)
         self.lessons += 1
         if template is None:
             advice = "use a plain function, in a file or a notebook"

@@ -61,9 +61,12 @@ def _temporary(role: str) -> str:
 class Simplifier(ast.NodeTransformer):
     """Each rewriting does just what the original would, on the same lines."""
 
-    def __init__(self, meanings: Mapping[str, Any], first: str | None) -> None:
-        """`meanings` has the globals and builtins that matter here, and `first` is the first parameter."""
-        self.meanings, self.first = meanings, first
+    def __init__(self, meanings: Mapping[str, Any], first: str | None, shuffles: bool) -> None:
+        """`meanings` has the globals and builtins that matter here, and `first` is the first parameter.
+
+        If the trial `shuffles` a list, any use of a card can ask a question, and not only a call.
+        """
+        self.meanings, self.first, self.shuffles = meanings, first, shuffles
         self._helpers: list[ast.stmt] = []  # to be defined just before the statement in hand
 
     def block(self, statements: list[ast.stmt]) -> list[ast.stmt]:
@@ -124,7 +127,7 @@ class Simplifier(ast.NodeTransformer):
         if name in GATHERINGS and name in self.meanings and len(node.args) == 1 and not node.keywords:
             items = node.args[0]
             reads_alike = isinstance(items, ast.ListComp) and name not in SHORT_CIRCUITING
-            if (isinstance(items, ast.GeneratorExp) or reads_alike) and _may_ask(items):
+            if (isinstance(items, ast.GeneratorExp) or reads_alike) and _may_ask(items, self.shuffles):
                 return self._as_loop(items, name)
         return self.generic_visit(node)
 
@@ -162,14 +165,15 @@ def calls_in(node: ast.AST) -> bool:
     return any(isinstance(part, ast.Call) for part in ast.walk(node))
 
 
-def _may_ask(comprehension: Any) -> bool:
+def _may_ask(comprehension: Any, without_calls: bool = False) -> bool:
     """Does it make a call for each item, and hold nothing that depends on which function it is in?"""
     first, *others = comprehension.generators
     bound_to_scope = any(
         isinstance(part, ast.NamedExpr) or getattr(part, "id", "") == "super"
         for part in ast.walk(comprehension)
     )
-    return any(map(calls_in, [comprehension.elt, *first.ifs, *others])) and not bound_to_scope
+    has_calls = any(map(calls_in, [comprehension.elt, *first.ifs, *others]))
+    return (has_calls or without_calls) and not bound_to_scope
 
 
 def _while_true(loop: ast.While) -> list[ast.stmt]:

@@ -44,7 +44,7 @@ def _shown(self: Any) -> str:
 StandIn: Any = Noticing(
     "StandIn",
     (),
-    {**dict.fromkeys(USES, _noticed), "__class__": property(_noticed), "__repr__": _shown, "__slots__": ()},
+    {**dict.fromkeys([*USES, "__getattribute__"], _noticed), "__repr__": _shown, "__slots__": ()},
 )
 
 
@@ -83,9 +83,9 @@ class FaceDownArray:
         object.__setattr__(self, "_cards", cards)
         object.__setattr__(self, "_dtype", dtype)
 
-    @property  # type: ignore[misc]
-    def __class__(self) -> Any:  # which isinstance asks for
-        self._turn_over()
+    def __getattribute__(self, name: str) -> Any:  # so that `isinstance` and `hasattr` are uses too
+        is_own = name in ("_cards", "_dtype", "_turn_over")
+        return object.__getattribute__(self, name) if is_own else self._turn_over()
 
     def __len__(self) -> int:
         return len(self._cards)

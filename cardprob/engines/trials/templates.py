@@ -27,14 +27,16 @@ UNUSUAL = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERAT
 
 
 class Template:
-    def __init__(self, definition: Definition, original: CodeType, meanings: Mapping[str, Any]) -> None:
+    def __init__(
+        self, definition: Definition, original: CodeType, meanings: Mapping[str, Any], shuffles: bool
+    ) -> None:
         self._original, self._owner = original, definition.owner
         function = _as_statement(deepcopy(definition.node))
         declared = [node.names for node in own_nodes(function) if isinstance(node, ast.Global)]
         self._globals = sorted(set(chain.from_iterable(declared)))
         self.parameters, self.free = parameters_of(function), original.co_freevars
         first = self.parameters[0] if self.parameters and "__class__" in self.free else None
-        function.body = Simplifier(meanings, first).block(function.body)
+        function.body = Simplifier(meanings, first, shuffles).block(function.body)
         self.own = sorted(locals_of(function) - {*self.free, *self._globals})
         self.binder = self._compiled(_binder(function), ())
         self.counter = self._mark_counter(function)
@@ -80,7 +82,7 @@ class Template:
         return found.replace(co_name=self._original.co_name, co_qualname=self._original.co_qualname)
 
 
-def template_of(function: FunctionType) -> Template | None:
+def template_of(function: FunctionType, shuffles: bool) -> Template | None:
     """None if the function cannot be recompiled, and so must run as it is."""
     original, scope = function.__code__, function.__globals__
     names = {name for inner in codes_within(original) for name in inner.co_names}
@@ -89,7 +91,9 @@ def template_of(function: FunctionType) -> Template | None:
         return None
     meanings = {name: getattr(builtins, name) for name in GATHERINGS.keys() - scope.keys()}
     meanings |= {name: scope[name] for name in names & scope.keys() if _is_itertools(scope[name])}
-    return _template(function, frozenset(item for item in meanings.items() if item[0] not in variables))
+    return _template(
+        function, frozenset(item for item in meanings.items() if item[0] not in variables), shuffles
+    )
 
 
 def _is_itertools(value: Any) -> bool:
@@ -100,15 +104,17 @@ _templates: dict[Any, Template | None] = {}
 MOST_TEMPLATES = 1000
 
 
-def _template(function: FunctionType, meanings: frozenset[tuple[str, Any]]) -> Template | None:
-    key = function.__code__, function.__code__.co_filename, meanings
+def _template(
+    function: FunctionType, meanings: frozenset[tuple[str, Any]], shuffles: bool
+) -> Template | None:
+    key = function.__code__, function.__code__.co_filename, meanings, shuffles
     if (template := _templates.get(key)) is None:
         if len(_templates) > MOST_TEMPLATES:
             _templates.clear()
         definition = definition_of(function)
         if definition and not _has_private_variables(definition):
             with suppress(SyntaxError, RecursionError):  # such as loops nested more deeply than Python allows
-                template = _templates[key] = Template(definition, function.__code__, dict(meanings))
+                template = _templates[key] = Template(definition, function.__code__, dict(meanings), shuffles)
     return template
 
 

@@ -2,6 +2,7 @@
 
 import copy
 import json
+import operator
 import random
 from collections import Counter, deque
 from fractions import Fraction
@@ -43,7 +44,9 @@ def simulator_of(cards, body):
     trial = compiled(f"def trial():\n deck = {cards}\n random.shuffle(deck)\n{lines}\n")
     play = compiled(f"def trial(order):\n deck = {cards}\n deck = [deck[i] for i in order]\n{lines}\n")
     for function in (trial, play):
-        function.__globals__.update(Counter=Counter, copy=copy, deque=deque, json=json, np=np)
+        function.__globals__.update(
+            Counter=Counter, copy=copy, deque=deque, json=json, np=np, operator=operator
+        )
     counts = Counter(map(play, permutations(range(len(eval(cards))))))
     return trial, {outcome: Fraction(count, counts.total()) for outcome, count in counts.items()}
 
@@ -55,6 +58,10 @@ TRAPS = [
     ("[True, 1, 2]", "return deck[0] is True"),
     ("['a', 1, 2]", "return type(deck[0]) == int"),
     ("['a', 1, 2]", "return isinstance(deck[0], int)"),
+    ("['a', 1, 2]", "return hasattr(deck[0], '__len__')"),
+    ("['a', 'b', 'c']", "return hasattr(set(deck[:2]), '__getitem__')"),
+    ("[None, 1, 2]", "return operator.is_(deck[0], None)"),
+    ("[None, 1, 2]", "from operator import is_not as differs\nreturn differs(deck[0], None)"),
     ("[None, 1, 2]", "match deck[0]:\n case None: return 0\n case _: return 1"),
     ("[(1, 2), 1, 2]", "match deck[0]:\n case (a, b): return 0\n case _: return 1"),
     ("['a', 1, 2]", "match deck[0]:\n case int(): return 0\n case _: return 1"),
@@ -117,6 +124,8 @@ STATEMENTS = [
     "n += max(deck[1:3])",
     "n += len(set(hand))",
     "n += Counter(hand)[1]",
+    "n += sum(card > 1 for card in deck[:3])",
+    "n += all(2 in deck[i::2] for i in range(2))",
     "hand.sort()",
     "hand = sorted(deck[:2])",
     "for card in hand: n = 2 * n + card",
