@@ -16,7 +16,7 @@ from cardprob.support.mutation import can_change
 from .attributes import attributes_of
 from .guards import outlives
 from .program import Loan, Program, Retry
-from .stand_ins import FORGOTTEN, NAMED, Place, face_down, is_stand_in, place_of
+from .stand_ins import NAMED, Place, face_down, forgotten, is_stand_in, place_of
 
 MOST_LABELS = 2000  # different cards in a list that is laid face down
 
@@ -133,7 +133,7 @@ class Shuffles:
 
     def used(self, stand_in: Any) -> NoReturn:
         place = place_of(stand_in)
-        if stand_in is FORGOTTEN:
+        if stand_in is forgotten():
             self._retry("remembered", self.program.remembered[1:])
         if place is None:
             self.halt(_looks_first(self.program))
@@ -148,7 +148,7 @@ class Shuffles:
     def blame(self, error: Exception) -> None:
         """C code that checks a card's type names its stand-in in the error, and that counts as a use."""
         if named := NAMED.search(str(error.args)):
-            self.used(face_down(int(named[1]), int(named[2])) if named[1] else FORGOTTEN)
+            self.used(face_down(int(named[1]), int(named[2])) if named[1] else forgotten())
         if self.lots and "read-only" in str(error.args):
             advice = "Work on a copy, such as list(rng.permutation(deck))."
             self.halt(BadValue(f"The trial writes to an array of shuffled cards. {advice}"))
@@ -161,8 +161,8 @@ class Shuffles:
         for order in (lot.order for lot in self.lots.values()):
             for i in [i for i, card in enumerate(order) if not is_stand_in(card)]:
                 nearby = order[max(i - kept, 0) : i + kept + 1]
-                if not any(is_stand_in(card) and card is not FORGOTTEN for card in nearby):
-                    order[i], forgot = FORGOTTEN, True
+                if not any(is_stand_in(card) and card is not forgotten() for card in nearby):
+                    order[i], forgot = forgotten(), True
         return forgot
 
     def check_loans(self) -> None:

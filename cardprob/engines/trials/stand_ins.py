@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NoReturn
 
 import numpy as np
@@ -69,7 +69,10 @@ def unshuffled() -> Any:
     return _made("card that is not yet shuffled")
 
 
-FORGOTTEN = _made("forgotten card")  # one that has been read, and is taken to be never read again
+@cache
+def forgotten() -> Any:
+    """For a card that has been read for the last time. It is no global, since tools inspect those."""
+    return _made("forgotten card")
 
 
 class FaceDownArray:
