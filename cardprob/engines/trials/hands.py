@@ -1,7 +1,7 @@
 """Readers that are blind to order, such as `sum` and `sorted`. They ask only which cards a hand holds."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from fractions import Fraction
 from functools import partial
 from typing import Any, NoReturn
@@ -42,8 +42,8 @@ def _order_matters(*_: Any, **__: Any) -> NoReturn:
 class _Unordered:
     """A hand's set, or the keys or counts of its Counter. Their order would show which card came first."""
 
-    def __init__(self, items: Iterable[Any]) -> None:
-        self._items = list(items)
+    def __init__(self, items: Collection[Any]) -> None:
+        self._items = items  # not a copy, since a view follows later changes to its Counter
 
     def __len__(self) -> int:
         return len(self._items)
@@ -101,11 +101,13 @@ def for_hands(function: Any, shuffles: Any) -> Any:
 
 def _read(shuffles: Any, reader: Any, /, *arguments: Any, **keywords: Any) -> Any:
     is_plain_call = len(arguments) == 1 and keywords.keys() <= ({"reverse"} if reader is sorted else set())
+    if is_plain_call and reader is Counter and type(arguments[0]) is _HandCounter:
+        _order_matters()  # it would copy the counts, and not count the keys
     hand = _as_hand(shuffles, arguments[0], READERS[reader]) if is_plain_call else None
     if hand is None:
         return reader(*arguments, **keywords)
     if reader in (set, frozenset):
-        return _Unordered(sorted(set(hand)))
+        return _Unordered(set(hand))
     return _HandCounter(sorted(hand)) if reader is Counter else reader(hand, **keywords)
 
 
@@ -134,7 +136,7 @@ def _as_hand(shuffles: Any, items: Any, is_blind: Callable[[list[Any]], bool]) -
     if type(items) is _HandCounter:
         items = items.keys()
     if type(items) is _Unordered:
-        held = object.__getattribute__(items, "_items")
+        held = list(object.__getattribute__(items, "_items"))
         return held if is_blind(held) else None
     if type(items) is FaceDownArray:
         items, _ = parts_of(items)

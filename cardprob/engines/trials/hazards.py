@@ -38,6 +38,8 @@ def hazards_in(surroundings: Surroundings) -> list[Hazard]:
 
 def _of(function: FunctionType) -> Iterator[Hazard]:
     definition, name = definition_of(function), function.__name__
+    if name == "__annotate__":  # Python 3.14 makes one for a class's annotations, and it never sees a card
+        return
     if definition:
         tree: ast.AST | None = definition.node
     else:

@@ -76,6 +76,8 @@ TRAPS = [
     ("[1, 2, 2, 3]", "return tuple(Counter(deck[:2]) + Counter([3]))"),
     ("[1, 2, 2, 3]", "c = Counter(deck[:2])\nreturn max(c, key=c.get)"),
     ("[1, 2, 2, 3]", "return type(Counter(deck[:2])).__name__"),
+    ("[1, 2, 2, 3]", "c = Counter(deck[:3])\ncounts = c.values()\nc[9] = 5\nreturn max(counts)"),
+    ("[1, 2, 2, 3]", "return Counter(Counter(deck[:3]))[2]"),
     ("[0, 8, 16, 24]", "return tuple(set(deck[:3]))"),
     ("list('abc')", "return set(deck[:2]) == {'a', 'b'}, isinstance(set(deck[:2]), set)"),
     ("list('abc')", "return {'a'} <= set(deck[:2]), frozenset(deck[:2])"),
