@@ -94,8 +94,7 @@ class Explorer:
 
     def _run(self, node: Node | None, answer: Answer) -> tuple[Run, Any]:
         bookmark, path = node.path() if node else (None, [])
-        answers = zip(path, [*(later.answer for later in path[1:]), answer], strict=False)
-        steps = [(passed.question, given) for passed, given in answers if passed.question.place is None]
+        steps = steps_along(path, answer)
         run = Run(self.program, following(steps), node.turned_after(answer) if node else {})
         run.known = self.nodes
         self.runs, self.charged = self.runs + 1, self.charged + RUN_BYTES + ANSWER_BYTES * len(path)
@@ -155,6 +154,12 @@ def learnt_from(run: Run, lessons: int) -> bool:
         program.hot.add(run.latest)
         return True
     return program.lessons != lessons
+
+
+def steps_along(path: list[Node], last_answer: Answer) -> list[tuple[Question, Answer]]:
+    """The questions that a run asks on this path, with their answers. A card already turned asks none."""
+    answers = zip(path, [*(later.answer for later in path[1:]), last_answer], strict=False)
+    return [(passed.question, given) for passed, given in answers if passed.question.place is None]
 
 
 def following(steps: list[tuple[Question, Answer]]) -> Script:

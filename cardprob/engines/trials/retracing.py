@@ -12,7 +12,7 @@ from cardprob.problems.problem import Outcome
 from cardprob.support.errors import BadValue, TooLarge
 
 from .guards import plays_within, two_results
-from .nodes import Finish, following
+from .nodes import Finish, following, steps_along
 from .program import Program
 from .questions import Answer, Question, real_answer
 from .runs import Run
@@ -95,8 +95,7 @@ def raise_with_cards_turned(program: Program, failure: Finish) -> NoReturn:
     """As `raise_again`, with face-down cards. The error is the trial's only if real cards cause it too."""
     node, answer = failure.after
     path = node.path(from_start=True)[1] if node else []
-    answers = zip(path, [*(later.answer for later in path[1:]), answer], strict=False)
-    steps = [(passed.question, given) for passed, given in answers if passed.question.place is None]
+    steps = steps_along(path, answer)
     turned = dict(node.turned_after(answer)) if node else {}
     run = Run(program, following(steps), turned)
     with suppress(Exception):
