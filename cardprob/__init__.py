@@ -11,6 +11,7 @@ from .display.table import Table
 from .patterns.pattern import Pattern, all_of, any_of, seq
 from .problems.count import Count
 from .problems.deal import Deal
+from .problems.decisions import choose
 from .problems.game import Game
 from .problems.matches import Matches
 from .problems.mix import Mix
@@ -52,6 +53,7 @@ __all__ = [
     "any_of",
     "assert_consistent",
     "audit",
+    "choose",
     "closed_form",
     "estimate",
     "given",

@@ -10,7 +10,9 @@ from cardprob.checking.purity import memory_refused
 from cardprob.display.table import Table
 from cardprob.engines.registry import check_engine, run
 from cardprob.problems.deal import Deal
+from cardprob.problems.moves import Policy
 from cardprob.problems.problem import Problem
+from cardprob.problems.trial import takes
 from cardprob.results.result import Result
 from cardprob.support.errors import BadType
 from cardprob.support.inputs import one_of
@@ -22,11 +24,14 @@ from . import catalogue
 from .cache_keys import cache_key
 from .catalogue import Statement
 
+NOT_GIVEN: Any = "the best"
+
 
 def solve(
     problem: Statement,
     /,
     *,
+    policy: Policy | None = NOT_GIVEN,
     engine: str = "auto",
     cache: bool | str = True,
     max_memory: int | str | None = None,
@@ -39,6 +44,7 @@ def solve(
 
     Args:
         problem: A problem, a built-in's name, or a function that plays once.
+        policy: A function that makes every decision. By default the best play is found.
         engine: "auto", or the name of an engine that can take the problem, such as "sweep".
         cache: False neither reads nor writes the disk cache. A problem that holds a function is cached
             only under a key of your own, given here as a string.
@@ -53,7 +59,12 @@ def solve(
     >>> solve("race", copies=1)["D"]
     Fraction(6839, 148262400)
     """
+    if policy is not NOT_GIVEN and callable(problem) and takes(problem, "policy"):
+        parameters, policy = parameters | {"policy": policy}, None  # it is the function's own
     stated = catalogue.stated(problem, parameters, solve)
+    if policy is not NOT_GIVEN and policy is not None:
+        stated = stated.following(policy)
+        problem = stated
     check_engine(stated, engine)
     if not isinstance(cache, bool | str):
         raise BadType(f"cache must be True, False or a key of your own as a string, not {cache!r}.")

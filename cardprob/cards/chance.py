@@ -5,7 +5,6 @@ import random
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from contextvars import ContextVar
 from itertools import accumulate, zip_longest
 from typing import Any, NoReturn, Protocol
@@ -102,12 +101,16 @@ class Chance:
 
     def play(self, function: Callable[[], Any]) -> Any:
         """What the function gives under this chance, or the reason for which it was halted."""
+        previous = CURRENT.set(self)
         try:
-            with suppress(Halt), Playing(self):
-                outcome = function()
+            outcome = function()
+        except Halt:
+            pass
         except Exception as error:
             if self.halted is None:
                 raise blamed(error, self._history())  # noqa: B904
+        finally:
+            CURRENT.reset(previous)
         if isinstance(self.halted, Exception):
             raise self.halted
         return outcome if self.halted is None else self.halted

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from cardprob.cards.shuffling import generator
-from cardprob.problems.moves import states_in
+from cardprob.problems.moves import Decision, states_in
 from cardprob.problems.problem import Problem
 from cardprob.problems.surroundings import Surroundings
 from cardprob.support.errors import BadValue, warn
@@ -91,10 +91,17 @@ def _test(problem: Problem, before: Surroundings) -> None:
 
 
 def _played(problem: Problem, seed: int) -> None:
-    if problem.may_decide:
+    if problem.may_decide and "policy" not in problem.functions():
         chooser = random.Random(seed)
         problem = problem.following(lambda decision: chooser.choice(list(decision.options)))
     problem.sample(generator(seed, 0), 1)
+
+
+def _hashable(argument: Any) -> Any:
+    """A game's outcome is handed its tallies in a dict, and so is its policy."""
+    if isinstance(argument, Decision):
+        return _hashable(argument.options), _hashable(argument.tallies)
+    return tuple(argument.items()) if isinstance(argument, dict) else argument
 
 
 def _has_equality(answer: Any) -> bool:
@@ -115,8 +122,7 @@ class _Answers:
         def recorded(*arguments: Any, **keywords: Any) -> Any:
             self.spend(1)
             answer = user(*arguments, **keywords)
-            # A game's outcome is handed its tallies in a dict.
-            asked = [tuple(a.items()) if isinstance(a, dict) else a for a in [*arguments, *keywords.values()]]
+            asked = map(_hashable, [*arguments, *keywords.values()])
             first = self.given.setdefault((role, *asked), answer)
             if first != answer and _has_equality(answer):
                 raise self._two_answers(role, arguments or keywords, first, answer)

@@ -16,6 +16,7 @@ from cardprob.api.solving import solve, table
 from cardprob.cards.chance import Chance, Unwatched
 from cardprob.display.table import Table
 from cardprob.problems.interception import intercepted
+from cardprob.problems.moves import NoPolicy
 from cardprob.problems.problem import Problem
 from cardprob.problems.trial import Trial
 from cardprob.results.result import Result
@@ -128,6 +129,8 @@ def _problem_or_trial(trial: Trial) -> Any:
     try:
         with intercepted(trial.roots) as surroundings:
             made = chance.play(make)
+    except NoPolicy:
+        return trial
     except Exception:
         if not chance.events:
             raise

@@ -17,6 +17,9 @@ class Cell(NamedTuple):
     numeric: bool = False  # written by this module, so it holds no user's text
 
 
+UNDEFINED = Cell("-", True)
+
+
 def kind_of(values: list[Any]) -> str:
     """Fractions from 0 to 1 are taken for probabilities. A note such as "n/a" is passed over."""
     present = [value for value in values if value is not None]

@@ -4,12 +4,15 @@ import csv
 import html
 import io
 import re
+from collections import Counter
 
-from .cells import Cell
+from .cells import UNDEFINED, Cell
 from .text import Grid, aligned, one_line, width
 
 _MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]|~^$#{}<>&]")
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
+# Paul Tol's light scheme, which colour-blind readers can tell apart and on which black is legible.
+_PALETTE = ["#77AADD", "#EE8866", "#EEDD88", "#44BB99", "#FFAABB", "#99DDFF", "#BBCC33", "#AAAA00", "#DDDDDD"]
 
 
 def _markdown_text(text: str) -> str:
@@ -46,22 +49,37 @@ def _html_text(text: str) -> str:
     return html.escape(text).replace("$", "<span>$</span>")
 
 
-def _html_cell(tag: str, cell: Cell, right: bool) -> str:
+def _html_cell(tag: str, cell: Cell, right: bool, colour: str | None) -> str:
     style = "text-align:right" if right else "text-align:left"
     if len(cell.text) > 30 and " " not in cell.text:
         style += ";word-break:break-all"
+    if colour:
+        style = f"text-align:center;color:black;background:{colour}"
     return f'<{tag} style="{style}">{_html_text(cell.text)}</{tag}>'
 
 
-def _html_row(tag: str, row: list[Cell], right: list[bool]) -> str:
-    cells = (_html_cell(tag, cell, to_right) for cell, to_right in zip(row, right, strict=True))
+def _html_row(tag: str, row: list[Cell], grid: Grid, colours: dict[Cell, str]) -> str:
+    first = grid.coloured_from or 0
+    cells = (
+        _html_cell(tag, cell, right, colours.get(cell) if column >= first else None)
+        for column, (cell, right) in enumerate(zip(row, grid.right, strict=True))
+    )
     return "<tr>" + "".join(cells) + "</tr>"
 
 
+def _colours(grid: Grid) -> dict[Cell, str]:
+    """One for each text of a chart, in alphabetical order. Past the palette, the rarest get none."""
+    if grid.coloured_from is None:
+        return {}
+    counts = Counter(cell for row in grid.rows for cell in row[grid.coloured_from :] if cell != UNDEFINED)
+    commonest = [cell for cell, _ in counts.most_common(len(_PALETTE))]
+    return dict(zip(sorted(commonest), _PALETTE, strict=False))
+
+
 def hypertext(grid: Grid) -> str:
-    lines = ['<table class="tex2jax_ignore mathjax_ignore">']
+    lines, colours = ['<table class="tex2jax_ignore mathjax_ignore">'], _colours(grid)
     if grid.title:
         lines.append(f'<caption style="caption-side:top">{_html_text(grid.title)}</caption>')
-    lines += [f"<thead>{_html_row('th', grid.header, grid.right)}</thead>", "<tbody>"]
-    lines += [_html_row("td", row, grid.right) for row in grid.rows]
+    lines += [f"<thead>{_html_row('th', grid.header, grid, {})}</thead>", "<tbody>"]
+    lines += [_html_row("td", row, grid, colours) for row in grid.rows]
     return "\n".join([*lines, "</tbody>", "</table>"])

@@ -1,6 +1,7 @@
 """Tables of exact values."""
 
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from fractions import Fraction
@@ -13,7 +14,7 @@ from cardprob.support.inputs import one_of, whole
 from cardprob.support.limits import MOST_DIGITS
 
 from . import markup, text
-from .cells import KINDS, STYLES, Cell, cell, kind_of
+from .cells import KINDS, STYLES, UNDEFINED, Cell, cell, is_exact, kind_of
 from .latex import latex
 from .numbers import in_order, printed
 
@@ -64,11 +65,12 @@ class Table:
         for column, kind in kinds.items():
             one_of("column", column, self.columns)
             one_of("kind of column", kind, KINDS)
-        self._kinds = [
+        self.kinds = [
             kinds.get(column, kind_of([row[i] for row in self.rows]) if i else "text")
             for i, column in enumerate(self.columns)
         ]
         self._format = _NumberFormat()
+        self._coloured_from: int | None = None
 
     def styled(self, style: str | None = None, digits: int | None = None) -> "Table":
         """A copy that shows its numbers another way.
@@ -81,17 +83,19 @@ class Table:
         table._format = self._format.changed(style, digits)  # noqa: SLF001
         return table
 
-    def _grid(self, style: str | None, digits: int | None, undefined: str = "-") -> text.Grid:
+    def _grid(self, style: str | None, digits: int | None, undefined: str = UNDEFINED.text) -> text.Grid:
         shown = self._format.changed(style, digits)
 
         def as_cell(column: int, value: Any) -> Cell:
             if value is None and column > 0:
                 return Cell(undefined, True)
-            return cell(value, self._kinds[column], shown.style, shown.digits)
+            return cell(value, self.kinds[column], shown.style, shown.digits)
 
         rows = [[as_cell(column, value) for column, value in enumerate(row)] for row in self.rows]
         header = [Cell(printed(column)) for column in self.columns]
-        return text.Grid(self.title, header, rows, [kind != "text" for kind in self._kinds])
+        return text.Grid(
+            self.title, header, rows, [kind != "text" for kind in self.kinds], self._coloured_from
+        )
 
     @classmethod
     def of(cls, results: Mapping[Any, Mapping[Any, Any]], by: str = "", title: str = "") -> "Table":
@@ -109,6 +113,42 @@ class Table:
         outcomes = in_order({spellings[outcome]: None for r in results.values() for outcome in r}, declared)
         rows = [(key, *(r.get(o, Fraction(0)) for o in outcomes)) for key, r in results.items()]
         return cls([by, *outcomes], rows, title)
+
+    def pivot(self, rows: Any, columns: Any, values: Any) -> "Table":
+        """A chart of one column against two others. In a notebook, each different text has its own colour.
+
+        Args:
+            rows: The heading of the column whose values name the rows, or a list of several.
+            columns: The heading of the column whose values become the headings.
+            values: The heading of the column that fills the cells.
+        """
+        down = [self._place(heading) for heading in (rows if isinstance(rows, list) else [rows])]
+        across, filling = self._place(columns), self._place(values)
+        cells: dict[tuple[Any, ...], dict[Any, Any]] = defaultdict(dict)
+        for row in self.rows:
+            key = tuple(row[place] for place in down)
+            if (first := cells[key].setdefault(row[across], row[filling])) != row[filling]:
+                where = " and ".join(f"{self.columns[p]} {printed(row[p])}" for p in [*down, across])
+                raise BadValue(
+                    f"The rows with {where} give both {first!r} and {row[filling]!r} for {values!r}. "
+                    "Name a list of columns for the rows, with one that tells those apart."
+                )
+        headings = list(dict.fromkeys(row[across] for row in self.rows))
+        headings = sorted(headings) if all(map(is_exact, headings)) else headings
+        body = [[*key, *map(row.get, headings)] for key, row in cells.items()]
+        title = ": ".join(filter(None, [self.title, f"{values}, with {columns} across"]))
+        chart = self._with([*(self.columns[place] for place in down), *headings], body, title)
+        chart.kinds = [self.kinds[place] for place in [*down, *[filling] * len(headings)]]
+        chart._coloured_from = len(down) if self.kinds[filling] == "text" else None  # noqa: SLF001
+        return chart
+
+    def _place(self, heading: Any) -> int:
+        one_of("column", heading, self.columns)
+        return self.columns.index(heading)
+
+    def _with(self, columns: Iterable[Any], rows: Iterable[Sequence[Any]], title: str) -> "Table":
+        """Other contents, shown in the same way."""
+        return Table(columns, rows, title).styled(*self._format)
 
     def to_text(self, style: str | None = None, digits: int | None = None) -> str:
         """Aligned plain text. `style` and `digits` are as for `styled`."""
@@ -146,7 +186,7 @@ class Table:
                 return value
             return 1 / Fraction(value) if value else None
 
-        return [list(map(as_held, row, self._kinds)) for row in self.rows]
+        return [list(map(as_held, row, self.kinds)) for row in self.rows]
 
     def __repr__(self) -> str:
         return self.to_text()

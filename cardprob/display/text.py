@@ -21,6 +21,7 @@ class Grid(NamedTuple):
     header: list[Cell]
     rows: list[list[Cell]]
     right: list[bool]  # which columns hold numbers
+    coloured_from: int | None = None  # the first column of a chart's own cells
 
 
 def one_line(text: str) -> str:

@@ -15,11 +15,18 @@ def integers(values: Sequence[int]) -> Array:
     return np.array(values, dtype=np.int64 if small else object)
 
 
+def wide_enough(numbers: Any, most: int) -> Array:
+    """The numbers, in a type that can hold `most`."""
+    return np.asarray(numbers, np.int64 if most < 2**62 else object)
+
+
 def row_keys(*columns: Array) -> Array:
     """One int64 for each row of these columns of natural numbers, which sorts as the rows do."""
     keys, size = np.zeros(len(columns[0]), np.int64), 1
     for column in columns:
         radix = int(column.max(initial=0)) + 1
+        if radix == 1:
+            continue
         # Where a key could overflow, values give way to their places in sorted order.
         if radix > 2**31:
             column, radix = np.unique(column, return_inverse=True)[1], len(column)
@@ -31,6 +38,24 @@ def row_keys(*columns: Array) -> Array:
     return keys
 
 
+def distinct_rows(*columns: Array) -> tuple[Array, Array]:
+    """Where each different row can be found, in sorted order, and which of those each row is."""
+    distinct, which = np.unique(row_keys(*columns), return_inverse=True)
+    example = np.empty(len(distinct), np.int64)
+    example[which] = np.arange(len(which))
+    return example, which
+
+
+def enumerated(lengths: Array) -> tuple[Array, Array]:
+    """For runs of these lengths, laid end to end: the run that each place is in, and how far in.
+
+    >>> [column.tolist() for column in enumerated(np.array([2, 0, 1]))]
+    [[0, 0, 2], [0, 1, 0]]
+    """
+    run = np.repeat(np.arange(len(lengths)), lengths)
+    return run, np.arange(len(run)) - (np.cumsum(lengths) - lengths)[run]
+
+
 def run_starts(keys: Array) -> Array:
-    """Where each run of equal values begins, in sorted natural numbers."""
+    """Where each run of equal values begins, in natural numbers."""
     return np.flatnonzero(np.diff(keys, prepend=-1))

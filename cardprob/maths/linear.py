@@ -1,7 +1,8 @@
 """Solving x = b + xP exactly, where P moves weight among states from which it can always escape."""
 
 from collections import defaultdict
-from graphlib import TopologicalSorter
+from contextlib import suppress
+from graphlib import CycleError, TopologicalSorter
 from heapq import heapify, heappop, heappush
 from typing import Any
 
@@ -38,6 +39,8 @@ def _within(moves: Matrix, group: set[int]) -> Matrix:
 
 def _groups(moves: Matrix) -> list[set[int]]:
     """The strongly connected groups of states, each before those that it leads to."""
+    with suppress(CycleError):  # with none, each state is a group, and scipy need not be loaded
+        return [{state} for state in TopologicalSorter(moves).static_order() if state in moves][::-1]
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
@@ -63,7 +66,10 @@ class _Group:
 
     def __init__(self, moves: Matrix) -> None:
         self.states = set(moves)
+        self.core: dict[int, int] = {}
         self.steps: list[tuple[int, Any, Vector, Vector]] = []  # (state, visits, moves in, moves out)
+        if not any(moves.values()):  # weight only passes through
+            return
         sources: dict[int, set[int]] = {state: set() for state in moves}
         for state, targets in moves.items():
             for target in targets:
@@ -100,7 +106,7 @@ class _Group:
         for state, visits, _, outs in self.steps:
             for target, p in outs.items():
                 inflow[target] += inflow[state] * visits * p
-        total: Vector = {}
+        total: Vector = {} if self.core or self.steps else inflow
         if self.core:
             column = fmpq_mat(len(self.core), 1, [inflow[state] for state in self.core])
             total = dict(zip(self.core, self.matrix.solve(column).entries(), strict=True))

@@ -43,17 +43,29 @@ class TalliedChain:
 
     def moment(self, end: int, power: int) -> Fraction:
         """The sum, over the plays that come to this end, of their chance times their total to this power."""
-        flow, moves, found = self._flowing
+        found = self._flowing[2]
+        return from_flint(to_flint(0) + self._with_powers(found, power, 0)[power][end])
+
+    def moments_from(self, start: int, power: int) -> list[dict[int, Any]]:
+        """As `moment`, from any start, by power up to this one and by state, in flint's numbers."""
+        return self._with_powers([], power, start)
+
+    def _with_powers(self, found: list[dict[int, Any]], power: int, start: int) -> list[dict[int, Any]]:
+        flow, moves, _ = self._flowing
         while len(found) <= power:
             # A move takes the total t to t + gain, and the binomial theorem gives its next power.
-            inflow: dict[int, Any] = defaultdict(int) if found else {0: to_flint(1)}
+            inflow: dict[int, Any] = defaultdict(int) if found else {start: to_flint(1)}
             for lower, at in enumerate(found):
                 for state, target, chance, gain in moves:
                     inflow[target] += (
                         at[state] * chance * comb(len(found), lower) * gain ** (len(found) - lower)
                     )
             found.append(flow.solve(inflow))
-        return from_flint(to_flint(0) + found[power][end])
+        return found
+
+    @property
+    def is_sure_to_end(self) -> bool:
+        return len(self.leading_to(self.ends)) == len(self.moves)
 
     @cached_property
     def _flowing(self) -> tuple[Any, list[tuple[int, int, Any, Any]], list[dict[int, Any]]]:

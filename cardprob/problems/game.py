@@ -25,7 +25,7 @@ from .moves import (
     decode,
     states_in,
 )
-from .problem import NONE, Drawn, Outcome, name_of
+from .problem import NONE, Drawn, Outcome, name_of, under
 from .rule import Rule
 
 NO_CARD = object()
@@ -83,7 +83,7 @@ class Game(Drawn):
         if self.limit is None:
             self.outcomes += (NONE,)
         self.symmetric = flag("symmetric", symmetric)
-        self._policy: Policy | None = None
+        self.policy: Policy | None = None
         self._start_can_change = can_change(states_in(start))
         if symmetric:
             _refuse_ambiguous(deck)
@@ -101,7 +101,7 @@ class Game(Drawn):
 
     def following(self, policy: Policy) -> "Game":
         game = copy(self)
-        game._policy = function("policy", policy)  # noqa: SLF001
+        game.policy = function("policy", policy)
         return game
 
     def advice(self) -> str:
@@ -114,7 +114,7 @@ class Game(Drawn):
         return smaller
 
     def functions(self) -> dict[str, Any]:
-        named = {"step": self.step, "finish": self.finish, "outcome": self.outcome}
+        named = {"step": self.step, "finish": self.finish, "outcome": self.outcome, "policy": self.policy}
         return {role: user for role, user in named.items() if user is not None}
 
     def with_functions(self, wrap: Callable[[str, Any], Any]) -> "Game":
@@ -141,7 +141,7 @@ class Game(Drawn):
         kind, state, tallies = decode(start, self.tallies)
         while kind != ENDED:
             if kind == CHOOSING:
-                kind, state, gain = self._choose(self.decision(state, seen, tallies))
+                kind, state, gain = self.chosen(self.decision(state, seen, tallies))
             elif (card := next(cards, NO_CARD)) is NO_CARD:
                 return self._ran_out(state, tallies, len(seen), whole)
             else:
@@ -156,12 +156,13 @@ class Game(Drawn):
             self._require_all(drawn)
         return NONE if self.limit is None else self._outcome(self._finish(state), tallies)
 
-    def _choose(self, decision: Decision) -> Move:
-        if self._policy is None:
+    def chosen(self, decision: Any) -> Move:
+        """The move that the policy makes."""
+        if self.policy is None:
             raise NoPolicy(
                 "This game has a decision to make. Pass policy=solve(game).policy, or one of your own."
             )
-        name = self._policy(decision)
+        name = self.policy(decision)
         one_of("option", name, decision.options)
         return decode(decision.options[name], self.tallies)
 
@@ -201,7 +202,7 @@ class Game(Drawn):
         return self._outcome(end, tallies), tallies
 
     def __repr__(self) -> str:
-        return f"Game({len(self.deck)} cards, step={name_of(self.step)}{self._options()})"
+        return f"Game({len(self.deck)} cards, step={name_of(self.step)}{self._options()}){under(self.policy)}"
 
 
 def _choice_at(decision: Decision) -> Choose:

@@ -65,7 +65,8 @@ class Add:
 class Choose:
     """A decision, as the start or from `step`.
 
-    The player has seen every card so far, and maximises the expected outcome. The first listed wins a tie.
+    The player sees every card drawn so far. For a decision with a card face down, write a trial and use
+    `choose`. The option taken maximises the expected outcome, and the first listed wins a tie.
 
     Args:
         options: The name of each option, and where it leads: a state, an `End`, an `Add` or a `Choose`.
@@ -139,8 +140,8 @@ class Decision:
     tallies: dict[Any, Any]
 
 
-Policy = Callable[[Decision], Any]
+Policy = Callable[[Any], Any]  # from a Decision, or a trial's, to an option
 
 
 class NoPolicy(BadValue):
-    """Play has come to a Choose, and nothing says what to do."""
+    """Play has come to a decision, and nothing says what to do."""

@@ -161,3 +161,8 @@ def never_ends(cards: int) -> BadValue:
 def name_of(function: Any) -> str:
     """A function's name, which unlike its repr is the same in every run."""
     return getattr(function, "__name__", type(function).__name__)
+
+
+def under(policy: Any) -> str:
+    """What a problem's description says of its fixed policy, if it has one."""
+    return "" if policy is None else f", under the policy {name_of(policy)}"

@@ -78,7 +78,16 @@ class Surroundings:
     def _explore(self, roots: Mapping[str, Any]) -> None:
         self.reached: dict[int, Named] = {}
         self.holders: list[Holder] = []
+        self._globals: dict[int, tuple[dict[str, Any], dict[str, None]]] = {}  # by the scope's id
         crawl(self._numbered(roots.items()), lambda key: self._numbered(self._inside(*self.reached[key])))
+        for (
+            scope,
+            names,
+        ) in self._globals.values():  # one holder for a module, since it is read after every run
+            self.holders.append(holders.of_globals(scope, [name for name in names if name in scope]))
+            # Most of these are attributes and builtins. One that the code makes a global of will stay one.
+            absent = [name for name in names if name not in scope]
+            self.holders.append(holders.of_globals(scope, absent)._replace(is_slow=True))
 
     def _numbered(self, named: Iterable[Named]) -> list[int]:
         keys = []
@@ -91,6 +100,8 @@ class Surroundings:
         return keys
 
     def _inside(self, name: str, value: Any) -> Iterator[Named]:
+        if isinstance(value, FunctionType) and self.is_users(value):
+            yield from self._globals_of(value)
         for holder in self._holders_of(name, value):
             self.holders.append(holder)
             yield from zip(holder.names(), holder.read(), strict=False)
@@ -118,14 +129,14 @@ class Surroundings:
         elif self.is_users(value) or isinstance(value, SimpleNamespace):
             yield from _attributes_of(name, value)
 
-    def _variables_of(self, function: FunctionType) -> Iterator[Holder]:
-        codes = codes_within(function.__code__)
-        names = {name: None for code in codes for name in code.co_names}
-        self.mentioned.update(names)
+    def _globals_of(self, function: FunctionType) -> list[Named]:
         scope = function.__globals__
-        yield holders.of_globals(scope, [name for name in names if name in scope])
-        # Most of these are attributes and builtins. One that the code makes a global of will stay one.
-        yield holders.of_globals(scope, [name for name in names if name not in scope])._replace(is_slow=True)
+        names = {name: None for code in codes_within(function.__code__) for name in code.co_names}
+        self.mentioned.update(names)
+        self._globals.setdefault(id(scope), (scope, {}))[1].update(names)
+        return [(name, scope[name]) for name in names if name in scope]
+
+    def _variables_of(self, function: FunctionType) -> Iterator[Holder]:
         if function.__defaults__:
             yield holders.of_attribute(f"a default of {function.__name__}", function, "__defaults__")
         cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)

@@ -3,6 +3,7 @@
 import inspect
 from collections import Counter
 from collections.abc import Callable, Iterator
+from copy import copy
 from itertools import islice, repeat
 from typing import Any
 
@@ -15,8 +16,10 @@ from cardprob.support.errors import BadType, BadValue, CardprobError
 from cardprob.support.inputs import hashable, one_of
 from cardprob.support.mutation import LAZY
 
+from .decisions import decided_by
 from .interception import intercepted
-from .problem import REJECTED, Outcome, Problem, accepted, name_of
+from .moves import Policy
+from .problem import REJECTED, Outcome, Problem, accepted, name_of, under
 from .scoring import MOVES
 
 
@@ -58,8 +61,8 @@ class Trial(Problem):
     `solve(f, n=3)` is short for `solve(Trial(f, n=3))`.
 
     Args:
-        function: It may use `deck.shuffled()`, `given` and the `random` module, and must change nothing
-            that outlives it.
+        function: It may use `deck.shuffled()`, `given`, `choose` and the `random` module, and must change
+            nothing that outlives it.
         **parameters: The keywords to call it with.
 
     >>> import random
@@ -69,6 +72,9 @@ class Trial(Problem):
     >>> solve(Trial(highest, dice=2))[6]
     Fraction(11, 36)
     """
+
+    may_decide = True
+    policy: Policy | None = None
 
     def __init__(self, function: Callable[..., Outcome], /, **parameters: Any) -> None:
         self.function, self.parameters = inputs.function("A trial", function), parameters
@@ -80,14 +86,30 @@ class Trial(Problem):
             **self.parameters,
             "a parameter": self.parameters,
             f"{name_of(self.function)}()": self.function,
+            "the policy": self.policy,
         }
+
+    def following(self, policy: Policy | None) -> "Trial":
+        trial = copy(self)
+        trial.policy = None if policy is None else inputs.function("policy", policy)
+        return trial
 
     def once(self) -> Outcome:
         """Call the function, under whichever chance is current."""
-        return outcome_of(self.function(**self.parameters))
+        if self.policy is None:
+            return outcome_of(self.function(**self.parameters))
+        with decided_by(self.policy):
+            return outcome_of(self.function(**self.parameters))
 
-    def play(self, order: None = None) -> Outcome:
-        """One random play that meets its `given`. A trial shuffles for itself, so takes no `order`."""
+    def play(self, order: None = None, policy: Policy | None = None) -> Outcome:
+        """One random play that meets its `given`.
+
+        Args:
+            order: None, since a trial shuffles for itself.
+            policy: For a trial that calls `choose`, the function that makes the decisions.
+        """
+        if policy is not None:
+            return self.following(policy).play(order)
         if order is not None:
             raise BadValue("A trial shuffles for itself, so its play takes no order.")
         return next(accepted(self._unless_rejected() for _ in repeat(None)))
@@ -116,7 +138,7 @@ class Trial(Problem):
 
     def __repr__(self) -> str:
         shown = ", ".join(f"{name}={_shown(value)}" for name, value in self.parameters.items())
-        return f"{name_of(self.function)}({shown})"
+        return f"{name_of(self.function)}({shown}){under(self.policy)}"
 
 
 def outcome_of(returned: Any) -> Outcome:
@@ -129,6 +151,15 @@ def outcome_of(returned: Any) -> Outcome:
 
 def as_problem(value: Any) -> Any:
     return Trial(value) if callable(value) else value
+
+
+def takes(function: Callable[..., Any], name: str) -> bool:
+    """Can the function be given this keyword?"""
+    try:
+        inspect.signature(function).bind_partial(**{name: None})
+    except (TypeError, ValueError):
+        return False
+    return True
 
 
 def _check_call(function: Callable[..., Any], parameters: dict[str, Any]) -> None:

@@ -14,6 +14,7 @@ from .arrival import Arrival
 from .details import ANY, LENGTH, Detail, Source
 from .distribution import Distribution
 from .laws import Listed
+from .policies import SavedPolicy
 from .result import Result
 from .saving import FORMAT, VERSION, checksum
 from .unbounded import Unbounded
@@ -54,7 +55,8 @@ def loads(text: str, name: str) -> Result:
 def _read_result(data: dict[str, Any]) -> Result:
     reader, declared = _Reader(data), list(map(from_json, data["declared"]))
     choices = {from_json(name): read_fraction(value) for name, value in data["choices"]}
-    source = Source(data["problem"], data["engine"], choices)
+    policy = SavedPolicy(data["policy table"]) if "policy table" in data else None
+    source = Source(data["problem"], data["engine"], choices, policy)
     if whole := data.get("unbounded"):
         return Result(
             Unbounded([(1, reader.law(whole["outcomes"]))], declared), (), {ANY: reader.detail(whole)}, source

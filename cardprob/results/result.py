@@ -84,10 +84,11 @@ class Result(Distribution):
 
     @property
     def policy(self) -> Any:
-        """The best play, to hand to `simulate` or `play`."""
+        """The best play, to hand to `simulate`, `play` or `solve`. A trial's has a `table()`."""
         if self.source.policy is None:
             raise BadValue(
-                "Only the result of solving a Game with Choose has a policy, and a file does not keep it."
+                "This result has no policy. That comes from solving for the best play of a trial that "
+                "calls choose, or of a Game with Choose, and a file does not keep a Game's."
             )
         return self.source.policy
 

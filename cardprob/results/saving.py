@@ -15,11 +15,12 @@ from .arrival import Arrival
 from .details import ANY, Detail, Source
 from .distribution import Distribution
 from .laws import Law
+from .policies import written
 from .unbounded import Unbounded
 from .unlisted import Unlisted
 from .values import to_json
 
-FORMAT, VERSION = "cardprob result", 2
+FORMAT, VERSION = "cardprob result", 3
 
 
 def dumps(result: Distribution, details: Mapping[Outcome, Detail], source: Source) -> str:
@@ -41,8 +42,11 @@ def dumps(result: Distribution, details: Mapping[Outcome, Detail], source: Sourc
         ]
     data["choices"] = _write_pairs(source.choices)
     data["chains"] = [{"cards": chain.cards, "moves": chain.moves} for chain in writer.chains]
-    if writer.tallied:  # otherwise it stays in version 1, which every release opens
-        data |= {"version": VERSION, "tallied chains": list(map(_write_tallied, writer.tallied))}
+    # A file has the lowest version that can hold it, so that as many releases as possible open it.
+    if writer.tallied:
+        data |= {"version": 2, "tallied chains": list(map(_write_tallied, writer.tallied))}
+    if table := written(source.policy):
+        data |= {"version": 3, "policy table": table}
     return json.dumps(data | {"sha256": checksum(data)}, indent=1)
 
 

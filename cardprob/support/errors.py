@@ -33,6 +33,14 @@ class TooLarge(CardprobError):
     __module__ = "cardprob"
 
 
+class OverBudget(TooLarge):
+    """It is `max_memory` that the problem is past, and not a fixed limit."""
+
+
+class Retry(Exception):
+    """A short cut has failed and been turned off, so the solve must start again."""
+
+
 def nearest(name: Any, known: Iterable[Any]) -> str:
     """A sentence that offers the nearest spelling of `name`, or else lists the choices."""
     choices = list(known)

@@ -11,7 +11,7 @@ from typing import Any, Self
 
 import psutil
 
-from .errors import BadType, TooLarge
+from .errors import BadType, OverBudget, TooLarge
 from .inputs import whole
 from .limits import MOST_WORKERS
 from .memory import machine_memory, read_size, show_size
@@ -61,7 +61,7 @@ class Job:
     def _refusal(self, needed: int, what: str) -> TooLarge:
         """Work stops at the first sign that it will not fit, so a figure near the budget says nothing."""
         amount = f"{show_size(needed)} or more" if needed > 10 * self.max_memory else BEYOND
-        return TooLarge(f"{what} needs an estimated {amount}: max_memory is {show_size(self.max_memory)}.")
+        return OverBudget(f"{what} needs an estimated {amount}: max_memory is {show_size(self.max_memory)}.")
 
     def spend(self, seconds: float) -> None:
         """Charge estimated time, not measured time, so that the choice of engine is repeatable."""

@@ -1,6 +1,9 @@
 """Sizes in bytes: the machine's, and those that people type and read."""
 
-from contextlib import suppress
+import gc
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path, PurePosixPath
 
@@ -52,3 +55,21 @@ def show_size(size: int) -> str:
     from humanfriendly import format_size
 
     return format_size(min(size, UNIMAGINABLE))
+
+
+_only_one = threading.Lock()
+
+
+@contextmanager
+def fewer_collections() -> Iterator[None]:
+    """While many lasting objects are made, Python's searches for garbage can take a tenth of the time."""
+    if not _only_one.acquire(blocking=False):  # another solve has seen to it, and will put it back
+        yield
+        return
+    young, *older = gc.get_threshold()
+    gc.set_threshold(young and max(young, 50_000), *older)
+    try:
+        yield
+    finally:
+        gc.set_threshold(young, *older)
+        _only_one.release()

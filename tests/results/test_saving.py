@@ -69,7 +69,7 @@ def test_a_failed_save_loses_nothing(tmp_path, monkeypatch):
         (lambda text: text[:200], "damaged"),
         (lambda text: text.replace("Ann", "Anna"), "damaged"),
         (lambda text: text.replace('"1/3"', '"1/4"'), "damaged"),
-        (lambda text: text.replace('"version": 1', '"version": 3'), "newer format version 3"),
+        (lambda text: text.replace('"version": 1', '"version": 99'), "newer format version 99"),
         (lambda text: "[1]", "not a result"),
     ],
 )

@@ -17,6 +17,7 @@ from cardprob.problems.holders import contents
 from cardprob.problems.numpy_random import NumpyGenerator
 from cardprob.support.mutation import can_change
 
+from .asides import Aside
 from .attributes import attributes_of
 from .checkpoints import Site
 from .frames import Frame
@@ -27,7 +28,20 @@ from .shuffles import Lot
 from .stand_ins import FaceDownArray, Noticing, array_of, parts_of, place_of
 from .templates import Template
 
-UNCHANGING = {int, str, bool, type(None), float, Card, bytes, Fraction, range, Gathering, NumpyGenerator}
+UNCHANGING = {
+    int,
+    str,
+    bool,
+    type(None),
+    float,
+    Card,
+    bytes,
+    Fraction,
+    range,
+    Gathering,
+    NumpyGenerator,
+    Aside,
+}
 RANGE_ITERATOR = type(iter(range(0)))
 
 
@@ -47,10 +61,14 @@ class Bookmark(NamedTuple):
     def resume(self, run: Any) -> Any:
         run.stacks_made = self.stacks_made
         copier = _Copier(run.program, self.lots, run)
-        values = [(name, copier.copied(value)) for name, value in self.values.items()]
+        values = [
+            (name, held if type(held) in UNCHANGING else copier.copied(held))
+            for name, held in self.values.items()
+        ]
         for loan, held in zip(run.program.borrowed.values(), self.loans, strict=True):
             loan.items[:] = map(copier.copied, held)
-        run.shuffles.lots = copier.lots()
+        if self.lots:
+            run.shuffles.lots = copier.lots()
         return Frame(run, self.function, self.template, is_tail=True).play(values, self.site)
 
 

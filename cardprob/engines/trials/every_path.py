@@ -2,11 +2,14 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from math import comb, prod
+from typing import Any
 
 from cardprob.engines.endings import check_total
+from cardprob.problems.decisions import Told, TrialDecision, decided_by
 from cardprob.problems.problem import Outcome
 from cardprob.problems.trial import Trial
 from cardprob.results.details import Source
@@ -30,6 +33,7 @@ class _Path(ExactChance):
         super().__init__(floats)
         self.picks = picks
         self.odds: list[Sequence[int]] = []
+        self.decisions: list[tuple[Told, int]] = []  # each with the place of its pick
 
     def choose(self, odds: Odds) -> int:
         if self.halted is not None:  # a bare `except:` has caught the halt, so let the play run out
@@ -45,6 +49,11 @@ class _Path(ExactChance):
         self.odds.append(weights_of(odds))
         return self.picks[len(self.odds) - 1]
 
+    def decide(self, decision: TrialDecision) -> int:
+        """Each option is a path of its own. One option alone takes a pick too, so that it has a place."""
+        self.decisions.append((decision.told(), len(self.odds)))
+        return self.choose(len(decision.options))
+
     def hand(self, counts: Sequence[int], cards: int) -> Sequence[int]:
         """Settle how many cards of each label it holds, a label at a time."""
         if cards == 1:
@@ -58,8 +67,10 @@ class _Path(ExactChance):
         return places
 
     def chance(self) -> Fraction:
+        """If every decision is made as it is here."""
         ways = prod(odds[pick] for odds, pick in zip(self.odds, self.picks, strict=True))
-        return Fraction(ways, prod(map(sum, self.odds)))
+        options = prod(len(told.options) for told, _ in self.decisions)
+        return Fraction(ways * options, prod(map(sum, self.odds)))
 
     def following(self) -> list[int] | None:
         """The picks of the next path, as on an odometer. None after the last."""
@@ -69,23 +80,36 @@ class _Path(ExactChance):
         return None
 
 
-def solve_by_every_path(trial: Trial, job: Job) -> Result:
-    chances: dict[Outcome, Fraction] = defaultdict(Fraction)
-    floats: dict[float, Exact] = {}
+def every_path(function: Callable[[], Any], floats: dict[float, Exact]) -> Iterator[tuple[Any, _Path]]:
+    """What the function gives on each path."""
     picks: list[int] | None = []
-    paths, work, started = 0, 0, time.monotonic()
-    with watched(trial) as surroundings:
-        while picks is not None:
-            path = _Path(picks, floats)
-            outcome = path.play(trial.once)
+    while picks is not None:
+        path = _Path(picks, floats)
+        outcome = path.play(function)
+        if len(path.odds) < len(picks):
+            raise two_results()
+        yield outcome, path
+        picks = path.following()
+
+
+def solve_by_every_path(trial: Trial, job: Job) -> Result:
+    chances: dict[tuple[Any, ...], dict[Outcome, Fraction]] = defaultdict(lambda: defaultdict(Fraction))
+    work, started = 0, time.monotonic()
+    with watched(trial) as surroundings, decided_by(None):
+        for paths, (outcome, path) in enumerate(every_path(trial.once, {}), 1):
             refuse_changes(surroundings, quickly=True)
-            if len(path.odds) < len(picks):
-                raise two_results()
-            chances[outcome] += path.chance()
-            picks, paths, work = path.following(), paths + 1, work + len(path.odds) + 5
+            history = tuple([(told, path.picks[place]) for told, place in path.decisions])
+            chances[history][outcome] += path.chance()
+            work += len(path.odds) + 5
             job.afford(PICK_BYTES * work, "Playing every path")
             job.report("Replaying", paths, 0)
-        check_total(chances.values(), 1, NAME)
-        result = Result(meeting_condition(chances), (), {}, Source(repr(trial), NAME))
-        check_by_simulation(trial, result, time.monotonic() - started)
-    return result
+        if not any(chances):
+            check_total(chances[()].values(), 1, NAME)
+            result = Result(meeting_condition(chances[()]), (), {}, Source(repr(trial), NAME))
+            check_by_simulation(trial, result, time.monotonic() - started)
+            return result
+    from .histories import best_play  # loads flint
+
+    strategy = best_play(chances, repr(trial))
+    played = solve_by_every_path(trial.following(strategy), job)
+    return Result(played.law, (), {}, replace(played.source, description=repr(trial), policy=strategy))

@@ -13,12 +13,11 @@ from cardprob.cards.chance import METHODS, Chance, Unwatched, numpy_generator
 from cardprob.problems.interception import unseen
 from cardprob.support.errors import TooLarge
 from cardprob.support.exactness import Exact, exact
+from cardprob.support.limits import MOST_OPTIONS
 
 from .exact_numpy import ExactNumpy
 from .stand_ins import FaceDownArray
 from .uniform import Span, Uniform, refuse_continuous
-
-MOST_OPTIONS = 10**6  # of one pick, each of which takes a run of the trial
 
 Odds = int | tuple[int, ...]  # so many equal options, or a whole weight for each
 

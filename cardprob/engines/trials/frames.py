@@ -20,7 +20,7 @@ class CountedOutcome(NamedTuple):
     value: Any
 
 
-class Player(Protocol):
+class Running(Protocol):
     """The run that a frame is part of."""
 
     watching: bool
@@ -31,6 +31,8 @@ class Player(Protocol):
 
     def checkpoint(self, frame: "Frame") -> None: ...
 
+    def size_of(self, aside: Any) -> int: ...
+
 
 class Frame:
     __slots__ = ("cells", "function", "held", "is_tail", "run", "site", "template")
@@ -38,11 +40,12 @@ class Frame:
     iterate = staticmethod(iter)
     gatherings = GATHERINGS
 
-    def __init__(self, run: Player, function: FunctionType, template: Template, is_tail: bool) -> None:
+    def __init__(self, run: Running, function: FunctionType, template: Template, is_tail: bool) -> None:
         """A frame `is_tail` if what it returns is the trial's outcome, so that its callers do not matter."""
         self.run, self.function, self.template, self.is_tail = run, function, template, is_tail
         self.cells = {name: CellType() for name in template.own}
-        self.cells.update(zip(template.free, function.__closure__ or (), strict=True))
+        if function.__closure__:
+            self.cells.update(zip(template.free, function.__closure__, strict=True))
         self.site = template.sites[0]
         self.held: tuple[Any, ...] = ()
 
@@ -51,7 +54,7 @@ class Frame:
         for name, value in values:
             self.cells[name].cell_contents = value
         body, own = self.template.body(site), CellType(self)
-        closure = tuple([self.cells.get(name, own) for name in body.co_freevars])
+        closure = tuple(map(self.cells.get, body.co_freevars, itertools.repeat(own)))
         self.run.frames.append(self)
         try:
             return FunctionType(body, self.function.__globals__, None, None, closure)()
@@ -76,6 +79,12 @@ class Frame:
     def contains(self, card: Any, items: Any) -> bool:
         return contains(self.run.shuffles, card, items)
 
+    def set_aside(self, naming: FunctionType) -> None:
+        self.run.program.shelf.set_aside(naming, self.run)
+
+    def take_back(self, naming: FunctionType) -> None:
+        self.run.program.shelf.take_back(naming, self.run.size_of)
+
     def counted(self, value: Any) -> Any:
         return CountedOutcome(value) if self.counter else value
 
@@ -88,15 +97,16 @@ class Frame:
         plain = function.__func__ if kind is MethodType else function
         if type(plain) is FunctionType and not self.run.program.is_users(plain):
             return function
-        return partial(self._call, number, function)
+        return partial(self._call, number, len(self.held), function)
 
-    def _call(self, number: int, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
-        self.site = self.template.sites[number]
+    def _call(self, number: int, held: int, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
+        """What was held after the first `held` values went into the arguments, which the callee now has."""
+        self.site, self.held = self.template.sites[number], self.held[:held]
         return call(self.run, function, arguments, keywords, self.is_tail and self.site.is_tail)
 
 
 def call(
-    run: Player, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any], is_tail: bool
+    run: Running, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any], is_tail: bool
 ) -> Any:
     """Call a function through its template, if it is known to ask questions and has one."""
     if type(function) is MethodType:

@@ -32,6 +32,7 @@ from cardprob.problems.interception import is_fair
 from cardprob.problems.numpy_random import NumpyGenerator
 from cardprob.support.mutation import can_change
 
+from .asides import Aside
 from .attributes import attributes_of
 from .frames import Frame
 from .program import Program
@@ -88,7 +89,7 @@ class _Freezer:
             value = cell.cell_contents
         except ValueError:
             return ("unset",)
-        return self.value(value)
+        return value if type(value) in AS_THEY_ARE else self.value(value)
 
     def _cell(self, cell: CellType) -> Any:
         """Which variable this is, apart from what it holds."""
@@ -107,6 +108,10 @@ class _Freezer:
             return value
         if kind in BY_VALUE:
             return kind, value
+        if kind is tuple and len(value) < 100:
+            return kind, self._each(value)
+        if kind is Aside:
+            return self._aside(value)
         if type(kind) is Noticing:
             return self._stand_in(value)
         if kind is FaceDownArray:
@@ -114,18 +119,21 @@ class _Freezer:
             return kind, self.value(cards), str(dtype)
         if kind is NumpyGenerator:
             return kind, type(value.original)
-        if kind is tuple and len(value) < 100:
-            return kind, self._each(value)
         if id(value) in self.constants:
             return "constant", str(id(value))
+        if kind is list or kind is Pile:  # the commonest, which need no further test
+            return self._changeable(value)
         if isinstance(value, BY_TEXT) and not hasattr(value, "__dict__"):
             return kind, repr(value)
         if kind in (tuple, frozenset, Deck, MethodType, BuiltinFunctionType) or isinstance(value, Enum):
             return kind, self._parts(value)
+        return self._lasting(kind), self._changeable(value)
+
+    def _changeable(self, value: Any) -> Any:
         if id(value) in self.numbers:
             return "same as", self.numbers[id(value)][0]
         self.numbers[id(value)] = len(self.numbers), value
-        return self._lasting(kind), self._parts(value)
+        return type(value), self._parts(value)
 
     def _stand_in(self, stand_in: Any) -> Any:
         """Face-down cards of one lot are all alike, so only which of them are the same card matters."""
@@ -143,6 +151,12 @@ class _Freezer:
             positions, labels = lot.hands[position]
             hand = numbers.setdefault((serial, positions), len(numbers)), labels
         return numbers[serial], numbers.setdefault(place, len(numbers)), hand, described
+
+    def _aside(self, aside: Aside) -> Any:
+        if aside.serial not in self.face_down:
+            self.face_down[aside.serial] = len(self.face_down)
+            self.stacks.append(aside)
+        return Aside, self.face_down[aside.serial], aside.index
 
     def loans(self) -> tuple[Any, ...]:
         return tuple([self._each(loan.items) for loan in self.program.borrowed.values()])

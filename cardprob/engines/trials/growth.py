@@ -7,15 +7,17 @@ from fractions import Fraction
 from itertools import chain, cycle, islice, pairwise
 from typing import Any
 
-from cardprob.problems.moves import MEASURING, ROLLING
-from cardprob.support.errors import TooLarge
+from cardprob.maths.arrays import Array
+from cardprob.problems.moves import CHOOSING, ENDED, MEASURING, PLAYING
+from cardprob.support.errors import Retry, TooLarge
 
 from .checkpoints import Site
 from .nodes import Explorer, Node
-from .program import Program, Retry
+from .program import Program
 from .questions import Answer, Question
 from .runs import Run
 from .simplifying import EACH, FRAME
+from .trial_space import TrialSpace
 
 LONGEST = 20_000  # random events in a play that does not come back to an earlier state
 LOOKS_AT = {16, 48, 384, 3072}  # the levels at which growth without end is looked for
@@ -73,7 +75,24 @@ def too_long(variables: str) -> TooLarge:
     )
 
 
-def refuse_endless_growth(explorer: Explorer, node: Node) -> None:
+class Lookout:
+    """Watches the newest states of a long play."""
+
+    def __init__(self, space: TrialSpace) -> None:
+        self.space, self._to_look_at = space, set(LOOKS_AT)
+
+    def look(self, states: Array, depth: int) -> None:
+        """Refuse a play that has gone on too long, or is sure to."""
+        space, explorer = self.space, self.space.explorer
+        newest = states[space.kind[states] != ENDED].max(initial=-1)
+        if newest >= 0 and depth in self._to_look_at and not explorer.program.has_shuffles:
+            self._to_look_at.remove(depth)
+            _refuse_endless_growth(explorer, space.states[newest].node)
+        if newest >= 0 and depth > LONGEST:
+            raise too_long(culprits(explorer))
+
+
+def _refuse_endless_growth(explorer: Explorer, node: Node) -> None:
     """Give the last few answers on the way to a node again and again, and see if a variable keeps growing."""
     _, path = node.path(from_start=True)
     steps = [(before.question, after.answer) for before, after in pairwise(path)]
@@ -102,11 +121,11 @@ def _pumped(
 
     def script(question: Question, stack: Any) -> Answer:
         expected, answer = next(planned, (None, ()))
-        if expected is None or not expected.is_like(question):
+        if expected is None or not _takes_the_same_answers(expected, question):
             return None
         if question.kind == MEASURING:
             return sum(stack.counts)
-        is_possible = question.kind == ROLLING or run.asked <= len(steps) or _holds(stack.counts, answer)
+        is_possible = question.kind != PLAYING or run.asked <= len(steps) or _holds(stack.counts, answer)
         return answer if is_possible else None
 
     run = Run(program, script)
@@ -117,6 +136,12 @@ def _pumped(
     except Exception:  # if play can really go this way, the walk will come to it
         return None
     return run if type(reached) is Question and run.asked > answers else None
+
+
+def _takes_the_same_answers(expected: Question, question: Question) -> bool:
+    if expected.kind == question.kind == CHOOSING:  # what the player is told may be the very thing that grows
+        return len(expected.detail.told.options) == len(question.detail.told.options)
+    return expected.is_like(question)
 
 
 def _holds(counts: Sequence[int], hand: Sequence[int]) -> bool:

@@ -27,6 +27,10 @@ NUMPY_CLASSES = {"Generator", "RandomState"}
 CLOCKS = {"now", "today", "utcnow"}
 
 
+class Fails(Exception):
+    """Some way of playing makes the trial raise an exception."""
+
+
 @contextmanager
 def watched(trial: Trial) -> Iterator[Surroundings]:
     """Around a solve. Whatever the trial changes outside itself is put back."""
@@ -100,6 +104,12 @@ def meeting_condition(weights: Mapping[Outcome, Any]) -> dict[Outcome, Any]:
 
 def never_holds() -> BadValue:
     return BadValue("The condition in given never holds: no play of the trial meets it.")
+
+
+def never_ends(how_often: str = "") -> BadValue:
+    return BadValue(
+        f"The trial never ends{how_often}: it comes to a loop that no cards or numbers can leave."
+    )
 
 
 def plays_within(seconds: float, fewest: int = FEWEST_PLAYS) -> Iterator[int]:

@@ -1,8 +1,10 @@
 """Solving a trial on the walk, with the plays that reach equal states merged."""
 
+import random
 import time
 from collections import defaultdict
 from contextlib import suppress
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -12,9 +14,12 @@ from cardprob.engines.endings import check_total
 from cardprob.engines.walk.levels import Level, Walk
 from cardprob.engines.walk.network import Network
 from cardprob.engines.walk.orders import NAME, arrivals
+from cardprob.engines.walk.steps import ToldApart
+from cardprob.engines.walk.tails import Tails
 from cardprob.maths.arrays import Array
-from cardprob.maths.tallied import TalliedChain, Total
-from cardprob.problems.moves import ENDED
+from cardprob.maths.tallied import Total
+from cardprob.problems.decisions import decided_by
+from cardprob.problems.moves import CHOOSING
 from cardprob.problems.problem import REJECTED, Outcome
 from cardprob.problems.trial import Trial
 from cardprob.results.details import Source
@@ -22,100 +27,153 @@ from cardprob.results.distribution import Distribution, mixture
 from cardprob.results.laws import Law, Listed
 from cardprob.results.result import Result
 from cardprob.results.unbounded import law_of
-from cardprob.support.errors import BadValue, TooLarge
+from cardprob.support.errors import OverBudget, Retry, TooLarge
 from cardprob.support.job import Job
+from cardprob.support.memory import fewer_collections
 
-from .growth import LONGEST, LOOKS_AT, culprits, refuse_endless_growth, too_long
-from .guards import FEWEST_PLAYS, check_by_simulation, meeting_condition, never_holds, watched
-from .program import Program, Retry
+from .following import Consults, Following
+from .growth import Lookout, culprits
+from .guards import (
+    FEWEST_PLAYS,
+    Fails,
+    check_by_simulation,
+    meeting_condition,
+    never_ends,
+    never_holds,
+    two_results,
+    watched,
+)
+from .program import Program
 from .retracing import check_states, raise_again, raise_with_cards_turned
 from .trial_space import TrialSpace
 
 
+class _Decides(Exception):
+    """Play has come to a decision, and has no policy yet."""
+
+
 def solve_trial(trial: Trial, job: Job) -> Result:
-    with watched(trial) as surroundings:
+    with watched(trial) as surroundings, decided_by(None), fewer_collections():
         program = Program(trial, surroundings)
         while True:
             with suppress(Retry):
-                return _Solver(program, job).solve()
+                return _Solver(trial, TrialSpace(program, job)).solve()
 
 
 class _Solver:
-    def __init__(self, program: Program, job: Job) -> None:
-        self.program, self.trial, self.job = program, program.trial, job
-        self.space = TrialSpace(program, job)
-        self.walk, self.network = Walk(self.space, job), Network(self.space)
-        self.looked_at: set[int] = set()
+    def __init__(self, trial: Trial, space: TrialSpace) -> None:
+        self.trial, self.space, self.program = trial, space, space.explorer.program
+        self.steps, self.network = Following(space, trial.policy), Network(space)
+        self.tails, self.lookout = Tails(self.steps), Lookout(space)
+        self.strategy: Any = None
 
     def solve(self) -> Result:
         started = time.monotonic()
         try:
-            law = self._law()
-        except TooLarge as error:
-            if "max_memory" not in str(error):
-                raise
+            law = self._best_law()
+        except OverBudget as error:
             raise TooLarge(f"{error} {culprits(self.space.explorer)}") from None
-        result = Result(law, (), {}, Source(repr(self.trial), NAME))
-        seconds = time.monotonic() - started
-        self._check(result, seconds)
+        result = Result(law, (), {}, Source(repr(self.trial), NAME, policy=self.strategy))
+        self._check(result, time.monotonic() - started)
         return result
 
     def _check(self, result: Result, seconds: float) -> None:
-        if self.program.has_shuffles:  # real cards ask no questions, so the states cannot be followed
+        if self.program.asks_as_written and not self.space.has_choices:
+            is_short, plays = check_states(self.space, seconds), FEWEST_PLAYS
+        else:  # the states cannot be followed, so there are more plays instead
             self.program.surroundings.restore()
             is_short, plays = True, 100
-        else:
-            is_short, plays = check_states(self.space, seconds), FEWEST_PLAYS
         if is_short and isinstance(result.law, Listed):
-            check_by_simulation(self.trial, result, seconds, plays)
+            check_by_simulation(self.trial.following(self.steps.policy), result, seconds, plays)
+
+    def _best_law(self) -> Law:
+        with suppress(_Decides):
+            return self._law()
+        from .strategy import Strategy  # loads flint
+
+        beliefs = self._beliefs()
+        self.steps.policy = self.strategy = Strategy(beliefs.graph, repr(self.trial))
+        if beliefs.has_gains:  # a belief does not say what the counter holds, so the play must be walked
+            return self._law()
+        return Listed(meeting_condition(beliefs.outcomes(self.strategy.taken())))
+
+    def _beliefs(self) -> Any:
+        from .beliefs import Beliefs
+
+        try:
+            while True:
+                with suppress(ToldApart):
+                    return Beliefs(self.space, self.tails).explored()
+        except Fails:
+            self.steps.policy = lambda decision: random.choice(decision.options)
+        self._law()  # which finds a way to the failure, and raises it
+        raise two_results()
 
     def _law(self) -> Law:
-        levels = self.walk.levels(guide=self._guide)
-        if self.network.has_repeats:
+        walk = Walk(self.steps, self.tails.among)
+        levels = self._levels(walk)
+        if self.strategy:
+            self._note_earnings(levels)
+        if self.network.has_repeats(levels):
             if self.network.has_cycle(levels):
-                return self._by_chain(*self.network.chain(levels))
-            levels = self.walk.levels()  # every move is known by now
+                return self._by_chain(self._levels(Walk(self.steps)) if self.space.has_choices else levels)
+            levels = walk.levels()  # every move is known by now
         weights: dict[Outcome, int] = defaultdict(int)
-        for end, _, (tally,), weight in arrivals(levels, self.space, self.job):
+        for end, _, (tally,), weight in arrivals(levels, self.space, self.tails):
             weights[self.space.states[end].scored(tally)] += weight
         return Listed(meeting_condition(weights))
 
-    def _guide(self, levels: list[Level]) -> Array:
+    def _levels(self, walk: Walk) -> list[Level]:
+        while True:
+            with suppress(Consults):
+                return walk.levels(lambda levels: self._guide(walk, levels))
+
+    def _guide(self, walk: Walk, levels: list[Level]) -> Array:
         space, states = self.space, levels[-1].situations.state
         if space.failures and len(failed := np.flatnonzero(np.isin(states, space.failures))):
             failure = space.states[states[failed[0]]]
             if self.program.has_shuffles:
                 raise_with_cards_turned(self.program, failure)
-            raise_again(
-                space, self.walk.route(levels, int(failed[0])), self.walk.steps.classes, failure.error
-            )
+            raise_again(space, walk.route(levels, int(failed[0])), self.steps.classes, failure.error)
+        if space.has_choices and self.steps.policy is None:
+            raise _Decides
         going_on = self.network.first_visits(levels)
-        newest = states[going_on][space.kind[states[going_on]] != ENDED].max(initial=-1)
-        if newest >= 0 and len(levels) in LOOKS_AT - self.looked_at and not self.program.has_shuffles:
-            self.looked_at.add(len(levels))
-            refuse_endless_growth(space.explorer, space.states[newest].node)
-        if newest >= 0 and len(levels) > LONGEST:
-            raise too_long(culprits(space.explorer))
+        self.lookout.look(states[going_on], len(levels))
         return going_on
 
-    def _by_chain(self, chain: TalliedChain, states: list[int]) -> Law:
-        if len(chain.leading_to(chain.ends)) < len(states):
-            raise _never_ends(1 - sum(chain.moment(end, 0) for end in chain.ends))
+    @property
+    def _at_start(self) -> Any:
+        return list(self.space.gains)[self.space.start[1]][0]
+
+    def _note_earnings(self, levels: list[Level]) -> None:
+        """Tell the strategy what the counter holds, on average, when each belief arises."""
+        situations = self.network.situations(levels)
+        deciding = np.flatnonzero(self.space.kind[situations.state] == CHOOSING)
+        decisions, remembered, _, which = self.steps.memories_at(situations.take(deciding))
+        pairs = zip(remembered, decisions, strict=True)
+        beliefs = [self.strategy.belief_at(memory, decision.told()) for (memory,), decision in pairs]
+        visits, totals = self.network.chain(levels).moments_from(0, 1)
+        at = [
+            (beliefs[i], visits[n], totals[n]) for n, i in zip(deciding.tolist(), which.tolist(), strict=True)
+        ]
+        self.strategy.note_earnings(at, self._at_start)
+
+    def _by_chain(self, levels: list[Level]) -> Law:
+        chain, states = self.network.chain(levels), self.network.situations(levels).state.tolist()
+        if not chain.is_sure_to_end:
+            chance = 1 - sum(chain.moment(end, 0) for end in chain.ends)
+            raise never_ends("" if chance == 1 else f" with probability {briefly(Fraction(chance))}")
         check_total((chain.moment(end, 0) for end in chain.ends), 1, NAME)
-        (at_start,) = list(self.space.gains)[self.space.start[1]]
         parts = []
         for end in chain.ends:
             finish = self.space.states[states[end]]
             if finish.outcome is not REJECTED:
-                law = law_of(Total(chain, end, at_start)) if finish.counts else Listed({finish.outcome: 1})
+                law = (
+                    law_of(Total(chain, end, self._at_start))
+                    if finish.counts
+                    else Listed({finish.outcome: 1})
+                )
                 parts.append((chain.moment(end, 0), Distribution(law)))
         if not parts:
             raise never_holds()
         return mixture(parts).law
-
-
-def _never_ends(chance: Any) -> BadValue:
-    how_often = "" if chance == 1 else f" with probability {briefly(chance)}"
-    return BadValue(
-        f"The trial never ends{how_often}: it comes to a loop that no cards or numbers can leave."
-    )

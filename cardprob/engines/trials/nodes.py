@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 from cardprob.cards.chance import summed
 from cardprob.problems.moves import ROLLING
 from cardprob.problems.problem import Outcome
+from cardprob.support.errors import Retry
 from cardprob.support.exactness import Exact
 
 from .bookmarks import Bookmark
 from .frames import CountedOutcome
 from .guards import refuse_changes, two_results
-from .program import Program, Retry
+from .program import Program
 from .questions import Answer, Question, Script
 from .runs import Run, as_amount
 from .stand_ins import Place
@@ -158,6 +159,8 @@ def learnt_from(run: Run, lessons: int) -> bool:
 
 def steps_along(path: list[Node], last_answer: Answer) -> list[tuple[Question, Answer]]:
     """The questions that a run asks on this path, with their answers. A card already turned asks none."""
+    if len(path) == 1 and path[0].question.place is None:  # as it nearly always is
+        return [(path[0].question, last_answer)]
     answers = zip(path, [*(later.answer for later in path[1:]), last_answer], strict=False)
     return [(passed.question, given) for passed, given in answers if passed.question.place is None]
 

@@ -11,16 +11,11 @@ from cardprob.problems.surroundings import Surroundings
 from cardprob.problems.trial import Trial
 from cardprob.support.exactness import Exact
 
+from .asides import Habits, Shelf
 from .checkpoints import Site
 from .hazards import Hazard, hazards_in
 from .stand_ins import unshuffled
 from .templates import Template, template_of
-
-SHUFFLES = {"shuffle", "sample", "permutation"}
-
-
-class Retry(Exception):
-    """A short cut has failed and been turned off, so the solve must start again."""
 
 
 class Loan(NamedTuple):
@@ -36,13 +31,14 @@ class Program:
     """What the runs of one solve have learnt of the trial's code."""
 
     def __init__(self, trial: Trial, surroundings: Surroundings) -> None:
-        self.trial, self.surroundings = trial, surroundings
+        self.trial, self.surroundings = trial.following(None), surroundings
         self.floats: dict[float, Exact] = {}
         self.counts = True  # a counter is kept as a tally
         self.counts_hands = True  # `sum` and its like ask for a hand, not for each card
         self.reshuffles = True  # face-down cards are shuffled again without being asked for
         self.remembered: tuple[int, ...] = (0, 1, 2, 4)  # read cards that stay in a list, tried in turn
         self.has_shuffles = False
+        self.shelf = Shelf()
         self.borrowed: dict[int, Loan] = {}  # by the list's id
         self.asking: dict[CodeType, Template | None] = {}  # only these are recompiled, so the rest stay quick
         self.hot: set[Site] = set()  # the checkpoints that have come last before a question
@@ -66,8 +62,7 @@ class Program:
         return self._users[scope]
 
     def note_asking(self, function: FunctionType) -> None:
-        shuffles = not SHUFFLES.isdisjoint(self.surroundings.mentioned)
-        template = self.asking[function.__code__] = template_of(function, shuffles)
+        template = self.asking[function.__code__] = template_of(function, self._habits)
         self.lessons += 1
         if template is None:
             advice = "use a plain function, in a file or a notebook"
@@ -90,6 +85,15 @@ class Program:
                 return False
         self.has_shuffles = True
         return True
+
+    @property
+    def asks_as_written(self) -> bool:
+        """Does the untouched function ask the same questions as the recompiled one?"""
+        return not self.has_shuffles and len(self.shelf.values) == 1
+
+    @cached_property
+    def _habits(self) -> Habits:
+        return Habits.of(self.surroundings)
 
     @cached_property
     def _hazards(self) -> list[Hazard]:

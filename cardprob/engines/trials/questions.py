@@ -1,20 +1,31 @@
 """What a run asks, and the pile that asks it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from cardprob.cards.chance import Chance, summed
-from cardprob.problems.moves import MEASURING, PLAYING, ROLLING
+from cardprob.problems.decisions import Told, TrialDecision
+from cardprob.problems.moves import CHOOSING, MEASURING, PLAYING, ROLLING
 
 from .stand_ins import Place
 
 Answer = Any  # for a pile, the places of the cards dealt, or its size; for a pick, the option's index
 
 
+SET_ASIDE = "set aside"  # the detail of a question that takes back values
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    told: Told
+    decision: TrialDecision = field(compare=False)  # as one play came to it
+
+
 class Question(NamedTuple):
-    kind: int  # PLAYING to deal cards, MEASURING to count a pile, or ROLLING to pick an option
+    kind: int  # PLAYING to deal cards, MEASURING to count a pile, ROLLING to pick at random, or CHOOSING
     stack: int  # the pile's serial number in this play
-    detail: Any  # the number of cards to deal, or the odds of the options
+    detail: Any  # the number of cards to deal, the odds of the options, or a `Choice`
     place: Place | None = None  # of the face-down card that is asked for
 
     def is_like(self, other: "Question") -> bool:
@@ -81,6 +92,8 @@ def tally(places: Sequence[int]) -> list[int]:
 
 def real_answer(question: Question, stack: Any, generator: Any) -> Answer:
     """A random answer that this very play could get."""
+    if question.kind == CHOOSING:
+        return generator.randrange(len(question.detail.told.options))
     if question.kind == ROLLING:
         odds = question.detail
         return generator.randrange(odds) if isinstance(odds, int) else Chance(generator).hand(odds, 1)[0]

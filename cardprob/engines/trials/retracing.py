@@ -14,7 +14,7 @@ from cardprob.support.errors import BadValue, TooLarge
 from .guards import plays_within, two_results
 from .nodes import Finish, following, steps_along
 from .program import Program
-from .questions import Answer, Question, real_answer
+from .questions import SET_ASIDE, Answer, Question, real_answer
 from .runs import Run
 from .shuffles import Lot
 from .stand_ins import Place
@@ -69,7 +69,7 @@ def raise_again(
     space: TrialSpace, route: list[tuple[int, int]], classes: Classes, error: Exception
 ) -> NoReturn:
     """The trial's own exception, from a play of the untouched function on cards that can really come."""
-    steps = iter(route)
+    steps = (step for step in route if space.states[step[0]].node.question.detail is not SET_ASIDE)
 
     def script(question: Question, stack: Any) -> Answer:
         if question.kind != PLAYING:

@@ -8,20 +8,22 @@ from typing import Any, NamedTuple, NoReturn
 import numpy as np
 
 from cardprob.cards.chance import Halt
+from cardprob.problems.decisions import TrialDecision
 from cardprob.problems.holders import contents
-from cardprob.problems.moves import PLAYING, ROLLING
+from cardprob.problems.moves import CHOOSING, MEASURING, PLAYING, ROLLING
 from cardprob.problems.trial import outcome_of
-from cardprob.support.errors import BadValue
+from cardprob.support.errors import BadValue, Retry
 from cardprob.support.exactness import Exact
 
+from .asides import Aside
 from .bookmarks import Bookmark, bookmark_at
 from .checkpoints import Site
 from .exact_random import SPARE, ExactChance, Odds
 from .frames import CountedOutcome, Frame, call
 from .freezing import Frozen, Unfreezable, freeze
 from .guards import refuse_changes
-from .program import Program, Retry
-from .questions import Answer, AskingStack, Question, Script, real_answer
+from .program import Program
+from .questions import SET_ASIDE, Answer, AskingStack, Choice, Question, Script, real_answer
 from .shuffles import Shuffles
 from .stand_ins import Place
 
@@ -91,7 +93,15 @@ class Run(ExactChance):
     def choose(self, odds: Odds) -> int:
         return self.ask(Question(ROLLING, 0, odds), None)
 
-    def ask(self, question: Question, stack: AskingStack | None) -> Answer:
+    def decide(self, decision: TrialDecision) -> int:
+        picked = self.ask(Question(CHOOSING, 0, Choice(decision.told(), decision)), None)
+        self.note(f"(chose {decision.options[picked]})")
+        return picked
+
+    def size_of(self, aside: Aside) -> int:
+        return self.ask(Question(MEASURING, aside.serial, SET_ASIDE), aside)
+
+    def ask(self, question: Question, stack: Any) -> Answer:
         if self.halted is not None:  # a bare `except:` has caught the halt, so let the play run out
             return real_answer(question, stack, SPARE)
         self.asked += 1

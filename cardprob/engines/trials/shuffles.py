@@ -10,12 +10,12 @@ from enum import Enum
 from typing import Any, NoReturn
 
 from cardprob.cards.chance import Halt
-from cardprob.support.errors import BadValue
+from cardprob.support.errors import BadValue, Retry
 from cardprob.support.mutation import can_change
 
 from .attributes import attributes_of
 from .guards import outlives
-from .program import Loan, Program, Retry
+from .program import Loan, Program
 from .stand_ins import NAMED, Place, face_down, forgotten, is_stand_in, place_of
 
 MOST_LABELS = 2000  # different cards in a list that is laid face down

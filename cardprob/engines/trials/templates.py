@@ -4,6 +4,7 @@ import ast
 import builtins
 import inspect
 import itertools
+import sys
 import warnings
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -12,8 +13,10 @@ from itertools import chain
 from types import CodeType, FunctionType
 from typing import Any
 
+from cardprob.problems.decisions import choose
 from cardprob.problems.surroundings import codes_within
 
+from .asides import Habits, Shelving
 from .checkpoints import Checkpoints, Site, onward
 from .counters import counter_of
 from .definitions import FUTURE_FLAGS, Definition, definition_of, note_inner
@@ -28,7 +31,7 @@ UNUSUAL = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERAT
 
 class Template:
     def __init__(
-        self, definition: Definition, original: CodeType, meanings: Mapping[str, Any], shuffles: bool
+        self, definition: Definition, original: CodeType, meanings: Mapping[str, Any], habits: Habits
     ) -> None:
         self._original, self._owner = original, definition.owner
         function = _as_statement(deepcopy(definition.node))
@@ -36,10 +39,12 @@ class Template:
         self._globals = sorted(set(chain.from_iterable(declared)))
         self.parameters, self.free = parameters_of(function), original.co_freevars
         first = self.parameters[0] if self.parameters and "__class__" in self.free else None
-        function.body = Simplifier(meanings, first, shuffles).block(function.body)
+        function.body = Simplifier(meanings, first, habits.shuffles).block(function.body)
         self.own = sorted(locals_of(function) - {*self.free, *self._globals})
         self.binder = self._compiled(_binder(function), ())
         self.counter = self._mark_counter(function)
+        if habits.deciders:
+            Shelving(function, frozenset(self.own) - {self.counter}, habits, meanings)
         shared = frozenset(self.free).union(
             *(n.names for n in ast.walk(function) if isinstance(n, ast.Nonlocal))
         )
@@ -82,7 +87,7 @@ class Template:
         return found.replace(co_name=self._original.co_name, co_qualname=self._original.co_qualname)
 
 
-def template_of(function: FunctionType, shuffles: bool) -> Template | None:
+def template_of(function: FunctionType, habits: Habits) -> Template | None:
     """None if the function cannot be recompiled, and so must run as it is."""
     original, scope = function.__code__, function.__globals__
     names = {name for inner in codes_within(original) for name in inner.co_names}
@@ -90,14 +95,14 @@ def template_of(function: FunctionType, shuffles: bool) -> Template | None:
     if original.co_flags & UNUSUAL or names & INTROSPECTION:
         return None
     meanings = {name: getattr(builtins, name) for name in GATHERINGS.keys() - scope.keys()}
-    meanings |= {name: scope[name] for name in names & scope.keys() if _is_itertools(scope[name])}
+    meanings |= {name: scope[name] for name in names & scope.keys() if _matters(scope[name])}
     return _template(
-        function, frozenset(item for item in meanings.items() if item[0] not in variables), shuffles
+        function, frozenset(item for item in meanings.items() if item[0] not in variables), habits
     )
 
 
-def _is_itertools(value: Any) -> bool:
-    return value is itertools or value is itertools.count
+def _matters(value: Any) -> bool:
+    return any(value is known for known in (itertools, itertools.count, sys.modules["cardprob"], choose))
 
 
 _templates: dict[Any, Template | None] = {}
@@ -105,16 +110,16 @@ MOST_TEMPLATES = 1000
 
 
 def _template(
-    function: FunctionType, meanings: frozenset[tuple[str, Any]], shuffles: bool
+    function: FunctionType, meanings: frozenset[tuple[str, Any]], habits: Habits
 ) -> Template | None:
-    key = function.__code__, function.__code__.co_filename, meanings, shuffles
+    key = function.__code__, function.__code__.co_filename, meanings, habits
     if (template := _templates.get(key)) is None:
         if len(_templates) > MOST_TEMPLATES:
             _templates.clear()
         definition = definition_of(function)
         if definition and not _has_private_variables(definition):
             with suppress(SyntaxError, RecursionError):  # such as loops nested more deeply than Python allows
-                template = _templates[key] = Template(definition, function.__code__, dict(meanings), shuffles)
+                template = _templates[key] = Template(definition, function.__code__, dict(meanings), habits)
     return template
 
 

@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cardprob.engines.walk.space import Arc, Classes, Space, narrowed
-from cardprob.maths.arrays import Array
+from cardprob.maths.arrays import Array, distinct_rows
 from cardprob.maths.lookups import Numbering
-from cardprob.problems.moves import ENDED, MEASURING, ROLLING
+from cardprob.problems.decisions import TrialDecision
+from cardprob.problems.moves import CHOOSING, ENDED, MEASURING
 from cardprob.support.job import Job
 
+from .asides import Aside
 from .exact_random import weights_of
 from .nodes import RUN_BYTES, Explorer, Finish, Node, Step, Transfer
 from .program import Program
@@ -29,12 +31,13 @@ class Dealing(NamedTuple):
 
 
 class TrialSpace(Space):
+    """The last column of the cards left holds what a policy remembers."""
+
     probes = 8  # since each step of each takes a run for every answer
 
     def __init__(self, program: Program, job: Job) -> None:
         super().__init__(1, job)
         self.explorer = Explorer(program)
-        self.failures: list[int] = []
         self._transfers: Numbering[Transfer | None] = Numbering({None: KEPT})
         self._presences: dict[frozenset[int], None] = {}  # the labels in each lot of cards that joins a pile
         self._classified, self._billed = 0, 0
@@ -45,8 +48,8 @@ class TrialSpace(Space):
     def after(self, node: Node, answer: Answer) -> Arc:
         if (arc := self._answered.get((node, answer))) is None:
             arc = self._answered[node, answer] = self._entered(self.explorer.step(node, answer), node.piles)
-            self.job.afford(self.explorer.charged, "Running the trial")
-            if self.explorer.runs % 1024 == 0:
+            if len(self._answered) % 32 == 0:
+                self.job.afford(self.explorer.charged, "Running the trial")
                 self.job.report("Running the trial", self.explorer.runs, 0)
         return arc
 
@@ -62,7 +65,7 @@ class TrialSpace(Space):
 
     def _state(self, node: Node, hand: tuple[int, ...] = ()) -> int:
         kind, serial = node.question.kind, node.question.stack
-        return self._number(kind, Dealing(node, hand), 0 if kind == ROLLING else node.piles.index(serial))
+        return self._number(kind, Dealing(node, hand), node.piles.index(serial) if serial else 0)
 
     def _transfer(self, transfer: Transfer) -> int:
         if transfer not in self._transfers:
@@ -85,10 +88,44 @@ class TrialSpace(Space):
     def branches(self, state: int) -> tuple[list[Arc], Sequence[int]]:
         if state not in self._branches:
             node, _ = self.states[state]
-            weights = weights_of(node.question.detail)
+            kind, _, detail, _ = node.question
+            weights = weights_of(len(detail.told.options) if kind == CHOOSING else detail)
             self.job.afford(self.explorer.charged + RUN_BYTES * len(weights), "Running the trial")
             self._branches[state] = [self.after(node, option) for option in range(len(weights))], weights
         return self._branches[state]
+
+    def decisions(
+        self, states: Array, piles: Array, *columns: Array
+    ) -> tuple[list[TrialDecision], Array, Array]:
+        """The different decisions that these states make with these piles, split further by any columns.
+
+        Also gives a row at which each is made, and which one each row makes.
+        """
+        distinct, state_of = np.unique(states, return_inverse=True)
+        asides = list(map(self._asides_told, distinct.tolist()))
+        sizes, shelf = piles.sum(axis=2), self.explorer.program.shelf
+        told = np.zeros((max(map(len, asides)), len(states)), int)  # a number for each value
+        patterns: Numbering[tuple[tuple[int, int], ...]] = Numbering()
+        pattern_of = np.array([patterns[tuple(places.values())] for places in asides])[state_of]
+        for places, pattern in patterns.items():
+            rows = np.flatnonzero(pattern_of == pattern)
+            for column, (pile, index) in zip(told, places, strict=False):
+                column[rows] = shelf.numbered(sizes[rows, pile], index)
+        examples, which = distinct_rows(states, *told, *columns)
+        decisions = []
+        for state, size in zip(state_of[examples].tolist(), sizes[examples].tolist(), strict=True):
+            shown = self.states[distinct[state]].node.question.detail.decision
+            values = {name: shelf.values[size[pile]][index] for name, (pile, index) in asides[state].items()}
+            decisions.append(TrialDecision(shown.options, shown.knowing | values, shown.minimise))
+        return decisions, examples, which
+
+    def _asides_told(self, state: int) -> dict[Any, tuple[int, int]]:
+        """The pile and the index of each stand-in among what a state's player is told."""
+        node = self.states[state].node
+        knowing = node.question.detail.decision.knowing.items()
+        return {
+            name: (node.piles.index(held.serial), held.index) for name, held in knowing if type(held) is Aside
+        }
 
     def settled(self, state: int, cards: int) -> Arc:
         node, hand = self.states[state]
@@ -107,7 +144,7 @@ class TrialSpace(Space):
         return list(alike.values())
 
     def first_left(self, classes: Classes) -> Array:
-        return np.zeros((1, self.piles * len(classes)), np.int8)
+        return np.zeros((1, self.piles * len(classes) + 1), np.int8)
 
     def transferred(self, left: Array, transfers: Array, classes: Classes) -> Array:
         moved = np.flatnonzero(transfers != KEPT)
@@ -116,10 +153,10 @@ class TrialSpace(Space):
         numbers, which = np.unique(transfers[moved], return_inverse=True)
         sources, added = self._tables(numbers.tolist(), classes)
         piles = np.zeros((len(moved), self.piles + 1, len(classes)), np.int64)  # with an empty one last
-        piles[:, :-1] = left[moved].reshape(len(moved), self.piles, len(classes))
+        piles[:, :-1] = left[moved, :-1].reshape(len(moved), self.piles, len(classes))
         piles = piles[np.arange(len(moved))[:, None], sources[which]] + added[which]
         left = left.astype(np.promote_types(left.dtype, narrowed(piles).dtype))
-        left[moved] = piles.reshape(len(moved), -1)
+        left[moved, :-1] = piles.reshape(len(moved), -1)
         return left
 
     def _tables(self, numbers: list[int], classes: Classes) -> tuple[Array, Array]:

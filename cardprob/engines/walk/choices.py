@@ -12,7 +12,6 @@ import numpy as np
 from cardprob.maths.arrays import Array, run_starts
 from cardprob.problems.moves import ENDED
 from cardprob.support.exactness import Exact, exact_numbers
-from cardprob.support.job import Job
 
 from .levels import Level, later_ways
 from .states import GameSpace
@@ -28,8 +27,8 @@ def worths_of(ends: Collection[int], space: GameSpace) -> dict[int, Exact]:
 class Valuation:
     """The value of every situation of a walk under the best play, as integers over one scale a level."""
 
-    def __init__(self, levels: list[Level], space: GameSpace, job: Job) -> None:
-        self.levels, self.later = levels, later_ways(levels)
+    def __init__(self, levels: list[Level], space: GameSpace) -> None:
+        self.levels, self.later, job = levels, later_ways(levels), space.job
         ends = {
             s
             for level in levels

@@ -1,4 +1,4 @@
-"""Optimal play without end, by policy iteration in exact rationals, among the ways to play that do end."""
+"""The best play of a game without end, among the ways to play that do end."""
 
 from collections import Counter, defaultdict
 from fractions import Fraction
@@ -6,58 +6,33 @@ from typing import Any
 
 from flint import fmpq
 
-from cardprob.maths.linear import Flow, Matrix, Vector
-from cardprob.maths.rationals import from_flint
-from cardprob.maths.search import leading_to
+from cardprob.maths.arena import Branch, best_plan
+from cardprob.maths.rationals import from_flint, to_flint
 from cardprob.problems.moves import CHOOSING, ENDED, Decision, Move
-from cardprob.support.errors import BadValue
 
 from .chains import Successors
 from .choices import worths_of
+from .policy import GamePolicy
 from .states import GameSpace
 
-Plan = dict[int, int]  # the state chosen at each decision
 
-
-class EndlessPolicy:
-    """The best play: a function from a `Decision` to the name of an option.
-
-    The first listed wins a tie, unless play would then never end.
-    """
+class EndlessPolicy(GamePolicy):
+    """The first listed wins a tie, unless play would then never end."""
 
     def __init__(self, successors: Successors, space: GameSpace) -> None:
-        self._space = space
-        self._links, plan = _sure_to_end(successors, space)
-        if space.start[0] not in self._links:
-            raise BadValue(
-                "However it is played, this game may never end, and "
-                "under Choose every outcome must be a number."
-            )
-        self._values = self._evaluate(plan)
-        # A strict improvement never makes play endless, since a cycle that nothing leaves gains nothing.
-        while better := {s: best for s in plan if self._values[best := self._best(s)] > self._values[s]}:
-            plan |= better
-            self._values = self._evaluate(plan)
-        firsts = {state: self._best(state) for state in plan}
-        ending = _reaching(self._under(firsts), space)
-        self._plan = {state: firsts[state] if state in ending else plan[state] for state in plan}
+        self._space, self._successors = space, successors
+        worths = worths_of([state for state in successors if space.kind[state] == ENDED], space)
+        arena = {state: self._branches(state) for state in successors if state not in worths}
+        arena |= {end: [Branch(to_flint(worth), {}, True)] for end, worth in worths.items()}
+        options, self._values = best_plan(arena, space.start[0])
+        self._plan = {s: list(successors[s])[o] for s, o in options.items() if space.kind[s] == CHOOSING}
+        self._sure = set(options)  # the states from which play is sure to end
 
-    def _best(self, state: int) -> int:
-        return max(self._links[state], key=self._values.__getitem__)
-
-    def _under(self, plan: Plan) -> Successors:
-        return self._links | {state: Counter([chosen]) for state, chosen in plan.items()}
-
-    def _evaluate(self, plan: Plan) -> Vector:
-        """Value flows backwards along the moves, from the ends."""
-        backwards: Matrix = {state: {} for state in self._links}
-        for state, targets in self._under(plan).items():
-            for target, n in targets.items():
-                backwards[target][state] = fmpq(n, targets.total())
-        worths = worths_of([s for s in self._links if self._space.kind[s] == ENDED], self._space)
-        return Flow(backwards).solve(
-            {end: fmpq(value.numerator, value.denominator) for end, value in worths.items()}
-        )
+    def _branches(self, state: int) -> list[Branch]:
+        targets = self._successors[state]
+        if self._space.kind[state] == CHOOSING:
+            return [Branch(fmpq(0), {target: fmpq(1)}, False) for target in targets]
+        return [Branch(fmpq(0), {target: fmpq(n, targets.total()) for target, n in targets.items()}, False)]
 
     def played(self) -> tuple[Successors, int]:
         """The successors between cards when this policy makes every decision, and the first state."""
@@ -66,8 +41,8 @@ class EndlessPolicy:
             return decided(self._plan[state]) if state in self._plan else state
 
         successors: Successors = defaultdict(Counter)
-        for state in self._links.keys() - self._plan.keys():
-            for target, cards in self._links[state].items():
+        for state in self._sure - self._plan.keys():
+            for target, cards in self._successors[state].items():
                 successors[state][decided(target)] += cards
         return successors, decided(self._space.start[0])
 
@@ -84,27 +59,5 @@ class EndlessPolicy:
 
     def values(self, decision: Decision) -> dict[Any, Fraction]:
         """The expected outcome of each option after which play is sure to end."""
-        return {
-            name: from_flint(self._values[t])
-            for name, t in self._states(decision)[1].items()
-            if t in self._links
-        }
-
-
-def _sure_to_end(successors: Successors, space: GameSpace) -> tuple[Successors, Plan]:
-    """The states from which some play is sure to end, their moves among them, and such a plan."""
-    while True:
-        nearer = _reaching(successors, space)
-        kept = {
-            state: Counter({t: n for t, n in successors[state].items() if t in nearer})
-            for state in nearer
-            if space.kind[state] == CHOOSING or successors[state].keys() <= nearer.keys()
-        }
-        if kept == successors:
-            return successors, {state: nearer[state] for state in successors if space.kind[state] == CHOOSING}
-        successors = kept
-
-
-def _reaching(successors: Successors, space: GameSpace) -> dict[int, int]:
-    """The states that can reach an end, each with a next state on a shortest way there."""
-    return leading_to([state for state in successors if space.kind[state] == ENDED], successors)
+        _, targets = self._states(decision)
+        return {name: from_flint(self._values[t]) for name, t in targets.items() if t in self._sure}

@@ -21,14 +21,18 @@ from .chains import chain_of, endless, long_run, successors_of
 from .choices import Valuation
 from .endless_tallies import with_unbounded_tallies
 from .levels import Level, Walk
+from .obeying import ReadsTallies, obeying
 from .orders import NAME, arrivals
 from .policy import BestPolicy
 from .states import AsWritten, GameSpace, labels_in
+from .steps import Stepper
 from .symmetry import StandardNames
 from .symmetry_check import SymmetryCheck, Unproved
 
 
 def solve_game(game: Game, job: Job) -> Result:
+    if game.policy is not None:
+        return _under_its_policy(game, job).described(repr(game))
     with suppress(Unproved):
         return _Solver(game, job).solve()
     unmerged = copy(game)
@@ -40,6 +44,12 @@ def solve_game(game: Game, job: Job) -> Result:
             "symmetric=True could not be proved, since step does more with cards than compare them, or looks "
             f"them up while it can name them. So the game was tried without it. {error}"
         ) from None
+
+
+def _under_its_policy(game: Game, job: Job) -> Result:
+    with suppress(ReadsTallies):
+        return solve_game(obeying(game, with_tallies=False), job)
+    return solve_game(obeying(game, with_tallies=True), job)
 
 
 class _Solver:
@@ -58,14 +68,14 @@ class _Solver:
             return self._endless(space)
         if game.replace and game.draws and (shares := long_run(space, game.draws, job)):
             return gathered(shares, game.outcomes, self.source)
-        walk = Walk(space, job)
+        walk = Walk(Stepper(space))
         levels = walk.levels()
         if space.has_choices:
             walk, space, values = self._valued(walk, space, levels)
             self._note_policy(BestPolicy(walk, space, values))
             levels = values.followed()
         endings = []
-        for end, drawn, gains, weight in arrivals(levels, space, job):
+        for end, drawn, gains, weight in arrivals(levels, space):
             outcome, tallies = space.ending(end, gains)
             endings.append(Ending(outcome, drawn, weight, tallies))
         return counted(endings, game.outcomes, game.tallies, self.source)
@@ -87,16 +97,16 @@ class _Solver:
     def _valued(self, walk: Walk, space: GameSpace, levels: list[Level]) -> tuple[Walk, GameSpace, Valuation]:
         if self.game.tallies:
             space = self._merged(self._scored_rule())
-            walk = Walk(space, self.job)
+            walk = Walk(Stepper(space))
             levels = walk.levels()
-        values = Valuation(levels, space, self.job)
+        values = Valuation(levels, space)
         reorders = self.check and (self.check.reorders or any(naming.reorders for naming in self.namings))
         if not (reorders and values.ties_matter()):
             return walk, space, values
         space = self._unmerged(self._scored_rule())
-        walk = Walk(space, self.job)
+        walk = Walk(Stepper(space))
         try:
-            return walk, space, Valuation(walk.levels(), space, self.job)
+            return walk, space, Valuation(walk.levels(), space)
         except TooLarge as error:
             raise TooLarge(
                 f"Symmetry cannot be used, since the order of some tied options matters. {error}"

@@ -9,11 +9,9 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from cardprob.engines.forecast import Forecast, Prospect
-from cardprob.maths.arrays import Array, row_keys
-from cardprob.problems.moves import CHOOSING, ENDED
-from cardprob.support.job import Job
+from cardprob.maths.arrays import Array, distinct_rows
+from cardprob.problems.moves import ENDED
 
-from .space import Space
 from .steps import Edges, Situations, Stepper, ToldApart
 
 MOST_PROBED = 200  # levels
@@ -38,30 +36,30 @@ class Level:
 
 
 Guide = Callable[[list[Level]], Array]  # is shown the walk so far, and picks the situations to go on from
+Stops = Callable[[Situations, int], Array]  # marks those from which a walk need not go on, at so many cards
 
 
 class Walk:
-    def __init__(self, space: Space, job: Job) -> None:
-        self.space, self.job, self.steps = space, job, Stepper(space, job)
+    def __init__(self, steps: Stepper, stops: Stops | None = None) -> None:
+        self.space, self.job, self.steps, self.stops = steps.space, steps.job, steps, stops
 
-    def levels(self, start: Edges | None = None, drawn: int = 0, guide: Guide | None = None) -> list[Level]:
-        """From the start of play, or from some other situation once the classes are settled."""
+    def levels(self, guide: Guide | None = None) -> list[Level]:
+        """From the start of play."""
         while True:
             with suppress(ToldApart):
-                return self._levels(
-                    start or self.steps.begin(self.space.start, self.steps.whole_deck()), drawn, guide
-                )
+                return self.onward(self.steps.begin(self.space.start, self.steps.whole_deck()), 0, guide)
 
-    def _levels(self, start: Edges, drawn: int, guide: Guide | None) -> list[Level]:
+    def onward(self, start: Edges, drawn: int, guide: Guide | None = None) -> list[Level]:
+        """From where some edges lead. If labels are `ToldApart`, those edges must be made again."""
         levels, forecast = [_level(start, drawn)], Forecast(self.job)
         while True:
-            last, picked = levels[-1], guide(levels) if guide else None
-            situations = last.situations if picked is None else last.situations.take(picked)
-            kinds = self.space.kind[situations.state]
-            if (kinds == ENDED).all():
+            last = levels[-1]
+            picked = self._going_on(last.situations, last.drawn, guide(levels) if guide else None)
+            if not len(picked):
                 return levels
+            situations = last.situations.take(picked)
             self.job.report("Walking", last.drawn, self.space.limit or 0)
-            if (kinds == CHOOSING).any():
+            if self.steps.must_choose(situations):
                 level = _level(self.steps.by_choice(situations), last.drawn)
             elif last.drawn == self.space.limit:
                 level = _level(self.steps.out_of_cards(situations), last.drawn)
@@ -69,9 +67,14 @@ class Walk:
                 size = last.size + self.space.new_bytes()
                 forecast.add_layer(size, partial(self._prospects, last, size))
                 level = _level(self.steps.by_chance(situations), last.drawn + 1)
-            if picked is not None:
-                level.source = picked[level.source].astype(np.int32)
+            level.source = picked[level.source].astype(np.int32)
             levels.append(level)
+
+    def _going_on(self, situations: Situations, drawn: int, among: Array | None = None) -> Array:
+        going = self.space.kind[situations.state] != ENDED
+        if self.stops:
+            going &= ~self.stops(situations, drawn)
+        return np.flatnonzero(going) if among is None else among[going[among]]
 
     def route(self, levels: list[Level], target: int) -> list[tuple[int, int]]:
         """The states and answers along one way to a situation of the last level."""
@@ -104,11 +107,14 @@ class Walk:
         shares: list[float] = []
         met: list[int] = []
         while len(shares) < min(MOST_PROBED, (space.limit or 10**9) - level.drawn):
+            situations = situations.take(self._going_on(situations, level.drawn + len(shares)))
+            if not len(situations.state):
+                break
+            while self.steps.must_choose(situations):
+                situations = _any_one(self.steps.by_choice(situations), random)
             if (space.kind[situations.state] == ENDED).all():
                 break
             situations = _any_one(self.steps.by_chance(situations), random)
-            while (space.kind[situations.state] == CHOOSING).any():
-                situations = _any_one(self.steps.by_choice(situations), random)
             shares.append(len(situations.state) / space.probes)
             met += situations.state[space.kind[situations.state] != ENDED].tolist()
         return shares, space.familiar(met[len(met) // 2 :], known) / (len(met) / 2 + 1)
@@ -116,10 +122,7 @@ class Walk:
 
 def _level(edges: Edges, drawn: int) -> Level:
     """The edges, with equal situations merged."""
-    keys = row_keys(edges.reached.state, *edges.reached.left.T)
-    distinct, target = np.unique(keys, return_inverse=True)
-    example = np.empty(len(distinct), np.int64)
-    example[target] = np.arange(len(target))
+    example, target = distinct_rows(edges.reached.state, *edges.reached.left.T)
     source, target = edges.source.astype(np.int32), target.astype(np.int32)
     return Level(
         source, target, edges.ways, edges.gain.copy(), edges.reached.take(example), drawn, edges.scale
@@ -130,6 +133,14 @@ def _any_one(edges: Edges, random: "np.random.Generator") -> Situations:
     """Where one edge from each source leads."""
     shuffled = random.permutation(len(edges.source))
     return edges.reached.take(shuffled[np.unique(edges.source[shuffled], return_index=True)[1]])
+
+
+def left_at(levels: list[Level]) -> list[Array]:
+    """For each level, the situations that no edge leaves: its ends, and any at which the walk stopped."""
+    stays = [np.ones(len(level.situations.state), bool) for level in levels]
+    for here, after in zip(stays, levels[1:], strict=False):
+        here[after.source] = False
+    return list(map(np.flatnonzero, stays))
 
 
 def later_ways(levels: list[Level]) -> list[int]:

@@ -11,10 +11,24 @@ from cardprob.maths.arrays import Array
 from cardprob.maths.lookups import Numbering
 from cardprob.maths.search import has_cycle
 from cardprob.maths.tallied import TalliedChain
-from cardprob.problems.moves import ENDED
 
-from .levels import Level
+from .levels import Level, left_at
 from .space import Space
+from .steps import Situations
+
+
+def numbered(situations: Situations, numbers: Numbering[bytes]) -> Array:
+    """A row's key has a byte for each count if they all fit one, whatever the type of the array."""
+    found = np.empty(len(situations.state), int)
+    is_small = (situations.left <= 127).all(axis=1)
+    for rows, kind in (is_small, np.uint8), (~is_small, np.int64):
+        state, left = (
+            situations.state[rows, None].astype(np.int32),
+            situations.left[rows].astype(kind, order="C"),
+        )
+        keys = np.hstack([state.view(np.uint8), left.view(np.uint8)])
+        found[rows] = list(map(numbers.__getitem__, keys.view(f"V{keys.shape[1]}").ravel().tolist()))
+    return found
 
 
 class Network:
@@ -23,22 +37,26 @@ class Network:
     def __init__(self, space: Space) -> None:
         self.space = space
         self._numbers: Numbering[bytes] = Numbering()
-        self._by_level: list[Array] = []
-        self.has_repeats = False  # without any, the levels are those of an ordinary walk
+        self.by_level: list[Array] = []
 
     def first_visits(self, levels: list[Level]) -> Array:
         if len(levels) == 1:  # the walk has started again
-            self._numbers, self._by_level, self.has_repeats = Numbering(), [], False
-        state, left = levels[-1].situations
-        rows = np.column_stack([state, left]).astype(np.int64, order="C")
+            self._numbers, self.by_level = Numbering(), []
         known = len(self._numbers)
-        numbers = np.array([self._numbers[row] for row in rows.view(f"V{rows[0].nbytes}").ravel().tolist()])
-        self._by_level.append(numbers)
-        self.has_repeats |= bool((self.space.kind[state[numbers < known]] != ENDED).any())
-        return np.flatnonzero(numbers >= known)
+        self.by_level.append(numbered(levels[-1].situations, self._numbers))
+        return np.flatnonzero(self.by_level[-1] >= known)
+
+    def has_repeats(self, levels: list[Level]) -> bool:
+        """Without any, the levels are those of an ordinary walk."""
+        goes_on = np.zeros(len(self._numbers), bool)
+        for _, sources, _ in self._edges(levels):
+            goes_on[sources] = True
+        return any(
+            goes_on[here[left]].any() for here, left in zip(self.by_level, left_at(levels), strict=True)
+        )
 
     def _edges(self, levels: list[Level]) -> Iterator[tuple[Level, Array, Array]]:
-        for level, (before, here) in zip(levels[1:], pairwise(self._by_level), strict=True):
+        for level, (before, here) in zip(levels[1:], pairwise(self.by_level), strict=True):
             yield level, before[level.source], here[level.target]
 
     def has_cycle(self, levels: list[Level]) -> bool:
@@ -48,15 +66,19 @@ class Network:
                 successors[source].add(target)
         return has_cycle(successors)
 
-    def chain(self, levels: list[Level]) -> tuple[TalliedChain, list[int]]:
-        """A chain on the situations, which adds up the space's first tally, and the state of each."""
-        amounts, states = [gain[0] for gain in self.space.gains], np.zeros(len(self._numbers), int)
-        for level, numbers in zip(levels, self._by_level, strict=True):
-            states[numbers] = level.situations.state
-        chances: list[dict[tuple[int, int], Fraction]] = [defaultdict(Fraction) for _ in states]
+    def situations(self, levels: list[Level]) -> Situations:
+        """In the order of their numbers."""
+        _, firsts = np.unique(np.concatenate(self.by_level), return_index=True)
+        return Situations.joined(level.situations for level in levels).take(firsts)
+
+    def chain(self, levels: list[Level]) -> TalliedChain:
+        """A chain on the situations, which adds up the space's first tally."""
+        amounts = [gain[0] for gain in self.space.gains]
+        chances: list[dict[tuple[int, int], Fraction]] = [defaultdict(Fraction) for _ in self._numbers]
         for level, *ends in self._edges(levels):
             columns = (column.tolist() for column in (*ends, level.ways, level.gain))
             for source, target, ways, gain in zip(*columns, strict=True):
                 chances[source][target, gain] += Fraction(ways, level.scale)
-        moves = ([(target, p, amounts[gain]) for (target, gain), p in leaving.items()] for leaving in chances)
-        return TalliedChain(moves), states.tolist()
+        return TalliedChain(
+            [(target, p, amounts[gain]) for (target, gain), p in leaving.items()] for leaving in chances
+        )

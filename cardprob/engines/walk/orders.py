@@ -1,5 +1,6 @@
 """Counting the orders along a walk, as a counting graph."""
 
+from collections import Counter, defaultdict
 from fractions import Fraction
 from math import gcd, lcm
 from typing import Any, NamedTuple
@@ -9,12 +10,14 @@ import numpy as np
 from cardprob.engines.counting.evaluator import evaluate
 from cardprob.engines.counting.graph import Graph, Layer, Tallies, merge_futures
 from cardprob.engines.endings import check_total
+from cardprob.maths.arrays import run_starts
 from cardprob.maths.rationals import simplest
-from cardprob.problems.moves import ENDED, Gain
-from cardprob.support.job import Job
+from cardprob.problems.moves import ENDED, Gain, added
 
-from .levels import Level, later_ways
+from .levels import Level, later_ways, left_at
 from .space import Space
+from .steps import Situations
+from .tails import Tails
 
 NAME = "draw-order"
 
@@ -28,33 +31,71 @@ class Arrived(NamedTuple):
     weight: int
 
 
-def arrivals(levels: list[Level], space: Space, job: Job) -> list[Arrived]:
-    """Empties `levels`."""
+def arrivals(levels: list[Level], space: Space, tails: Tails | None = None) -> list[Arrived]:
+    """Empties `levels`. Where the walk stopped short of an end, the `tails` finish it."""
     later, nothing = later_ways(levels), next(iter(space.gains))
+    stops = [
+        (level.drawn, level.situations.take(left))
+        for level, left in zip(levels, left_at(levels), strict=True)
+    ]
     units, gains = in_units(list(space.gains)) if len(space.gains) > 1 else ([], [()])
-    graph = _graph(levels, space, gains)
+    graph = _graph(levels, gains)
     if len(gains) > 1:
         merge_futures(graph)
     found = []
-    for (end, drawn, depth), polynomial in evaluate(graph, job).items():
+    unfinished: dict[tuple[int, Gain], list[tuple[int, int]]] = defaultdict(list)
+    for (depth, stop), polynomial in evaluate(graph, space.job).items():
+        drawn, state = stops[depth][0], int(stops[depth][1].state[stop])
         for counts, ways in polynomial.items():
-            tallies = tuple(simplest(n * unit) for n, unit in zip(counts, units, strict=True))
-            found.append(Arrived(end, drawn, tallies or nothing, ways * later[depth]))
-    check_total((arrived.weight for arrived in found), later[0], NAME)
+            tallies = tuple([simplest(n * unit) for n, unit in zip(counts, units, strict=True)]) or nothing
+            if space.kind[state] == ENDED:
+                found.append(Arrived(state, drawn, tallies, ways * later[depth]))
+            else:
+                unfinished[depth, tallies].append((stop, ways * later[depth]))
+    scale = 1
+    if tails and unfinished:
+        finished, scale = _finished(unfinished, stops, tails)
+        found = [arrived._replace(weight=arrived.weight * scale) for arrived in found] + finished
+    check_total((arrived.weight for arrived in found), later[0] * scale, NAME)
     return found
 
 
-def _graph(levels: list[Level], space: Space, gains: list[Tallies]) -> Graph:
-    """Empties `levels`, so that the edges are not held twice."""
+def _finished(
+    unfinished: dict[tuple[int, Gain], list[tuple[int, int]]],
+    stops: list[tuple[int, Situations]],
+    tails: Tails,
+) -> tuple[list[Arrived], int]:
+    """`unfinished` has the weight at each stop, by its depth and its tallies. Also gives a further scale."""
+    parts, weights, before = [], [], []
+    for (depth, tallies), weighted in unfinished.items():
+        parts.append(stops[depth][1].take(np.array([stop for stop, _ in weighted])))
+        weights += [weight for _, weight in weighted]
+        before.append((stops[depth][0], tallies))
+    part_of, every_weight = (
+        np.repeat(range(len(parts)), [len(p.state) for p in parts]),
+        np.array(weights, object),
+    )
+    spreads, scale = tails.spread(Situations.joined(parts))
+    total: Counter[tuple[int, int, Gain]] = Counter()
+    for rows, endings, ways in spreads:
+        firsts = run_starts(part_of[rows])
+        sums = np.add.reduceat(ways * every_weight[rows], firsts, axis=1)
+        for (end, gain, cards), by_part in zip(endings, sums.tolist(), strict=True):
+            for part, weight in zip(part_of[rows[firsts]].tolist(), by_part, strict=True):
+                drawn, tallies = before[part]
+                total[end, drawn + cards, added(tallies, gain)] += weight
+    return [Arrived(*key, weight) for key, weight in total.items() if weight], scale
+
+
+def _graph(levels: list[Level], gains: list[Tallies]) -> Graph:
+    """Empties `levels`, so that the edges are not held twice. An output's key is its depth and its number."""
     graph: Graph = []
+    outputs = left_at(levels)
     levels.reverse()
     while levels:
-        level = levels.pop()
-        state = level.situations.state
-        layer = Layer.of(level.source, level.target, level.ways, level.gain, gains)
-        for node in np.flatnonzero(space.kind[state] == ENDED).tolist():
-            layer.outputs[node] = int(state[node]), level.drawn, len(graph)
-        graph.append(layer)
+        level, depth = levels.pop(), len(graph)
+        graph.append(Layer.of(level.source, level.target, level.ways, level.gain, gains))
+        graph[-1].outputs = {node: (depth, stop) for stop, node in enumerate(outputs[depth].tolist())}
     return graph
 
 

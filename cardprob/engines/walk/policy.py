@@ -1,18 +1,31 @@
 """The best play of a game that has a last card, read from the values of its walk."""
 
 from fractions import Fraction
-from typing import Any
+from typing import Any, NoReturn
 
 from cardprob.maths.arrays import Array
 from cardprob.problems.moves import CHOOSING, ENDED, Decision, Move
+from cardprob.support.errors import BadValue
 
 from .choices import Valuation, worths_of
 from .levels import Walk
 from .states import GameSpace
 
 
-class BestPolicy:
-    """The best play: a function from a `Decision` to the name of an option. The first listed wins a tie."""
+class GamePolicy:
+    """A game's best play: a function from a `Decision` to the name of an option."""
+
+    __name__ = "of best play"
+
+    def table(self) -> NoReturn:
+        raise BadValue(
+            "A Game's player sees every card, so its policy has no table. Write the game as a trial, and "
+            "name what the table should show in choose(options, knowing={...})."
+        )
+
+
+class BestPolicy(GamePolicy):
+    """The first listed wins a tie."""
 
     def __init__(self, walk: Walk, space: GameSpace, values: Valuation) -> None:
         self._walk, self._space, self._known = walk, space, [values]
@@ -48,7 +61,7 @@ class BestPolicy:
             return Fraction(worths_of([state], space)[state])
         while (found := self._find(state, cards, drawn)) is None:
             # Symmetry can leave a situation under two namings, of which the walk met only the other.
-            self._known.append(Valuation(walk.levels(start, drawn), space, space.job))
+            self._known.append(Valuation(walk.onward(start, drawn), space))
         return found
 
     def _find(self, state: int, left: Array, drawn: int) -> Fraction | None:

@@ -9,6 +9,7 @@ import numpy as np
 from cardprob.maths.arrays import Array
 from cardprob.maths.lookups import Numbering
 from cardprob.problems.moves import CHOOSING, Gain, State
+from cardprob.support.errors import Retry
 from cardprob.support.job import Job
 
 UNASKED = -1
@@ -20,15 +21,17 @@ Classes = list[list[int]]  # labels, by number, that nothing has told apart
 
 
 class Space(ABC):
-    """Asks for each move once, and only when the move can arise.
+    """Asks for each move once, and as a rule only when the move can arise.
 
-    The cards left are a row of counts: for each pile in turn, a column for each class of labels.
+    The cards left are a row of counts: for each pile in turn, a column for each class of labels. Any
+    columns after those are the space's own.
     """
 
     start: Arc
     limit: int | None = None  # the draws after which the cards have run out
     replace = False
     piles = 1
+    may_list_tails = True  # if transfer 0 is the one that leaves the cards as they are
     probes = 64  # plays by which the walk looks ahead
 
     def __init__(self, tallies: int, job: Job) -> None:
@@ -38,6 +41,7 @@ class Space(ABC):
         self.kind = np.zeros(16, np.int8)
         self.pile = np.zeros(16, np.int32)  # that each state draws from
         self.has_choices = False
+        self.failures: list[int] = []  # the ends that stand for an exception
         self._arcs = np.full((16, 0, 3), UNASKED, np.int32)  # by state and label
         self._numbers: dict[int, dict[Hashable, int]] = defaultdict(dict)  # by kind
 
@@ -93,6 +97,19 @@ class Space(ABC):
         if (more := labels - self._arcs.shape[1]) > 0:
             self.job.afford(12 * labels * len(self._arcs), "The table of moves")
             self._arcs = np.pad(self._arcs, [(0, 0), (0, more), (0, 0)], constant_values=UNASKED)
+
+    def arc_if_sound(self, state: int, label: int) -> Arc | None:
+        """The arc of a pair that may never arise. None if asking for it fails."""
+        arc = tuple(self._arcs[state, label].tolist())
+        if arc[0] == UNASKED:
+            try:
+                (arc,) = self._asked([state], [label])
+            except Retry:
+                raise
+            except Exception:
+                return None
+            self._arcs[state, label] = arc
+        return arc
 
     def arcs(self, states: Array, labels: Array) -> Array:
         """The arc for each of these pairs."""

@@ -54,6 +54,7 @@ class GameSpace(Space):
         super().__init__(len(rule.start.gain), job)
         self.game, self.rule, self.naming = game, rule, naming
         self.limit, self.replace = game.limit, game.replace
+        self.may_list_tails = not (game.replace or naming.merges)
         self.labels = labels_in(game.deck)
         self.counts = [game.deck.counts[label] for label in self.labels]
         if game.replace:  # only proportions matter, and small ones keep the integers short

@@ -1,14 +1,14 @@
 """One step of the walk: the edges out of many situations at once."""
 
+from collections.abc import Iterable
 from itertools import chain
 from math import lcm
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from cardprob.maths.arrays import Array, integers, row_keys, run_starts
-from cardprob.problems.moves import ENDED, PLAYING, ROLLING
-from cardprob.support.job import Job
+from cardprob.maths.arrays import Array, distinct_rows, enumerated, integers, run_starts, wide_enough
+from cardprob.problems.moves import CHOOSING, ENDED, PLAYING, ROLLING
 
 from .space import Arc, Space
 
@@ -19,6 +19,10 @@ class Situations(NamedTuple):
 
     def take(self, which: Array) -> "Situations":
         return Situations(*(column[which] for column in self))
+
+    @classmethod
+    def joined(cls, parts: Iterable["Situations"]) -> "Situations":
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 class Edges(NamedTuple):
@@ -39,8 +43,8 @@ class ToldApart(Exception):
 class Stepper:
     """Labels start out as one class, and split only when a move tells them apart."""
 
-    def __init__(self, space: Space, job: Job) -> None:
-        self.space, self.job = space, job
+    def __init__(self, space: Space) -> None:
+        self.space, self.job = space, space.job
         self.classes, self.piles = space.classes([]), space.piles
 
     def whole_deck(self) -> Array:
@@ -52,11 +56,14 @@ class Stepper:
 
     def by_chance(self, situations: Situations) -> Edges:
         """Each situation draws its card, rolls its die, or counts its pile."""
-        kinds, cards = self.space.kind[situations.state], self._pile_in_hand(situations)
+        return _joined(self._chance_edges(situations))
+
+    def _chance_edges(self, situations: Situations) -> list[Edges]:
+        kinds, cards = self.space.kind[situations.state], self.pile_in_hand(situations)
         sizes = cards.sum(axis=1, dtype=np.int64)
         drawing = (kinds == PLAYING) & (sizes > 0)
         rolling = kinds == ROLLING
-        settling = ~(drawing | rolling | (kinds == ENDED))
+        settling = ~(drawing | rolling | (kinds == ENDED) | (kinds == CHOOSING))
         parts = []
         if drawing.any():
             parts.append(self._draw(situations, cards, drawing, sizes))
@@ -64,7 +71,11 @@ class Stepper:
             parts.append(self._roll(situations, np.flatnonzero(rolling)))
         if settling.any():
             parts.append(self._settle(situations, np.flatnonzero(settling), sizes))
-        return _joined(parts)
+        return parts
+
+    def must_choose(self, situations: Situations) -> bool:
+        """Whether the next step is `by_choice`."""
+        return bool((self.space.kind[situations.state] == CHOOSING).any())
 
     def by_choice(self, situations: Situations) -> Edges:
         """An edge for each option, in the order listed. A situation with nothing to decide stays put."""
@@ -74,13 +85,19 @@ class Stepper:
         playing = np.flatnonzero(self.space.kind[situations.state] == PLAYING)
         return self._settle(situations, playing, np.zeros(len(situations.state), int))
 
-    def _pile_in_hand(self, situations: Situations) -> Array:
+    def by_pile(self, left: Array) -> Array:
+        """The cards left, by row, pile and class."""
+        shape = len(left), self.piles, len(self.classes)
+        return left[:, : self.piles * len(self.classes)].reshape(shape)
+
+    def pile_in_hand(self, situations: Situations) -> Array:
         """The counts of the pile that each situation's state looks at."""
-        if self.piles == 1:
-            return situations.left
-        rows = len(situations.state)
-        by_pile = situations.left.reshape(rows, self.piles, len(self.classes))
-        return by_pile[np.arange(rows), self.space.pile[situations.state]]
+        piles = self.by_pile(situations.left)
+        return (
+            piles[:, 0]
+            if self.piles == 1
+            else piles[np.arange(len(piles)), self.space.pile[situations.state]]
+        )
 
     def _afford(self, edges: int, situations: Situations) -> None:
         self.job.afford(edges * (120 + 3 * situations.left[0].nbytes), "The walk in draw order")
@@ -89,7 +106,7 @@ class Stepper:
         self._afford(int(np.count_nonzero(cards[drawing])), situations)
         source, drawn = np.nonzero((cards > 0) & drawing[:, None])
         state = situations.state[source]
-        self._check_classes(state, drawn)
+        self.check_classes(state, drawn)
         arcs = self.space.arcs(state, np.array([labels[0] for labels in self.classes])[drawn])
         left = situations.left[source]
         if not self.space.replace:
@@ -98,7 +115,7 @@ class Stepper:
         edges = self._follow(source, drawn, cards[source, drawn].astype(np.int64), left, arcs)
         return _as_chances(edges, sizes, np.unique(sizes[drawing]).tolist())
 
-    def _check_classes(self, state: Array, drawn: Array) -> None:
+    def check_classes(self, state: Array, drawn: Array) -> None:
         """While a class has a card left, that card could bear any of its labels, so each move can arise."""
         classes = []
         for number, labels in enumerate(self.classes):
@@ -120,22 +137,17 @@ class Stepper:
         arcs, ways = zip(*map(self.space.branches, states.tolist()), strict=True)
         widths = np.array(list(map(len, arcs)))
         self._afford(int(widths[state_of].sum()), situations)
-        source = np.repeat(which, widths[state_of])
-        # Each situation's edges are a run here, and its state's branches are a run among all the branches.
-        answer = np.arange(len(source)) - np.repeat(_starts(widths[state_of]), widths[state_of])
-        branch = answer + np.repeat(_starts(widths)[state_of], widths[state_of])
+        owner, answer = enumerated(widths[state_of])
+        source, branch = which[owner], (np.cumsum(widths) - widths)[state_of[owner]] + answer
         every_arc, every_way = np.array(list(chain(*arcs))), integers(list(chain(*ways)))
         return self._follow(source, answer, every_way[branch], situations.left[source], every_arc[branch])
 
     def _roll(self, situations: Situations, which: Array) -> Edges:
-        edges = self._branch(situations, which)
-        totals = np.zeros(len(situations.state), edges.ways.dtype)
-        totals[which] = np.add.reduceat(edges.ways, run_starts(edges.source))
-        return _as_chances(edges, totals, np.unique(totals[which]).tolist())
+        return weighed(self._branch(situations, which))
 
     def _settle(self, situations: Situations, which: Array, sizes: Array) -> Edges:
         state, size = situations.state[which], sizes[which]
-        _, firsts, pair_of = np.unique(row_keys(state, size), return_index=True, return_inverse=True)
+        firsts, pair_of = distinct_rows(state, size)
         arcs = np.array(list(map(self.space.settled, state[firsts].tolist(), size[firsts].tolist())))
         return self._follow(which, size, np.ones_like(which), situations.left[which], arcs[pair_of])
 
@@ -149,8 +161,12 @@ class Stepper:
         return Edges(source, answer, ways, arcs[:, 1], Situations(state, left))
 
 
-def _starts(lengths: Array) -> Array:
-    return np.cumsum(lengths) - lengths
+def weighed(edges: Edges) -> Edges:
+    """Edges sorted by source, each with the chance that its ways have among those of its source."""
+    firsts = run_starts(edges.source)
+    totals = np.zeros(edges.source[-1] + 1, edges.ways.dtype)
+    totals[edges.source[firsts]] = np.add.reduceat(edges.ways, firsts)
+    return _as_chances(edges, totals, np.unique(totals[edges.source[firsts]]).tolist())
 
 
 def _as_chances(edges: Edges, totals: Array, distinct: list[int]) -> Edges:
@@ -158,14 +174,10 @@ def _as_chances(edges: Edges, totals: Array, distinct: list[int]) -> Edges:
     scale = lcm(*distinct)
     if len(distinct) == 1:
         return edges._replace(scale=scale)
-    factors = _wide_enough([scale // total for total in distinct], scale)
+    factors = wide_enough([scale // total for total in distinct], scale)
     return edges._replace(
         ways=edges.ways * factors[np.searchsorted(distinct, totals[edges.source])], scale=scale
     )
-
-
-def _wide_enough(numbers: Any, scale: int) -> Array:
-    return np.array(numbers, np.int64 if scale < 2**62 else object)
 
 
 def _joined(parts: list[Edges]) -> Edges:
@@ -176,7 +188,7 @@ def _joined(parts: list[Edges]) -> Edges:
         (
             part.source,
             part.answer,
-            _wide_enough(part.ways, scale) * (scale // part.scale),
+            wide_enough(part.ways, scale) * (scale // part.scale),
             part.gain,
             *part.reached,
         )

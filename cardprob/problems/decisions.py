@@ -1,0 +1,188 @@
+"""Decisions in a trial: `choose`, what it tells the player, and a policy's way through one play."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from contextlib import contextmanager
+from contextvars import ContextVar
+from copy import copy
+from dataclasses import dataclass, field
+from itertools import islice
+from types import FunctionType, MethodType
+from typing import Any, Protocol
+
+import numpy as np
+
+from cardprob.cards.card import Card
+from cardprob.cards.chance import CURRENT
+from cardprob.cards.pile import Pile
+from cardprob.display.numbers import sort_key
+from cardprob.support.errors import BadType, BadValue, nearest
+from cardprob.support.inputs import flag
+from cardprob.support.limits import MOST_OPTIONS, within_limit
+from cardprob.support.mutation import CONSTANT, LAZY
+
+from .moves import NoPolicy, Policy
+
+AS_THEY_ARE = {int, str, bool, type(None), Card}
+CHANGEABLE = {list, dict, set}
+
+
+def choose(
+    options: Iterable[Any], knowing: Mapping[str, Any] | None = None, *, minimise: bool = False
+) -> Any:
+    """In a trial: one of the options, picked to maximise the mean outcome. The first listed wins a tie.
+
+    The player knows `knowing` and the options, and remembers all that was known and chosen earlier.
+
+    Args:
+        options: A list, tuple or range.
+        knowing: What the player is told now, by name. It is required, and `{}` tells them nothing new.
+        minimise: Whether this is the pick of an opponent, who knows the same and wants a low outcome.
+
+    >>> import random
+    >>> from cardprob import solve
+    >>> def one_reroll():
+    ...     roll = random.randint(1, 6)
+    ...     keep = choose([True, False], knowing={"roll": roll})
+    ...     return roll if keep else random.randint(1, 6)
+    >>> solve(one_reroll).mean()
+    Fraction(17, 4)
+    """
+    decision = TrialDecision(_listed(options), _snapshot(knowing), flag("minimise", minimise))
+    decide = PLAYER.get() or getattr(CURRENT.get(), "decide", None)
+    if decide is None:
+        raise NoPolicy(
+            "choose was called with no policy to make the decision. Solve the trial, or pass "
+            "policy=solve(trial).policy, or one of your own, to simulate or to Trial(trial).play."
+        )
+    return decision.options[decide(decision)]
+
+
+def _listed(options: Any) -> tuple[Any, ...]:
+    if type(options) not in (list, tuple):
+        if not isinstance(options, Iterable):
+            raise BadType(f"choose takes a list of options, not {options!r}.")
+        is_set = isinstance(options, set | frozenset)  # whose own order differs from one Python to the next
+        options = sorted(options, key=sort_key) if is_set else list(islice(options, MOST_OPTIONS + 1))
+    within_limit("The number of options", len(options), MOST_OPTIONS)
+    if not options:
+        raise BadValue("choose needs at least one option, and was given none.")
+    return tuple(options)
+
+
+def _snapshot(knowing: Any) -> dict[Any, Any]:
+    if knowing is None:
+        raise BadType(
+            "choose needs knowing={...}, which names what the player is told, so that nobody sees a "
+            "face-down card by accident. For nothing new, write knowing={}."
+        )
+    if type(knowing) is not dict and not isinstance(knowing, Mapping):
+        raise BadType(f"knowing must be a dict of names and values, such as {{'up': up}}, not {knowing!r}.")
+    return {name: copy(held) if type(held) in CHANGEABLE else held for name, held in knowing.items()}
+
+
+@dataclass(frozen=True)
+class Told:
+    """What a decision tells the player, in values that are equal from one play to the next."""
+
+    options: tuple[Any, ...]
+    facts: frozenset[tuple[Any, Any]]
+    minimise: bool
+    knowing: dict[Any, Any] = field(compare=False)  # the same facts, in the order given
+
+
+class Rememberer(Protocol):
+    """A policy that depends on earlier decisions. Its memory of them is one number, which starts as 0."""
+
+    def after(self, memory: int, told: Told, picked: int) -> int: ...
+
+
+@dataclass(eq=False, slots=True)
+class TrialDecision:
+    """What a policy is shown in a trial."""
+
+    options: tuple[Any, ...]
+    knowing: dict[Any, Any]
+    minimise: bool = False
+    memory_of: Callable[[Rememberer], int] | None = field(default=None, repr=False)
+    _told: Told | None = field(default=None, repr=False)
+
+    def told(self) -> Told:
+        if self._told is None:
+            knowing = {name: _known(value) for name, value in self.knowing.items()}
+            self._told = Told(_known(self.options), frozenset(knowing.items()), self.minimise, knowing)
+        return self._told
+
+    def put_to(self, policy: Policy, memory_of: Callable[[Rememberer], int]) -> int:
+        """The index of the option that the policy picks."""
+        picked = policy(TrialDecision(self.options, _snapshot(self.knowing), self.minimise, memory_of))
+        if picked not in self.options:
+            raise BadValue(
+                f"The policy gave {picked!r}, which is not an option, knowing {self.knowing}. "
+                + nearest(picked, self.options)
+            )
+        return self.options.index(picked)
+
+
+def _known(value: Any) -> Any:
+    """A value as the player knows it: hashable, and equal to its like in any other play."""
+    if type(value) in AS_THEY_ARE or (type(value) is tuple and AS_THEY_ARE.issuperset(map(type, value))):
+        return value
+    if isinstance(value, (tuple, list)):
+        return tuple([item if type(item) in AS_THEY_ARE else _known(item) for item in value])
+    if isinstance(value, np.ndarray | np.generic):
+        return _known(value.tolist())
+    if isinstance(value, Set):
+        return frozenset(map(_known, value))
+    if isinstance(value, Mapping):
+        return frozenset(map(_known, value.items()))
+    if isinstance(value, FunctionType | MethodType):
+        return value.__name__
+    return _known_object(value)
+
+
+def _known_object(value: Any) -> Any:
+    kind: Any = type(value)
+    if isinstance(value, CONSTANT) or (kind.__eq__ is not object.__eq__ and kind.__hash__):
+        hash(value)  # which turns over a face-down card
+        return value
+    if isinstance(value, (Pile, Iterator, *LAZY)) or kind.__repr__ is object.__repr__:
+        raise BadType(
+            f"A player cannot be told a {kind.__name__}, since nothing says when two are the same. "
+            "In choose, use plain values such as numbers, strings and tuples, or give the class a __repr__."
+        )
+    return repr(value)
+
+
+class Player:
+    """Makes the decisions of one play, by a policy."""
+
+    def __init__(self, policy: Policy) -> None:
+        self.policy = policy
+        self._earlier: list[tuple[Told, int]] = []
+        self._memories: dict[Rememberer, tuple[int, int]] = {}  # each, and the decisions that it covers
+
+    def __call__(self, decision: TrialDecision) -> int:
+        told, picked = decision.told(), decision.put_to(self.policy, self._memory_of)
+        self._earlier.append((told, picked))
+        CURRENT.get().note(f"(chose {told.options[picked]})")
+        return picked
+
+    def _memory_of(self, rememberer: Rememberer) -> int:
+        memory, covered = self._memories.get(rememberer, (0, 0))
+        for told, picked in self._earlier[covered:]:
+            memory = rememberer.after(memory, told, picked)
+        self._memories[rememberer] = memory, len(self._earlier)
+        return memory
+
+
+PLAYER: ContextVar[Player | None] = ContextVar("player", default=None)  # with none, an engine decides
+
+
+@contextmanager
+def decided_by(policy: Policy | None) -> Iterator[None]:
+    """Around one play."""
+    previous = PLAYER.set(None if policy is None else Player(policy))
+    try:
+        yield
+    finally:
+        PLAYER.reset(previous)
