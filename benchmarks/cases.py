@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from trials import SIMULATORS, TRIALS
+from trials import DECISIONS, EIGHT_DECKS, SIMULATORS, TRIALS
 
 import cardprob as cp
 from cardprob.games import NAMES
@@ -52,4 +52,9 @@ CASES = {
         f"simulator: {name.replace('_', ' ')}": Case(solving(simulator), 15, repeats=2)
         for name, simulator in SIMULATORS.items()
     },
+    **{
+        f"decisions: {name.replace('_', ' ')}": Case(solving(trial), 15, repeats=1)
+        for name, trial in DECISIONS.items()
+    },
+    "decisions: blackjack, 8 decks": Case(solving(EIGHT_DECKS), 30, repeats=1),
 }

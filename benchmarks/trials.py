@@ -7,10 +7,16 @@ import cardprob as cp
 
 sys.path.append(str(Path(__file__).parents[1] / "tests/engines/trials"))
 import board_games
+import decision_games
 import simulators
 
 TRIALS = {trial.__name__: trial for trial, _, _ in board_games.ANSWERS}
 SIMULATORS = {simulator.__name__: simulator for simulator, *_ in simulators.ANSWERS}
+DECISIONS = {
+    f"{trial.__name__}{', 3 copies' if 'copies' in parameters else ''}": cp.Trial(trial, **parameters)
+    for trial, parameters, _ in decision_games.ANSWERS
+}
+EIGHT_DECKS = cp.Trial(decision_games.blackjack, shoe=decision_games.SHOE * 8)
 
 
 def baccarat_game():

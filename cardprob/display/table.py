@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from copy import copy
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -12,11 +12,12 @@ from cardprob.support.exactness import FirstSpellings
 from cardprob.support.extras import optional
 from cardprob.support.inputs import one_of, whole
 from cardprob.support.limits import MOST_DIGITS
+from cardprob.support.mutation import kinds_within
 
 from . import markup, text
-from .cells import KINDS, STYLES, UNDEFINED, Cell, cell, is_exact, kind_of
+from .cells import KINDS, STYLES, UNDEFINED, Cell, cell, kind_of
 from .latex import latex
-from .numbers import in_order, printed
+from .numbers import in_order, printed, sort_key
 
 
 class _NumberFormat(NamedTuple):
@@ -133,9 +134,8 @@ class Table:
                     f"The rows with {where} give both {first!r} and {row[filling]!r} for {values!r}. "
                     "Name a list of columns for the rows, with one that tells those apart."
                 )
-        headings = list(dict.fromkeys(row[across] for row in self.rows))
-        headings = sorted(headings) if all(map(is_exact, headings)) else headings
-        body = [[*key, *map(row.get, headings)] for key, row in cells.items()]
+        headings = _arranged(dict.fromkeys(row[across] for row in self.rows))
+        body = [[*key, *map(cells[key].get, headings)] for key in _arranged(cells)]
         title = ": ".join(filter(None, [self.title, f"{values}, with {columns} across"]))
         chart = self._with([*(self.columns[place] for place in down), *headings], body, title)
         chart.kinds = [self.kinds[place] for place in [*down, *[filling] * len(headings)]]
@@ -193,6 +193,12 @@ class Table:
 
     def _repr_html_(self) -> str:
         return self.to_html()
+
+
+def _arranged(keys: Collection[Any]) -> list[Any]:
+    """Numbers are sorted. Text keeps the order in which it came, since that may be no alphabet's."""
+    has_text = any(issubclass(kind, str) for kind in kinds_within(keys))
+    return list(keys) if has_text else sorted(keys, key=sort_key)
 
 
 class Shown(ABC):
