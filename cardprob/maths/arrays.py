@@ -46,6 +46,12 @@ def distinct_rows(*columns: Array) -> tuple[Array, Array]:
     return example, which
 
 
+def groups_of(numbers: Array) -> list[Array]:
+    """The places of each different natural number, from the least."""
+    order = np.argsort(numbers, kind="stable")
+    return np.split(order, run_starts(numbers[order])[1:]) if len(order) else []
+
+
 def enumerated(lengths: Array) -> tuple[Array, Array]:
     """For runs of these lengths, laid end to end: the run that each place is in, and how far in.
 
@@ -57,5 +63,7 @@ def enumerated(lengths: Array) -> tuple[Array, Array]:
 
 
 def run_starts(keys: Array) -> Array:
-    """Where each run of equal values begins, in natural numbers."""
-    return np.flatnonzero(np.diff(keys, prepend=-1))
+    """Where each run of equal values begins."""
+    is_first = np.ones(len(keys), bool)
+    np.not_equal(keys[1:], keys[:-1], out=is_first[1:])
+    return np.flatnonzero(is_first)

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import product
-from math import comb
 from typing import Any
 
 from cardprob.cards.deck import Label, Order
@@ -83,8 +82,11 @@ def _hands(stock: Stock, most: int) -> BySize:
     """The different hands of each size up to `most`, with their ways."""
     by_size: BySize = [[((), 1)], *([] for _ in range(most))]
     for label, count in stock:
-        for size in range(most, 0, -1):
-            for n in range(1, min(count, size) + 1):
-                cards, ways = (label,) * n, comb(count, n)
-                by_size[size] += [(hand + cards, w * ways) for hand, w in by_size[size - n]]
+        takes, ways = [], 1
+        for n in range(1, min(count, most) + 1):
+            ways = ways * (count - n + 1) // n
+            takes.append(((label,) * n, ways))
+        for size in reversed([size for size in range(most) if by_size[size]]):
+            for longer, (cards, ways) in zip(by_size[size + 1 :], takes, strict=False):
+                longer += [(hand + cards, w * ways) for hand, w in by_size[size]]
     return by_size

@@ -6,7 +6,6 @@ player is told, and those that are equal once scaled merge. The outcome is a gra
 
 from collections import Counter
 from itertools import count, pairwise
-from math import lcm
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +14,7 @@ from flint import fmpq
 from cardprob.engines.forecast import Forecast, Prospect
 from cardprob.engines.walk.network import numbered
 from cardprob.engines.walk.steps import Edges, Situations, Stepper
+from cardprob.engines.walk.tail_sums import endings
 from cardprob.engines.walk.tails import Tails
 from cardprob.engines.walk.transitions import Transitions
 from cardprob.maths.arrays import Array, distinct_rows, enumerated, run_starts, wide_enough
@@ -201,7 +201,7 @@ class Beliefs:
 
     def _finish(self) -> None:
         """Earn the outcomes. The tails of all rounds are summed together."""
-        ending = self.tails.endings(Situations.joined(finishing.stops for finishing in self._finishing))
+        ending = endings(self.tails, Situations.joined(finishing.stops for finishing in self._finishing))
         sizes = [len(finishing.stops.state) for finishing in self._finishing]
         self._ending, self.has_gains = ending, self.has_gains or bool(ending.gain.any())
         self._check_ends(ending.target[ending.source >= sizes[0]], is_after_deciding=True)
@@ -243,17 +243,12 @@ class Beliefs:
 
     def _at_the_end(self, ending: Transitions, stops: int) -> tuple[Array, Array, int]:
         """From each stop: the mean outcome, and the chance of failing a `given`, as integers over a scale."""
-        examples, which = distinct_rows(ending.target, ending.gain)
-        finishes = [self.space.states[end] for end in ending.target[examples].tolist()]
-        amounts = list(self.space.gains)
-        worths = [
-            amounts[gain][0] + (0 if finish.counts else worth_of(finish.outcome))
-            for finish, gain in zip(finishes, ending.gain[examples].tolist(), strict=True)
-        ]
-        unit = lcm(*(worth.denominator for worth in worths))
-        means = ending.totals(np.array([int(worth * unit) for worth in worths], object)[which], stops)
-        failing = ending.take(np.array([finish.outcome is REJECTED for finish in finishes], bool)[which])
-        return means, failing.totals(np.array(unit, object), stops), ending.scale * unit
+        finishes = {end: self.space.states[end] for end in np.unique(ending.target).tolist()}
+        worths = {end: 0 if finish.counts else worth_of(finish.outcome) for end, finish in finishes.items()}
+        means, scale = ending.means(worths, [amount for (amount,) in self.space.gains], stops)
+        rejected = [end for end, finish in finishes.items() if finish.outcome is REJECTED]
+        failing = ending.take(np.isin(ending.target, rejected))
+        return means, failing.totals(np.array(scale // ending.scale, object), stops), scale
 
 
 def _among(rows: Transitions, targets: Array) -> Transitions:

@@ -146,7 +146,8 @@ class TrialSpace(Space):
     def first_left(self, classes: Classes) -> Array:
         return np.zeros((1, self.piles * len(classes) + 1), np.int8)
 
-    def transferred(self, left: Array, transfers: Array, classes: Classes) -> Array:
+    def transferred(self, left: Array, arcs: Array, classes: Classes) -> Array:
+        transfers = arcs[:, 2]
         moved = np.flatnonzero(transfers != KEPT)
         if not len(moved):
             return left

@@ -95,7 +95,7 @@ def long_run(space: GameSpace, draws: int, job: Job) -> list[Share] | None:
         for end, weight in zip(chain.ends, chain.weight_by(draws, chain.ends), strict=True)
     ]
     finishing = defaultdict(list)
-    for i in _in_play_after(chain, draws):
+    for i in in_play_after([[target for target, _ in moves] for moves in chain.moves], draws):
         finishing[space.ending(space.finish(states[i]))[0]].append(i)
     sequences = chain.cards**draws
     if len(finishing) == 1:
@@ -108,14 +108,14 @@ def long_run(space: GameSpace, draws: int, job: Job) -> list[Share] | None:
     return shares
 
 
-def _in_play_after(chain: Chain, draws: int) -> list[int]:
+def in_play_after(successors: list[list[int]], draws: int) -> list[int]:
     """The states in which the draws can run out. The set of states reached after n draws soon repeats."""
     first_at: dict[frozenset[int], int] = {}
     states = frozenset([0])
     while states not in first_at and len(first_at) < draws:
         first_at[states] = len(first_at)
-        states = frozenset(target for state in states for target, _ in chain.moves[state])
+        states = frozenset(target for state in states for target in successors[state])
     if len(first_at) < draws:
         cycle = list(first_at)[first_at[states] :]
         states = cycle[(draws - first_at[states]) % len(cycle)]
-    return sorted(state for state in states if chain.moves[state])
+    return sorted(state for state in states if successors[state])

@@ -3,59 +3,92 @@
 from bisect import bisect_left
 from collections.abc import Collection
 from fractions import Fraction
-from math import lcm
-from operator import attrgetter
+from itertools import repeat
+from math import prod
+from operator import attrgetter, mul
 from random import Random
+from typing import Any
 
 import numpy as np
 
 from cardprob.maths.arrays import Array, run_starts
-from cardprob.problems.moves import ENDED
+from cardprob.problems.moves import Gain
 from cardprob.support.exactness import Exact, exact_numbers
 
-from .levels import Level, later_ways
+from .levels import Level, later_ways, left_at
+from .linear_outcomes import Linear, NotLinear, linear_outcome
+from .orders import in_units
 from .states import GameSpace
+from .steps import Situations
+from .tail_sums import endings
+from .tails import Tails
+
+PRIME = 2**255 - 19
 
 
 def worths_of(ends: Collection[int], space: GameSpace) -> dict[int, Exact]:
-    outcomes = [space.ending(end)[0] for end in ends]
-    return dict(
-        zip(ends, exact_numbers("Under Choose, which maximises its mean, an outcome", outcomes), strict=True)
-    )
+    return dict(zip(ends, _numbers([space.ending(end)[0] for end in ends]), strict=True))
+
+
+def _numbers(outcomes: list[Any]) -> list[Exact]:
+    return exact_numbers("Under Choose, which maximises its mean, an outcome", outcomes)
+
+
+class Worths:
+    """What the ends are worth, and what each tally adds to that. `NotLinear` unless it is the same at all."""
+
+    def __init__(self, ends: Collection[int], space: GameSpace) -> None:
+        self.factors: tuple[Exact, ...] = ()
+        if not space.rule.start.gain:
+            self.of_end = worths_of(ends, space)
+            return
+        outcomes = [linear_outcome(space.game, space.states[end]) for end in ends]
+        nothing = [0] * len(space.game.tallies)
+        sums = [o.factors if isinstance(o, Linear) else (_numbers([o])[0], *nothing) for o in outcomes]
+        if len({linear[1:] for linear in sums}) > 1:
+            raise NotLinear
+        self.of_end, self.factors = {end: s[0] for end, s in zip(ends, sums, strict=True)}, sums[0][1:]
+
+    def of_gain(self, gain: Gain) -> Exact:
+        return sum(map(mul, self.factors, gain))
 
 
 class Valuation:
-    """The value of every situation of a walk under the best play, as integers over one scale a level."""
+    """What each situation is still to earn under the best play, as integers over a level's scale."""
 
-    def __init__(self, levels: list[Level], space: GameSpace) -> None:
-        self.levels, self.later, job = levels, later_ways(levels), space.job
-        ends = {
-            s
-            for level in levels
-            for s in np.unique(level.situations.state).tolist()
-            if space.kind[s] == ENDED
-        }
-        worths = worths_of(ends, space)
-        self.scale = lcm(*(value.denominator for value in worths.values()))
-        scaled = np.zeros(len(space.states), object)
-        scaled[list(worths)] = [int(value * self.scale) for value in worths.values()]
-        self.values = [
-            scaled[level.situations.state] * later for level, later in zip(levels, self.later, strict=True)
-        ]
+    def __init__(self, levels: list[Level], space: GameSpace, tails: Tails) -> None:
+        self.levels, self.later, self.space, job = levels, later_ways(levels), space, space.job
+        stops = left_at(levels)
+        ending = endings(
+            tails, Situations.joined(map(Situations.take, [v.situations for v in levels], stops))
+        )
+        self.worths = Worths(np.unique(ending.target).tolist(), space)
+        amounts = list(map(self.worths.of_gain, space.gains))
+        means, self.scale = ending.means(self.worths.of_end, amounts, sum(map(len, stops)))
+        self._amounts = np.array([int(amount * self.scale) for amount in amounts], object)
+        self.values = [np.zeros(len(level.situations.state), object) for level in levels]
+        by_level = np.split(means, np.cumsum(list(map(len, stops))))
+        for values, stopped, mean, later in zip(self.values, stops, by_level, self.later, strict=False):
+            values[stopped] = mean * later
         self.best = [np.ones(len(level.source), bool) for level in levels]
-        value_bytes = self.later[0].bit_length() // 7 + 60
+        value_bytes = (self.later[0] * self.scale).bit_length() // 7 + 60
         for depth in reversed(range(1, len(levels))):
             job.report("Choosing", len(levels) - depth, len(levels))
             job.afford(len(levels[depth].source) * value_bytes, "Valuing the choices")
             self._back_up(depth)
         self._by_drawn: dict[int, dict[tuple[int, bytes], int]] = {}
 
+    def _by_edge(self, depth: int) -> Array:
+        level = self.levels[depth]
+        values, gaining = self.values[depth][level.target], np.flatnonzero(level.gain)
+        values[gaining] += self._amounts[level.gain[gaining]] * self.later[depth]
+        return values
+
     def _back_up(self, depth: int) -> None:
         level = self.levels[depth]
-        firsts = run_starts(level.source)
-        terms, above = self.values[depth][level.target] * level.ways, self.values[depth - 1]
+        firsts, terms, above = run_starts(level.source), self._by_edge(depth), self.values[depth - 1]
         if level.drawn > self.levels[depth - 1].drawn:
-            above[level.source[firsts]] = np.add.reduceat(terms, firsts)
+            above[level.source[firsts]] = np.add.reduceat(terms * level.ways, firsts)
             return
         above[level.source[firsts]] = np.maximum.reduceat(terms, firsts)
         tied = np.flatnonzero(terms == above[level.source])
@@ -65,21 +98,28 @@ class Valuation:
     def ties_matter(self) -> bool:
         """Do some options of equal value have different distributions?
 
-        Each distribution is known by its mean under random 256-bit worths of the ends, a set for each level.
+        Each distribution is known by a mean modulo a long prime. Each end of each level is worth a random
+        number there, which is multiplied by another to the power of each tally.
         """
         random, marks = Random(0), np.zeros(0, object)
+        bases = [random.randrange(1, PRIME) for _ in self.worths.factors]
+        powers = [prod(map(pow, bases, gain, repeat(PRIME))) for gain in in_units(list(self.space.gains))[1]]
+        factors = np.array(powers or [1], object)
         for depth in reversed(range(len(self.levels))):
             level, below = self.levels[depth], marks
             states, which = np.unique(level.situations.state, return_inverse=True)
-            worths = np.array([random.getrandbits(256) for _ in states], object)
-            marks = worths[which] * self.later[depth]
+            marks = np.array([random.randrange(PRIME) * self.later[depth] for _ in states], object)[which]
             if depth + 1 < len(self.levels):
                 after, best = self.levels[depth + 1], self.best[depth + 1]
-                terms, firsts = below[after.target] * after.ways, run_starts(after.source)
-                marks[after.source[firsts]] = np.add.reduceat(terms * best, firsts)
-                tied = self.values[depth + 1][after.target] == self.values[depth][after.source]
-                if after.drawn == level.drawn and (terms != marks[after.source])[tied].any():
-                    return True
+                terms, firsts = (
+                    below[after.target] * after.ways * factors[after.gain],
+                    run_starts(after.source),
+                )
+                marks[after.source[firsts]] = np.add.reduceat(terms * best, firsts) % PRIME
+                if after.drawn == level.drawn:
+                    tied = self._by_edge(depth + 1) == self.values[depth][after.source]
+                    if (terms[tied] % PRIME != marks[after.source[tied]]).any():
+                        return True
         return False
 
     def at(self, state: int, left: Array, drawn: int) -> Fraction | None:

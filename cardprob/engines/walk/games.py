@@ -3,7 +3,7 @@
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from cardprob.engines.endings import Ending, counted
 from cardprob.maths.lookups import Memo
@@ -21,13 +21,17 @@ from .chains import chain_of, endless, long_run, successors_of
 from .choices import Valuation
 from .endless_tallies import with_unbounded_tallies
 from .levels import Level, Walk
+from .linear_outcomes import NotLinear
+from .long_tallies import long_tallied_run
 from .obeying import ReadsTallies, obeying
-from .orders import NAME, arrivals
+from .orders import NAME, Arrived, arrivals
 from .policy import BestPolicy
+from .pools import levels_with_pools
 from .states import AsWritten, GameSpace, labels_in
 from .steps import Stepper
 from .symmetry import StandardNames
 from .symmetry_check import SymmetryCheck, Unproved
+from .tails import Tails
 
 
 def solve_game(game: Game, job: Job) -> Result:
@@ -52,6 +56,28 @@ def _under_its_policy(game: Game, job: Job) -> Result:
     return solve_game(obeying(game, with_tallies=True), job)
 
 
+class _Walked(NamedTuple):
+    space: GameSpace
+    walk: Walk
+    tails: Tails
+    levels: list[Level]
+
+    @classmethod
+    def of(cls, space: GameSpace) -> "_Walked":
+        steps = Stepper(space)
+        tails = Tails(steps)
+        walk = Walk(steps, tails.among)
+        return cls(space, walk, tails, levels_with_pools(walk, space))
+
+    @property
+    def has_choices(self) -> bool:
+        """The space may also know of decisions that cannot arise."""
+        return any(map(self.walk.steps.must_choose, (level.situations for level in self.levels)))
+
+    def valued(self) -> Valuation:
+        return Valuation(self.levels, self.space, self.tails)
+
+
 class _Solver:
     def __init__(self, game: Game, job: Job) -> None:
         self.game, self.job, self.rule = game, job, game.rule()
@@ -68,17 +94,21 @@ class _Solver:
             return self._endless(space)
         if game.replace and game.draws and (shares := long_run(space, game.draws, job)):
             return gathered(shares, game.outcomes, self.source)
-        walk = Walk(Stepper(space))
-        levels = walk.levels()
-        if space.has_choices:
-            walk, space, values = self._valued(walk, space, levels)
-            self._note_policy(BestPolicy(walk, space, values))
-            levels = values.followed()
+        if game.replace and game.draws and (arrived := long_tallied_run(space, game.draws, job)):
+            return self._counted(space, arrived)
+        walked = _Walked.of(space)
+        if walked.has_choices:
+            walked, values = self._valued(walked)
+            self._note_policy(BestPolicy(walked.walk, walked.tails, values))
+            walked = walked._replace(levels=values.followed())
+        return self._counted(walked.space, arrivals(walked.levels, walked.space, walked.tails))
+
+    def _counted(self, space: GameSpace, arrived: list[Arrived]) -> Result:
         endings = []
-        for end, drawn, gains, weight in arrivals(levels, space):
+        for end, drawn, gains, weight in arrived:
             outcome, tallies = space.ending(end, gains)
             endings.append(Ending(outcome, drawn, weight, tallies))
-        return counted(endings, game.outcomes, game.tallies, self.source)
+        return counted(endings, self.game.outcomes, self.game.tallies, self.source)
 
     def _merged(self, rule: Rule) -> GameSpace:
         """The rule's states, merged by symmetry if the game has it."""
@@ -94,19 +124,18 @@ class _Solver:
         """The rule whose states hold all that an outcome, and so a decision, depends on."""
         return carrying(self.rule) if self.game.tallies else self.rule
 
-    def _valued(self, walk: Walk, space: GameSpace, levels: list[Level]) -> tuple[Walk, GameSpace, Valuation]:
-        if self.game.tallies:
-            space = self._merged(self._scored_rule())
-            walk = Walk(Stepper(space))
-            levels = walk.levels()
-        values = Valuation(levels, space)
+    def _valued(self, walked: _Walked) -> tuple[_Walked, Valuation]:
+        try:
+            values = walked.valued()
+        except NotLinear:  # the best option can depend on the tallies so far
+            walked = _Walked.of(self._merged(self._scored_rule()))
+            values = walked.valued()
         reorders = self.check and (self.check.reorders or any(naming.reorders for naming in self.namings))
         if not (reorders and values.ties_matter()):
-            return walk, space, values
-        space = self._unmerged(self._scored_rule())
-        walk = Walk(Stepper(space))
+            return walked, values
         try:
-            return walk, space, Valuation(walk.levels(), space)
+            walked = _Walked.of(self._unmerged(self.rule if values.worths.factors else self._scored_rule()))
+            return walked, walked.valued()
         except TooLarge as error:
             raise TooLarge(
                 f"Symmetry cannot be used, since the order of some tied options matters. {error}"

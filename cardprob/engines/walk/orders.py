@@ -10,13 +10,13 @@ import numpy as np
 from cardprob.engines.counting.evaluator import evaluate
 from cardprob.engines.counting.graph import Graph, Layer, Tallies, merge_futures
 from cardprob.engines.endings import check_total
-from cardprob.maths.arrays import run_starts
 from cardprob.maths.rationals import simplest
 from cardprob.problems.moves import ENDED, Gain, added
 
 from .levels import Level, later_ways, left_at
 from .space import Space
 from .steps import Situations
+from .tail_sums import finished
 from .tails import Tails
 
 NAME = "draw-order"
@@ -54,13 +54,13 @@ def arrivals(levels: list[Level], space: Space, tails: Tails | None = None) -> l
                 unfinished[depth, tallies].append((stop, ways * later[depth]))
     scale = 1
     if tails and unfinished:
-        finished, scale = _finished(unfinished, stops, tails)
-        found = [arrived._replace(weight=arrived.weight * scale) for arrived in found] + finished
+        in_tails, scale = _in_tails(unfinished, stops, tails)
+        found = [arrived._replace(weight=arrived.weight * scale) for arrived in found] + in_tails
     check_total((arrived.weight for arrived in found), later[0] * scale, NAME)
     return found
 
 
-def _finished(
+def _in_tails(
     unfinished: dict[tuple[int, Gain], list[tuple[int, int]]],
     stops: list[tuple[int, Situations]],
     tails: Tails,
@@ -71,20 +71,13 @@ def _finished(
         parts.append(stops[depth][1].take(np.array([stop for stop, _ in weighted])))
         weights += [weight for _, weight in weighted]
         before.append((stops[depth][0], tallies))
-    part_of, every_weight = (
-        np.repeat(range(len(parts)), [len(p.state) for p in parts]),
-        np.array(weights, object),
-    )
-    spreads, scale = tails.spread(Situations.joined(parts))
-    total: Counter[tuple[int, int, Gain]] = Counter()
-    for rows, endings, ways in spreads:
-        firsts = run_starts(part_of[rows])
-        sums = np.add.reduceat(ways * every_weight[rows], firsts, axis=1)
-        for (end, gain, cards), by_part in zip(endings, sums.tolist(), strict=True):
-            for part, weight in zip(part_of[rows[firsts]].tolist(), by_part, strict=True):
-                drawn, tallies = before[part]
-                total[end, drawn + cards, added(tallies, gain)] += weight
-    return [Arrived(*key, weight) for key, weight in total.items() if weight], scale
+    tags = np.repeat(range(len(parts)), [len(part.state) for part in parts])
+    total, scale = finished(tails, Situations.joined(parts), np.array(weights, object), tags)
+    merged: Counter[tuple[int, int, Gain]] = Counter()
+    for (tag, end, gain, cards), weight in total.items():
+        drawn, tallies = before[tag]
+        merged[end, drawn + cards, added(tallies, gain)] += weight
+    return [Arrived(*key, weight) for key, weight in merged.items()], scale
 
 
 def _graph(levels: list[Level], gains: list[Tallies]) -> Graph:

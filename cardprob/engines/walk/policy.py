@@ -7,9 +7,9 @@ from cardprob.maths.arrays import Array
 from cardprob.problems.moves import CHOOSING, ENDED, Decision, Move
 from cardprob.support.errors import BadValue
 
-from .choices import Valuation, worths_of
+from .choices import Valuation, Worths
 from .levels import Walk
-from .states import GameSpace
+from .tails import Tails
 
 
 class GamePolicy:
@@ -27,8 +27,10 @@ class GamePolicy:
 class BestPolicy(GamePolicy):
     """The first listed wins a tie."""
 
-    def __init__(self, walk: Walk, space: GameSpace, values: Valuation) -> None:
-        self._walk, self._space, self._known = walk, space, [values]
+    def __init__(self, walk: Walk, tails: Tails, values: Valuation) -> None:
+        self._walk, self._tails, self._known = walk, tails, [values]
+        self._space = space = values.space
+        self._worths = values.worths
         self._classes = {
             space.labels[label]: i for i, labels in enumerate(walk.steps.classes) for label in labels
         }
@@ -49,19 +51,23 @@ class BestPolicy(GamePolicy):
         if key not in self._answers:
             options = space.rule.options(choice)
             self._answers[key] = {name: self._value(move, left, drawn) for name, move in options.items()}
-        return dict(self._answers[key])
+        earned = self._worths.of_gain(tuple(decision.tallies.values()))
+        return {name: earned + value for name, value in self._answers[key].items()}
 
     def _value(self, move: Move, left: Array, drawn: int) -> Fraction:
+        return self._worths.of_gain(move.gain) + self._value_after(move, left, drawn)
+
+    def _value_after(self, move: Move, left: Array, drawn: int) -> Fraction:
         walk, space = self._walk, self._space
         if move.kind == CHOOSING:
             return max(self._value(inner, left, drawn) for inner in space.rule.options(move.state).values())
         start = walk.steps.begin(space.enter(move), left.copy())
         state, cards = int(start.reached.state[0]), start.reached.left[0]
         if move.kind == ENDED:
-            return Fraction(worths_of([state], space)[state])
+            return Fraction(Worths([state], space).of_end[state])
         while (found := self._find(state, cards, drawn)) is None:
             # Symmetry can leave a situation under two namings, of which the walk met only the other.
-            self._known.append(Valuation(walk.onward(start, drawn), space))
+            self._known.append(Valuation(walk.onward(start, drawn), space, self._tails))
         return found
 
     def _find(self, state: int, left: Array, drawn: int) -> Fraction | None:

@@ -54,7 +54,7 @@ class Space(ABC):
         """The one row of cards that `start` is applied to."""
 
     @abstractmethod
-    def transferred(self, left: Array, transfers: Array, classes: Classes) -> Array:
+    def transferred(self, left: Array, arcs: Array, classes: Classes) -> Array:
         """Rows of cards left, each as its arc's target sees them."""
 
     @abstractmethod
@@ -68,6 +68,10 @@ class Space(ABC):
     @abstractmethod
     def new_bytes(self) -> int:
         """About how many bytes have gone to new states since the last call."""
+
+    def draws(self, states: Array, cards: Array) -> Array:
+        """The ways to draw each class from these piles. Draws that come to the same may be counted as one."""
+        return cards
 
     def familiar(self, met: list[int], known: int) -> int:
         """How many of the states that probes have met are not new. `known` were numbered before them."""
@@ -98,18 +102,21 @@ class Space(ABC):
             self.job.afford(12 * labels * len(self._arcs), "The table of moves")
             self._arcs = np.pad(self._arcs, [(0, 0), (0, more), (0, 0)], constant_values=UNASKED)
 
-    def arc_if_sound(self, state: int, label: int) -> Arc | None:
-        """The arc of a pair that may never arise. None if asking for it fails."""
-        arc = tuple(self._arcs[state, label].tolist())
-        if arc[0] == UNASKED:
+    def arcs_if_sound(self, state: int, labels: list[int]) -> list[Arc | None]:
+        """The arcs of pairs that may never arise. None for any that it fails to ask for."""
+        known = self._arcs[state].tolist()
+        if unasked := [label for label in labels if known[label][0] == UNASKED]:
             try:
-                (arc,) = self._asked([state], [label])
+                arcs = self._asked([state] * len(unasked), unasked)
             except Retry:
                 raise
             except Exception:
-                return None
-            self._arcs[state, label] = arc
-        return arc
+                return (
+                    [arc for n in labels for arc in self.arcs_if_sound(state, [n])] if labels[1:] else [None]
+                )
+            self._arcs[state, unasked] = arcs
+            known = self._arcs[state].tolist()
+        return [tuple(known[label]) for label in labels]
 
     def arcs(self, states: Array, labels: Array) -> Array:
         """The arc for each of these pairs."""

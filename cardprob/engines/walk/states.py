@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 from math import gcd
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -34,6 +34,9 @@ class Naming(Protocol):
     def renamed(self, left: Array, renamings: Array) -> Array:
         """Rows of cards left, each after its renaming."""
 
+    def blocks(self, standard: Move) -> Sequence[int] | None:
+        """For each label, a number that those which a kept state treats alike share. None if none do."""
+
 
 class AsWritten:
     """The naming that leaves every label as it is."""
@@ -45,6 +48,9 @@ class AsWritten:
 
     def renamed(self, left: Array, renamings: Array) -> Array:
         return left
+
+    def blocks(self, standard: Move) -> None:
+        return None
 
 
 class GameSpace(Space):
@@ -62,6 +68,7 @@ class GameSpace(Space):
         self.options = Memo(self._options)
         self._allow_labels(len(self.labels))
         self._sized = 0
+        self.pools: Any = None
         self.start = self.enter(rule.start)
 
     @property
@@ -86,23 +93,45 @@ class GameSpace(Space):
         return arcs
 
     def arcs_from(self, state: int) -> list[Arc]:
-        """Where each label leads, when all can arise."""
-        if self._arcs[state, 0, 0] == UNASKED:
-            arcs = self._asked([state] * len(self.labels), range(len(self.labels)))
-            self._arcs[state] = arcs
-        return self._arcs[state].tolist()
+        """Where each label leads, when all can arise. Labels that are alike get the first one's renaming."""
+        blocks = self._blocks(state)
+        firsts: dict[int, int] = {}
+        for label, block in enumerate(blocks):
+            firsts.setdefault(block, label)
+        if unasked := [label for label in firsts.values() if self._arcs[state, label, 0] == UNASKED]:
+            arcs = self._asked([state] * len(unasked), unasked)
+            self._arcs[state, unasked] = arcs
+        return list(map(self._arcs[state].tolist().__getitem__, map(firsts.__getitem__, blocks)))
 
     def classes(self, so_far: Classes) -> Classes:
         labels = list(range(len(self.labels)))
         return so_far or ([[label] for label in labels] if self.game.symmetric or not labels else [labels])
 
     def first_left(self, classes: Classes) -> Array:
-        return narrowed(
-            np.array([[sum(self.counts[label] for label in labels) for labels in classes]], np.int64)
+        left = np.array([[sum(self.counts[label] for label in labels) for labels in classes]], np.int64)
+        return left.astype(narrowed(left.sum(keepdims=True) if self.pools else left).dtype)
+
+    def transferred(self, left: Array, arcs: Array, classes: Classes) -> Array:
+        return (
+            self.pools.pooled(arcs[:, 0], left, classes)
+            if self.pools
+            else self.naming.renamed(left, arcs[:, 2])
         )
 
-    def transferred(self, left: Array, transfers: Array, classes: Classes) -> Array:
-        return self.naming.renamed(left, transfers)
+    def draws(self, states: Array, cards: Array) -> Array:
+        """Labels that a symmetric state treats alike, and that have as many cards left, are one move."""
+        if not self.naming.merges:
+            return cards
+        distinct, which = np.unique(states, return_inverse=True)
+        blocks = np.array(list(map(self._blocks, distinct.tolist())))[which]
+        is_first = np.ones(cards.shape, bool)
+        is_first[:, 1:] = (blocks[:, 1:] != blocks[:, :-1]) | (cards[:, 1:] != cards[:, :-1])
+        ways = np.zeros(cards.shape, np.int64)
+        ways[is_first] = np.add.reduceat(cards.ravel(), np.flatnonzero(is_first), dtype=np.int64)
+        return ways
+
+    def _blocks(self, state: int) -> Sequence[int]:
+        return self.naming.blocks(Move(int(self.kind[state]), self.states[state])) or range(len(self.labels))
 
     def room(self, classes: Classes, drawn: int, levels: int) -> list[float]:
         if self.replace:

@@ -66,7 +66,7 @@ class Stepper:
         settling = ~(drawing | rolling | (kinds == ENDED) | (kinds == CHOOSING))
         parts = []
         if drawing.any():
-            parts.append(self._draw(situations, cards, drawing, sizes))
+            parts.append(self._draw(situations, self.space.draws(situations.state, cards), drawing, sizes))
         if rolling.any():
             parts.append(self._roll(situations, np.flatnonzero(rolling)))
         if settling.any():
@@ -156,7 +156,7 @@ class Stepper:
         if layout != (self.classes, self.piles):
             self.classes, self.piles = layout
             raise ToldApart
-        state, left = arcs[:, 0], self.space.transferred(left, arcs[:, 2], self.classes)
+        state, left = arcs[:, 0], self.space.transferred(left, arcs, self.classes)
         left[self.space.kind[state] == ENDED] = 0  # so that equal ends merge
         return Edges(source, answer, ways, arcs[:, 1], Situations(state, left))
 

@@ -31,6 +31,9 @@ class StandardNames:
     def standard(self, move: Move) -> tuple[State, int]:
         return self._standard(move.kind, move.state)
 
+    def blocks(self, standard: Move) -> Blocks:
+        return self._blocks[standard]
+
     def _standardise(self, kind: int, state: State) -> tuple[State, int]:
         places = places_in(shape(Move(kind, state), self.rule), self.labels)
         signatures = [places.get(label, []) for label in self.labels]
@@ -46,7 +49,9 @@ class StandardNames:
         whole, blocks = shape(move, self.rule), [0] * len(self.labels)
         for i, (a, b) in enumerate(pairwise(self.labels), 1):
             swap = {a: b, b: a}
-            alike = signatures[i - 1] == signatures[i] and renamed(whole, swap) == whole
+            alike = signatures[i - 1] == signatures[i] and (
+                not signatures[i] or renamed(whole, swap) == whole
+            )
             if alike and move.kind == CHOOSING:
                 self.reorders |= renamed(move.state, swap) != move.state
             blocks[i] = blocks[i - 1] if alike else blocks[i - 1] + 1

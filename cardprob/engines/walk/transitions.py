@@ -1,11 +1,14 @@
 """Sparse matrices of chances, which take play across several levels of a walk in one step."""
 
+from collections.abc import Mapping
+from math import lcm
 from typing import NamedTuple
 
 import numpy as np
 
 from cardprob.maths.arrays import Array, distinct_rows, enumerated, row_keys, run_starts, wide_enough
 from cardprob.problems.moves import added
+from cardprob.support.exactness import Exact
 
 from .levels import Level, later_ways, left_at
 from .space import Space
@@ -30,9 +33,13 @@ class Transitions(NamedTuple):
     @classmethod
     def joined(cls, parts: list["Transitions"], scale: int) -> "Transitions":
         """`scale` is a multiple of each part's own."""
-        columns = [(*part[:3], wide_enough(part.ways, scale) * (scale // part.scale)) for part in parts]
+        columns = [(*part[:3], part.ways_over(scale)) for part in parts]
         source, target, gain, ways = map(np.concatenate, zip(*columns, strict=True))
         return cls(source, target, gain, ways, scale)
+
+    def ways_over(self, scale: int) -> Array:
+        ways = wide_enough(self.ways, scale)
+        return ways if scale == self.scale else ways * (scale // self.scale)
 
     def take(self, rows: Array) -> "Transitions":
         return Transitions(self.source[rows], self.target[rows], self.gain[rows], self.ways[rows], self.scale)
@@ -66,6 +73,14 @@ class Transitions(NamedTuple):
         sums = np.zeros(sources, object)
         np.add.at(sums, self.source, self.ways.astype(object) * values)
         return sums
+
+    def means(self, worths: Mapping[int, Exact], amounts: list[Exact], sources: int) -> tuple[Array, int]:
+        """For each source, the mean of its target's worth plus its gain's amount, and those means' scale."""
+        unit = lcm(*(number.denominator for number in [*worths.values(), *amounts]))
+        examples, which = distinct_rows(self.target, self.gain)
+        pairs = zip(self.target[examples].tolist(), self.gain[examples].tolist(), strict=True)
+        values = np.array([int((worths[target] + amounts[gain]) * unit) for target, gain in pairs], object)
+        return self.totals(values[which], sources), self.scale * unit
 
 
 def _summed(first: Array, second: Array, space: Space) -> Array:
