@@ -7,6 +7,7 @@ from .api.verdicts import assert_consistent, verify, verify_shuffle
 from .cards.card import Card
 from .cards.deck import Deck
 from .cards.pile import Pile
+from .cards.poker import poker_category, poker_strength
 from .display.table import Table
 from .patterns.pattern import Pattern, all_of, any_of, seq
 from .problems.count import Count
@@ -58,6 +59,8 @@ __all__ = [
     "estimate",
     "given",
     "load",
+    "poker_category",
+    "poker_strength",
     "problem",
     "replay",
     "seq",

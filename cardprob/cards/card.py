@@ -48,6 +48,11 @@ class Card(str):
         return self[1]
 
     @property
+    def number(self) -> int:
+        """4 * rank + suit, from 0 for 2c to 51 for As. It stands for the card in a batch."""
+        return 4 * RANKS.index(self[0]) + SUITS.index(self[1])
+
+    @property
     def colour(self) -> str:
         return "red" if self[1] in "dh" else "black"
 

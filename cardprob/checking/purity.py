@@ -35,7 +35,8 @@ def memory_refused(problem: Problem) -> Iterator[None]:
     for (part, surroundings), states in zip(watched, luck, strict=True):
         if _generator_states(surroundings) != states:
             raise BadValue(
-                "The problem's functions draw random numbers, but each must depend on its arguments alone. "
+                f"The problem's functions ({', '.join(part.functions())}) draw random numbers, "
+                "but each must depend on its arguments alone. "
                 "Write the game as a trial, in which they are counted exactly."
             )
         changed = surroundings.changed()
@@ -98,7 +99,9 @@ def _played(problem: Problem, seed: int) -> None:
 
 
 def _hashable(argument: Any) -> Any:
-    """A game's outcome is handed its tallies in a dict, and so is its policy."""
+    """A game's outcome is handed its tallies in a dict, and so is its policy. A batch is arrays."""
+    if isinstance(argument, np.ndarray | list):
+        return repr(list(argument))
     if isinstance(argument, Decision):
         return _hashable(argument.options), _hashable(argument.tallies)
     return tuple(argument.items()) if isinstance(argument, dict) else argument
@@ -121,12 +124,13 @@ class _Answers:
         @wraps(user)
         def recorded(*arguments: Any, **keywords: Any) -> Any:
             self.spend(1)
-            answer = user(*arguments, **keywords)
-            asked = map(_hashable, [*arguments, *keywords.values()])
-            first = self.given.setdefault((role, *asked), answer)
+            asked = role, *map(_hashable, [*arguments, *keywords.values()])
+            returned = user(*arguments, **keywords)
+            answer = _hashable(returned) if isinstance(returned, np.ndarray | list) else returned
+            first = self.given.setdefault(asked, answer)
             if first != answer and _has_equality(answer):
                 raise self._two_answers(role, arguments or keywords, first, answer)
-            return answer
+            return returned
 
         return recorded
 

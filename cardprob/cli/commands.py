@@ -84,8 +84,10 @@ def solve_command(options: Namespace) -> int:
 def _table(
     game: BuiltIn | OwnGame, name: str, settings: dict[str, Any], answer: Callable[[], Result]
 ) -> Table:
-    """One of the game's own tables, or else the lengths, which any race or game has."""
-    one_of("table", name, dict.fromkeys([*game.tables, "length"]))
+    """One of the game's own tables, or else the lengths of a race or game, or a trial's best play."""
+    one_of("table", name, dict.fromkeys([*game.tables, "length", "policy"]))
+    if name == "policy":
+        return answer().policy.table()
     return game.table(name, **settings) if name in game.tables else answer().length().table()
 
 

@@ -1,17 +1,25 @@
 """The deal: unordered hands from one shuffle."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from cardprob.cards.deck import Deck, Label, as_deck
+from cardprob.cards.shuffling import check_size
+from cardprob.maths.arrays import Array
 from cardprob.support.errors import BadType, BadValue
-from cardprob.support.inputs import declared, whole
+from cardprob.support.inputs import declared, flag, whole
 from cardprob.support.limits import MOST_DEALT, within_limit
 
-from .problem import REJECTED, Dealt, Outcome, Undecided, name_of
+from .batches import Batched, counted, numbers_of, split
+from .problem import MOST_REJECTED, REJECTED, Dealt, Outcome, Undecided, name_of, never_held
 from .scoring import Fold, Folded, Scoring, WholeHands
+
+BATCH_CARDS = 2**18  # shuffled at a time
 
 
 class Deal(Dealt):
@@ -24,6 +32,8 @@ class Deal(Dealt):
             Each is a tuple of labels in the deck's order.
         given: A condition, written as `outcome` is. Only the deals that meet it count.
         outcomes: The order in which to show outcomes. Those listed count as 0 if they cannot happen.
+        batched: Give the functions many deals at once. Each hand is then an integer array with a row for each
+            deal, and they return a value for each row. A Card is its `number`.
 
     >>> deal = Deal(Deck({0: 5, 4: 2}), {"east": 2, "west": 2}, lambda east, west: sum(east) - sum(west))
     >>> deal.play([4, 4, 0, 0])
@@ -41,7 +51,9 @@ class Deal(Dealt):
         given: Callable[..., Any] | Fold | None = None,
         *,
         outcomes: Iterable[Outcome] = (),
+        batched: bool = False,
     ) -> None:
+        self.batched = flag("batched", batched)
         self.deck, self.outcome, self.given = as_deck(deck), outcome, given
         if not (isinstance(hands, Mapping) and hands and all(isinstance(name, str) for name in hands)):
             raise BadType(
@@ -59,8 +71,12 @@ class Deal(Dealt):
         sizes = tuple(size if name in wanted else 0 for name, size in self.hands.items())
         self._scoring = Scoring(scorer, condition, sizes)
 
-    def _fit(self, role: str, score: Any) -> WholeHands | Folded:
+    def _fit(self, role: str, score: Any) -> WholeHands | Folded | Batched:
         names = list(self.hands)
+        if self.batched and isinstance(score, Fold):
+            raise BadType("A Fold takes a group of cards at a time, so it cannot go with batched=True.")
+        if self.batched:
+            return Batched(role, score, names, numbers_of(self.deck))
         return Folded(score, self.deck, names) if isinstance(score, Fold) else WholeHands(role, score, names)
 
     @cached_property
@@ -86,7 +102,7 @@ class Deal(Dealt):
             return None if score is None else wrap(role, score)
 
         outcome, given = wrapped("outcome", self.outcome), wrapped("given", self.given)
-        return Deal(self.deck, self.hands, outcome, given, outcomes=self.outcomes)
+        return Deal(self.deck, self.hands, outcome, given, outcomes=self.outcomes, batched=self.batched)
 
     def scoring(self) -> Scoring:
         return self._scoring
@@ -101,8 +117,37 @@ class Deal(Dealt):
             top += size
         return self._scoring.judge(tuple(hands))
 
+    def judged(
+        self, cards: Array, sizes: Sequence[int], checking: bool = False
+    ) -> tuple[Array, Array | None]:
+        """For a batch: the outcomes of the rows that meet `given`, and which rows those are if it has one."""
+        outcome, given, kept = self._scoring.outcome, self._scoring.given, None
+        score = Batched.checked_values if checking else Batched.values
+        if given:
+            kept = np.flatnonzero(score(given, split(cards.copy(), sizes)))  # a copy, which it may sort
+            cards = cards[kept]
+        return score(outcome, split(cards, sizes)) if len(cards) else np.zeros(0, int), kept
+
+    def sample(self, random: "np.random.Generator", trials: int) -> Counter[Outcome]:
+        if not self.batched:
+            return super().sample(random, trials)
+        check_size(self.deck)
+        numbers, sizes = np.array(list(numbers_of(self.deck).values()), np.int64), list(self.hands.values())
+        places = np.repeat(np.arange(len(numbers)), self.deck.sizes)
+        counts, rejected = Counter[Outcome](), 0
+        while wanted := trials - counts.total():
+            rows = min(wanted + rejected, BATCH_CARDS // len(places) + 1)
+            orders = random.permuted(np.tile(places, (rows, 1)), axis=1)
+            cards = numbers[np.hstack([np.sort(hand) for hand in split(orders, sizes)])]
+            values, _ = self.judged(cards, sizes, checking=not counts)
+            counts += counted(values[:wanted], None)
+            if (rejected := 0 if len(values) else rejected + rows) >= MOST_REJECTED:
+                raise never_held()
+        return counts
+
     def advice(self) -> str:
-        return "fewer labels (deck.by), a Fold whose state remembers little, cardprob.simulate"
+        quicker = "" if self.batched else "batched=True, "
+        return f"fewer labels (deck.by), {quicker}a Fold whose state remembers little, cardprob.simulate"
 
     def __repr__(self) -> str:
         cards = sum(self.deck.counts.values())

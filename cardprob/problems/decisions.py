@@ -1,10 +1,11 @@
 """Decisions in a trial: `choose`, what it tells the player, and a policy's way through one play."""
 
+from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from contextlib import contextmanager
 from contextvars import ContextVar
-from copy import copy
-from dataclasses import dataclass, field
+from copy import copy, deepcopy
+from dataclasses import dataclass, field, fields, is_dataclass
 from itertools import islice
 from types import FunctionType, MethodType
 from typing import Any, Protocol
@@ -115,6 +116,9 @@ class TrialDecision:
     def put_to(self, policy: Policy, memory_of: Callable[[Rememberer], int]) -> int:
         """The index of the option that the policy picks."""
         picked = policy(TrialDecision(self.options, _snapshot(self.knowing), self.minimise, memory_of))
+        for index, option in enumerate(self.options):
+            if option is picked:  # two options may be equal, and yet be different lists
+                return index
         if picked not in self.options:
             raise BadValue(
                 f"The policy gave {picked!r}, which is not an option, knowing {self.knowing}. "
@@ -123,10 +127,23 @@ class TrialDecision:
         return self.options.index(picked)
 
 
+@dataclass(frozen=True)
+class _Described:
+    """Stands for a value that cannot be compared from one play to the next."""
+
+    parts: Any
+    text: str = field(compare=False)
+
+    def __repr__(self) -> str:
+        return self.text
+
+
 def _known(value: Any) -> Any:
     """A value as the player knows it: hashable, and equal to its like in any other play."""
     if type(value) in AS_THEY_ARE or (type(value) is tuple and AS_THEY_ARE.issuperset(map(type, value))):
         return value
+    if isinstance(value, OrderedDict):
+        return _known(list(value.items()))
     if isinstance(value, (tuple, list)):
         return tuple([item if type(item) in AS_THEY_ARE else _known(item) for item in value])
     if isinstance(value, np.ndarray | np.generic):
@@ -136,15 +153,27 @@ def _known(value: Any) -> Any:
     if isinstance(value, Mapping):
         return frozenset(map(_known, value.items()))
     if isinstance(value, FunctionType | MethodType):
-        return value.__name__
+        return _Described(_place_of(value), value.__name__)
     return _known_object(value)
+
+
+def _place_of(function: Any) -> Any:
+    """A function that the trial itself makes is a new one in every play, but is written in one place."""
+    return tuple(function.__code__.co_positions()), function.__name__
 
 
 def _known_object(value: Any) -> Any:
     kind: Any = type(value)
-    if isinstance(value, CONSTANT) or (kind.__eq__ is not object.__eq__ and kind.__hash__):
+    if kind.__hash__:
         hash(value)  # which turns over a face-down card
+    if isinstance(value, CONSTANT):
         return value
+    if kind.__eq__ is not object.__eq__ and kind.__hash__:
+        return deepcopy(value)  # since the trial may go on to change it
+    if is_dataclass(value):
+        return _Described(
+            (kind.__name__, _known([getattr(value, f.name) for f in fields(value)])), repr(value)
+        )
     if isinstance(value, (Pile, Iterator, *LAZY)) or kind.__repr__ is object.__repr__:
         raise BadType(
             f"A player cannot be told a {kind.__name__}, since nothing says when two are the same. "

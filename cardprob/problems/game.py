@@ -22,6 +22,7 @@ from .moves import (
     Policy,
     State,
     added,
+    as_policy,
     decode,
     states_in,
 )
@@ -101,7 +102,7 @@ class Game(Drawn):
 
     def following(self, policy: Policy) -> "Game":
         game = copy(self)
-        game.policy = function("policy", policy)
+        game.policy = as_policy(policy)
         return game
 
     def advice(self) -> str:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from cardprob.cards.deck import Label
 from cardprob.support.errors import BadType, BadValue, unknown
 from cardprob.support.exactness import exact
-from cardprob.support.inputs import hashable
+from cardprob.support.inputs import function, hashable
 
 from .problem import Outcome
 
@@ -141,6 +141,15 @@ class Decision:
 
 
 Policy = Callable[[Any], Any]  # from a Decision, or a trial's, to an option
+
+
+def as_policy(policy: Any) -> Policy:
+    if not callable(policy):
+        raise BadType(
+            f"policy must be a function of a decision, not a {type(policy).__name__}. "
+            "For the best play of a result r, pass r.policy."
+        )
+    return function("policy", policy)
 
 
 class NoPolicy(BadValue):

@@ -148,7 +148,11 @@ def accepted(outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
             rejected = 0
             yield outcome
         elif (rejected := rejected + 1) == MOST_REJECTED:
-            raise BadValue(f"The condition in given held for none of {MOST_REJECTED:,} deals in a row.")
+            raise never_held()
+
+
+def never_held() -> BadValue:
+    return BadValue(f"The condition in given held for none of {MOST_REJECTED:,} deals in a row.")
 
 
 def never_ends(cards: int) -> BadValue:

@@ -121,8 +121,8 @@ class Folded:
 class Scoring:
     """A deal as an engine sees it."""
 
-    outcome: WholeHands | Folded
-    given: WholeHands | Folded | None
+    outcome: Any  # a WholeHands, a Folded or a Batched
+    given: Any  # the same, or None
     sizes: tuple[int, ...]  # 0 for a hand that nothing looks at, which need not be dealt to be counted
 
     def judge(self, hands: Hands) -> Outcome:

@@ -18,7 +18,7 @@ from cardprob.support.mutation import LAZY
 
 from .decisions import decided_by
 from .interception import intercepted
-from .moves import Policy
+from .moves import Policy, as_policy
 from .problem import REJECTED, Outcome, Problem, accepted, name_of, under
 from .scoring import MOVES
 
@@ -91,7 +91,7 @@ class Trial(Problem):
 
     def following(self, policy: Policy | None) -> "Trial":
         trial = copy(self)
-        trial.policy = None if policy is None else inputs.function("policy", policy)
+        trial.policy = None if policy is None else as_policy(policy)
         return trial
 
     def once(self) -> Outcome:

@@ -13,6 +13,7 @@ from cardprob.results.result import Result
 from cardprob.support.errors import BadValue
 from cardprob.support.job import Job
 
+from .batching import batched
 from .folding import Both, folded
 from .listing import Reweigh, Sizes, listed
 
@@ -20,10 +21,10 @@ NAME = "hands"
 
 
 def solve_deal(deal: Deal, job: Job) -> Result:
-    cards = len(deal.deck)
-    found = count_deals(deal, job, dict(deal.deck.counts))
     sizes = deal.scoring().sizes
-    check_total(found.values(), comb(cards, sum(sizes)) * splits(sizes), NAME)
+    total = comb(len(deal.deck), sum(sizes)) * splits(sizes)
+    found = batched(deal, job) if deal.batched else count_deals(deal, job, dict(deal.deck.counts))
+    check_total(found.values(), total, NAME)
     return Result(meeting_given(found), deal.outcomes, {}, Source(repr(deal), NAME))
 
 
@@ -41,7 +42,7 @@ def count_deals(
 
 
 def meeting_given(found: dict[Outcome, Any]) -> dict[Outcome, Any]:
-    kept = {outcome: ways for outcome, ways in found.items() if outcome is not REJECTED}
+    kept = {outcome: ways for outcome, ways in found.items() if outcome is not REJECTED and ways}
     if not kept:
         raise BadValue("The condition in given never holds: no deal meets it.")
     return kept

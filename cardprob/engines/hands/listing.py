@@ -32,7 +32,7 @@ def listed(scoring: Scoring, stock: Stock, job: Job, reweigh: Reweigh) -> dict[O
     return found
 
 
-def afford_deals(stock: Stock, sizes: Sizes, job: Job) -> int:
+def afford_deals(stock: Stock, sizes: Sizes, job: Job, deal_bytes: int = DEAL_BYTES) -> int:
     """About how many different deals there are, taking each hand from an evenly thinned stock."""
     counts, expected = [count for _, count in stock], 1
     afford_hands(stock, sizes, job)
@@ -40,8 +40,8 @@ def afford_deals(stock: Stock, sizes: Sizes, job: Job) -> int:
         expected *= multisets(counts, size)[size]
         for _ in range(size):
             counts[counts.index(max(counts))] -= 1
-    if expected * DEAL_BYTES > job.max_memory:
-        most = job.max_memory // DEAL_BYTES
+    if expected * deal_bytes > job.max_memory:
+        most = job.max_memory // deal_bytes
         raise TooLarge(
             f"There are an estimated {expected:,} different deals to list, and max_memory allows {most:,}."
         )

@@ -56,7 +56,7 @@ class _Finishing(NamedTuple):
 
 class Beliefs:
     def __init__(self, space: TrialSpace, tails: Tails) -> None:
-        self.space, self.tails, self.lookout = space, tails, Lookout(space)
+        self.space, self.tails, self.lookout = space, tails, Lookout(space, has_policy=False)
         self.steps: Stepper = tails.steps
         self.legs, self.graph = Legs(tails, self.lookout), Decisions()
         self._situations: Numbering[bytes] = Numbering()

@@ -71,15 +71,21 @@ def too_long(variables: str) -> TooLarge:
         f"A play can go past {LONGEST:,} random events without coming back to an earlier state, and may "
         f"never end. {variables} Try a bound on the loop, or cardprob.simulate. One count may go unbounded: "
         "a plain variable that is only added to, and is returned as the trial's whole outcome, by "
-        "`return n` in the trial or in a helper that the trial calls as `return helper()`."
+        "`return n` in the trial or in a helper that the trial calls as `return helper()`. After a decision, "
+        "every return must include it."
     )
+
+
+def too_deep() -> TooLarge:
+    return TooLarge("The trial calls itself more deeply than can be followed. Write that as a loop.")
 
 
 class Lookout:
     """Watches the newest states of a long play."""
 
-    def __init__(self, space: TrialSpace) -> None:
-        self.space, self._to_look_at = space, set(LOOKS_AT)
+    def __init__(self, space: TrialSpace, has_policy: bool) -> None:
+        """A round that is tried again and again need not be one that a policy would play."""
+        self.space, self._to_look_at = space, set() if has_policy else set(LOOKS_AT)
 
     def look(self, states: Array, depth: int) -> None:
         """Refuse a play that has gone on too long, or is sure to."""
@@ -133,6 +139,8 @@ def _pumped(
         reached = run.recompiled(None, answers)
     except Retry:
         raise
+    except RecursionError:
+        raise too_deep() from None
     except Exception:  # if play can really go this way, the walk will come to it
         return None
     return run if type(reached) is Question and run.asked > answers else None

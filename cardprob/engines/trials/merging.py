@@ -64,7 +64,7 @@ class _Solver:
     def __init__(self, trial: Trial, space: TrialSpace) -> None:
         self.trial, self.space, self.program = trial, space, space.explorer.program
         self.steps, self.network = Following(space, trial.policy), Network(space)
-        self.tails, self.lookout = Tails(self.steps), Lookout(space)
+        self.tails, self.lookout = Tails(self.steps), Lookout(space, has_policy=trial.policy is not None)
         self.strategy: Any = None
 
     def solve(self) -> Result:
@@ -91,6 +91,7 @@ class _Solver:
             return self._law()
         from .strategy import Strategy  # loads flint
 
+        self.lookout = Lookout(self.space, has_policy=True)
         beliefs = self._beliefs()
         self.steps.policy = self.strategy = Strategy(beliefs.graph, repr(self.trial))
         if beliefs.has_gains:  # a belief does not say what the counter holds, so the play must be walked

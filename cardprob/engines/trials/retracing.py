@@ -9,8 +9,9 @@ from cardprob.cards.chance import Unwatched
 from cardprob.engines.walk.space import Classes
 from cardprob.problems.moves import PLAYING
 from cardprob.problems.problem import Outcome
-from cardprob.support.errors import BadValue, TooLarge
+from cardprob.support.errors import BadValue
 
+from .growth import too_deep
 from .guards import plays_within, two_results
 from .nodes import Finish, following, steps_along
 from .program import Program
@@ -85,9 +86,7 @@ def raise_again(
     program = space.explorer.program
     Run(program, script).play(program.trial.once)
     if isinstance(error, RecursionError):
-        raise TooLarge(
-            "The trial calls itself more deeply than can be followed. Write that as a loop."
-        ) from None
+        raise too_deep() from None
     raise two_results() from error
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from fractions import Fraction
+from itertools import permutations
 from typing import Any, NamedTuple
 
 from flint import fmpq
@@ -69,22 +70,16 @@ def _order(told: Told, names: list[Any]) -> list[Any]:
 
 
 def _best(beliefs: list[Solved]) -> Any:
-    """The option that is best in all these beliefs, or else words that say what it depends on."""
-    picks = list(dict.fromkeys(belief.told.options[belief.picked] for belief in beliefs))
-    best = [
-        {o for o, value in zip(b.told.options, b.values, strict=True) if value == b.values[b.picked]}
-        for b in beliefs
-    ]
-    for pick in picks:
-        if all(pick in options for options in best):
-            return pick
-    for first, second in (picks, picks[::-1]) if len(picks) == 2 else ():
-        if all(
-            (first if first in b.told.options else second) in own
-            for b, own in zip(beliefs, best, strict=True)
-        ):
+    """The option that the policy takes in all these beliefs, or else words that say what it depends on."""
+    taken = {(belief.told.options, belief.told.options[belief.picked]) for belief in beliefs}
+    picks = sorted({pick for _, pick in taken}, key=sort_key)
+    if len(picks) == 1:
+        return picks[0]
+    for first, second in permutations(picks) if len(picks) == 2 else ():
+        if all(pick == first for options, pick in taken if first in options):
             return f"{printed(first)} if allowed, else {printed(second)}"
-    return f"{' or '.join(map(printed, sorted(picks, key=sort_key)))}: depends on earlier decisions"
+    cause = "the options" if len(dict(taken)) == len(taken) else "earlier decisions"
+    return f"{' or '.join(map(printed, picks))}: depends on {cause}"
 
 
 class _Arising:

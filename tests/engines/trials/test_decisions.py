@@ -1,6 +1,6 @@
 import pickle
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
 
@@ -194,6 +194,12 @@ def both_can_pass():
                 return int(opponent)
 
 
+def calls_itself():
+    if cp.choose([True, False], knowing={}):
+        return 0
+    return calls_itself() - 1
+
+
 def no_way_out():
     while True:
         cp.choose([0, 1], knowing={})
@@ -219,6 +225,7 @@ def given_follows_the_play():
         (learns_for_ever, "beliefs do not repeat"),
         (pig, "keeps growing is total"),
         (both_can_pass, "for ever"),
+        (calls_itself, "calls itself"),
         (no_way_out, "may never end"),
         (cp.Trial(paid_rerolls, cost=-1), "no best play"),
     ],
@@ -271,6 +278,7 @@ def test_a_fixed_policy_needs_no_number_no_bound_and_no_constant_given():
     assert cp.solve(given_follows_the_play, policy=lambda d: 5) == {6: 1}
     result = cp.solve(pig, policy=lambda d: "roll" if d.knowing["total"] < 20 else "hold")
     assert round(float(result.mean()), 4) == 8.1418
+    assert max(cp.solve(pig, policy=lambda d: "roll" if d.knowing["total"] < 100 else "hold")) == 105
 
 
 @ENGINES
@@ -307,4 +315,57 @@ def test_the_table_is_saved(tmp_path):
 def test_the_command_line_plays_the_best_policy(cli):
     game = f"{Path(__file__).with_name('decision_games.py')}:monty_hall"
     assert "2/3" in cli("solve", game)[1]
+    assert "The best play" in cli("solve", game, "--table", "policy")[1]
     assert cli("simulate", game, "--trials", 100)[0] == 0
+
+
+def test_the_table_shows_the_option_that_the_policy_takes_in_a_tie():
+    def trial():
+        number, is_higher = random.randint(1, 4), None
+        for guesses in range(1, 6):
+            guess = cp.choose(range(1, 5), knowing={"is higher": is_higher}, minimise=True)
+            if guess == number:
+                return guesses
+            is_higher = number > guess
+        return 100
+
+    assert [row["best"] for row in rows_of(cp.solve(trial))] == [2, "3 or 4: depends on earlier decisions", 1]
+    offered = cp.solve(lambda: cp.choose(random.sample(range(4), 2), knowing={}))
+    assert rows_of(offered)[0]["best"] == "1 or 2 or 3: depends on the options"
+
+
+@ENGINES
+def test_equal_options_that_are_different_lists(engine):
+    def trial():
+        first, second = [random.randint(1, 2)], [1]
+        cp.choose([first, second], knowing={}).append(1)
+        return len(second)
+
+    assert cp.solve(trial, engine=engine) == {2: 1}
+
+
+@dataclass(unsafe_hash=True)
+class Hand:
+    total: int = 0
+
+
+@dataclass
+class Secret:
+    side: int = field(repr=False)
+
+
+@ENGINES
+def test_an_object_is_known_whole_and_as_it_then_stood(engine):
+    def trial():
+        hand = Hand()
+        while hand.total < 5 and cp.choose([False, True], knowing={"hand": hand}):
+            hand.total += random.randint(1, 3)
+        return hand.total if hand.total <= 5 else 0
+
+    def guess():
+        secret = Secret(random.randint(0, 1))
+        return cp.choose([lambda: 0, lambda: 1], knowing={"secret": secret})() == secret.side
+
+    assert cp.solve(trial, engine=engine).mean() == Fraction(32, 9)
+    result = cp.solve(guess, engine=engine)
+    assert (result.mean(), len(result.policy.table().columns)) == (1, 5)

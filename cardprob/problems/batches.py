@@ -1,0 +1,116 @@
+"""Scoring many deals in one call. Each hand is then an array of numbers, with a row for each deal."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import accumulate, pairwise
+from typing import Any
+
+import numpy as np
+
+from cardprob.cards.card import Card
+from cardprob.cards.deck import Deck
+from cardprob.maths.arrays import Array
+from cardprob.support.errors import BadType, BadValue, blamed
+from cardprob.support.inputs import hashable
+
+from .calling import by_name
+from .problem import Outcome
+from .scoring import Hands
+
+
+def numbers_of(deck: Deck) -> dict[Any, int]:
+    """What stands for each label in a batch."""
+    if all(isinstance(label, Card) for label in deck.labels):
+        return {card: card.number for card in deck.labels}
+    for label in deck.labels:
+        if not isinstance(label, int | np.integer) or abs(int(label)) >= 2**63:
+            raise BadType(
+                f"With batched=True the labels must all be whole numbers, or all be Cards, and {label!r} "
+                "does not fit. Number them with deck.by."
+            )
+    return {label: int(label) for label in deck.labels}
+
+
+def split(cards: Array, sizes: Sequence[int]) -> list[Array]:
+    """Rows of cards, as an array for each hand."""
+    return [cards[:, first:stop] for first, stop in pairwise(accumulate(sizes, initial=0))]
+
+
+class Batched:
+    """A function of batches, fitted to one deal."""
+
+    def __init__(
+        self, role: str, score: Callable[..., Any], names: list[str], numbers: dict[Any, int]
+    ) -> None:
+        self.role, self.names, self.numbers = role, names, numbers
+        self.call, self.wanted = by_name(role, score, names)
+
+    def __call__(self, hands: Hands) -> Any:
+        """The value of one deal."""
+        (value,) = listed(
+            self.values([np.array([[self.numbers[card] for card in hand]], np.int64) for hand in hands])
+        )
+        return value
+
+    def values(self, hands: list[Array]) -> Array:
+        rows = len(hands[0])
+        try:
+            returned = self.call(*hands)
+        except Exception as error:
+            shapes = ", ".join(f"{name} {hand.shape}" for name, hand in zip(self.names, hands, strict=True))
+            raise blamed(error, f"in {self.role}, on a batch of arrays with the shapes {shapes}")  # noqa: B904
+        # A list's items keep their own types, where numpy would make 1 beside "a" a string.
+        values = np.fromiter(returned, object) if isinstance(returned, list) else np.asarray(returned)
+        if values.shape != (rows,):
+            gave = f"an array of shape {values.shape}" if values.ndim else f"the one value {returned!r}"
+            raise BadValue(
+                f"With batched=True, {self.role} must give one value for each row, in the shape "
+                f"({rows},), but it gave {gave}. A sum, any or max over a hand needs axis=1."
+            )
+        return values
+
+    def checked_values(self, hands: list[Array]) -> Array:
+        """As `values`, with a few rows scored again by themselves, to be sure that the rows do not mix."""
+        rows = sorted({0, len(hands[0]) // 2, len(hands[0]) - 1})
+        alone = [self.values([hand[[row]] for hand in hands]) for row in rows]
+        values = self.values(hands)
+        if listed(values[rows]) != [value for each in alone for value in listed(each)]:
+            raise BadValue(
+                f"With batched=True, {self.role} must score each row by itself, but a deal's value "
+                "changed with the other rows of its batch. A sum, any, max or sort over a hand needs axis=1."
+            )
+        return values
+
+
+def listed(values: Array) -> list[Outcome]:
+    """As Python's values. numpy's shorter floats stay as they are, since 0.1 would not survive widening."""
+    if values.dtype.kind == "f" and np.isnan(values).any():
+        raise BadValue("With batched=True, a function gave nan, which is no outcome.")
+    if values.dtype.kind == "O":
+        return [hashable("An outcome", v.item() if isinstance(v, np.generic) else v) for v in values]
+    return list(values) if values.dtype.kind == "f" and values.itemsize < 8 else values.tolist()
+
+
+def counted(values: Array, ways: Array | None) -> Counter[Outcome]:
+    """The total ways of each value. With no `ways`, each row has one."""
+    if values.dtype.kind == "O":  # these need not have an order
+        return _counted_in_turn(values.tolist(), ways)
+    distinct, which = np.unique(values, return_inverse=True)
+    totals = np.zeros(len(distinct), int if ways is None else ways.dtype)
+    np.add.at(totals, which, 1 if ways is None else ways)
+    return Counter(dict(zip(listed(distinct), totals.tolist(), strict=True)))
+
+
+def _counted_in_turn(values: list[Any], ways: Array | None) -> Counter[Outcome]:
+    found: Counter[Outcome] = Counter()
+    try:
+        if ways is None:
+            found.update(values)
+        else:
+            for value, n in zip(values, ways.tolist(), strict=True):
+                found[value] += n
+    except TypeError:
+        raise BadType(
+            "An outcome must be hashable. Use a tuple for a list, and a frozenset for a set."
+        ) from None
+    return Counter(dict(zip(listed(np.fromiter(found, object)), found.values(), strict=True)))
