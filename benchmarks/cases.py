@@ -30,10 +30,10 @@ ACE_LOW = RACE.players | {"D": RACE.players["D"] | cp.seq("A23456")}
 
 CASES = {
     "race, first solve in a process": Case(solving("race"), None, repeats=1),
-    "race": Case(solving("race"), 0.5),
+    "race": Case(solving("race"), 0.15),
     "race, copies=6": Case(solving("race", copies=6), None),
-    "race, copies=8": Case(solving("race", copies=8), 25, repeats=1),
-    "race, copies=12": Case(solving("race", copies=12), 1000, repeats=1, slow=True),
+    "race, copies=8": Case(solving("race", copies=8), 6, repeats=1),
+    "race, copies=12": Case(solving("race", copies=12), 150, repeats=1, slow=True),
     "race, with A23456 for D": Case(solving(cp.Race(RACE.deck, ACE_LOW)), 40, repeats=2),
     "no neighbours differ by 0 or 1": Case(solving(cp.Race(RACE.deck, {"some do": NEIGHBOURS})), 2),
     "three rising against three falling": Case(

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from cases import CASES, solving
 from trials import GAMES, TRIALS
+from workloads import WORKLOADS
 from yardstick import Yardstick, wall_time
 
 import cardprob as cp
@@ -83,6 +84,27 @@ def solves(yardstick, names):
         )
 
 
+def measure_workload(name):
+    problem, _, plain_mean = WORKLOADS[name]
+    mean = solving(problem())().mean()
+    assert plain_mean is None or plain_mean() == mean, name
+    seconds = min(timed(lambda: solving(problem())()) for _ in range(3))
+    return seconds, plain_mean and min(timed(plain_mean) for _ in range(3))
+
+
+def workloads(yardstick, names):
+    header("question", "seconds", "million deals", "target", "recursion or formula, seconds")
+    for name in names:
+        (seconds, plain), deal = alone(measure_workload, name), yardstick.seconds_a_deal()
+        row(
+            name,
+            f"{seconds:.3g}",
+            f"{seconds / deal / 1e6:.3g}",
+            WORKLOADS[name].target,
+            f"{plain:.2g}" if plain else "",
+        )
+
+
 def measure_peer(name, which):
     """After imports, and with cold caches."""
     from peers import QUESTIONS
@@ -146,6 +168,9 @@ def main():
         yardstick = Yardstick(folder)
         print(f"The yardstick plays a million deals in {yardstick.seconds_a_deal() * 1e6:.3f} s.")
         solves(yardstick, [name for name in wanted if not (options.quick and CASES[name].slow)])
+        workloads(
+            yardstick, [name for name in WORKLOADS if any(word in name for word in options.words or [""])]
+        )
         if not options.words or "trial" in options.words:
             trials_against_games()
         if not options.words:

@@ -17,6 +17,7 @@ from cardprob.results.result import Result
 from cardprob.support.errors import BadType
 from cardprob.support.inputs import one_of
 from cardprob.support.job import Job
+from cardprob.support.memory import fewer_collections
 from cardprob.support.progress import Progress
 
 from . import cache as disk
@@ -77,7 +78,7 @@ def solve(
     with Job(max_memory, progress, workers, executor) as job, Playing(REAL):
         if (before := key()) and (cached := disk.fetch(before)):
             return cached
-        with nullcontext() if description else memory_refused(stated):
+        with nullcontext() if description else memory_refused(stated), fewer_collections():
             result = run(stated, engine, job)
     result = result.described(description) if description else result
     # A policy cannot be stored. The key is taken again, since running a function can change what it reads.

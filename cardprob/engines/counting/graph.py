@@ -31,7 +31,7 @@ class Layer:
     @classmethod
     def of(cls, source: Array, target: Array, ways: Array, gain: Array, gains: list[Tallies]) -> "Layer":
         """The layer of these edges, which may come in any order."""
-        order = np.argsort(target, kind="stable")
+        order = np.argsort(target.astype(np.min_scalar_type(target.max(initial=0))), kind="stable")
         starts = np.concatenate([[0], np.cumsum(np.bincount(target))])
         return cls(starts, source[order].astype(np.int32), ways[order], gain[order].astype(np.int32), gains)
 

@@ -124,8 +124,9 @@ def gather(
             if load >= 2**31:
                 for i in range(cells):
                     for lane in range(LANES):
-                        sums[i, lane] %= moduli[0, lane]
-                load = loads[way[e]] + 1
+                        total = sums[i, lane]  # 2**32 is a small number modulo each prime
+                        sums[i, lane] = (total >> 32) * moduli[2, lane] + (total & 0xFFFFFFFF)
+                load = loads[way[e]] + 2**29
             r, shift = runs[t], shifts[gain[e]]
             for s in range(below_runs[source[e]], below_runs[source[e] + 1]):
                 index = below_first[s] + shift

@@ -120,7 +120,7 @@ def _kernel_layers(graph: Graph, packing: Packing, job: Job, threads: Executor) 
 
 def _chunks(layer: Layer, work: Array) -> list[tuple[int, int]]:
     """Ranges of nodes with about equal work, given its running total by node."""
-    size = max(CHUNK // 100, min(CHUNK, work[-1] // 16))
+    size = max(CHUNK // 20, min(CHUNK, work[-1] // 16))
     cuts = np.searchsorted(work, np.arange(size, work[-1], size)).tolist()
     return list(pairwise(sorted({0, *cuts, len(layer)})))
 
@@ -176,7 +176,9 @@ def _residues(
     advance: Callable[[int], None] = lambda work: None,
 ) -> dict[Hashable, Array]:
     """One pass over the graph: each output's cells modulo these primes."""
-    moduli = np.array([primes, [pow(p, -1, 2**32) for p in primes]], np.uint32).view(np.int32)
+    moduli = np.array(
+        [primes, [pow(p, -1, 2**32) for p in primes], [2**32 % p for p in primes]], np.uint32
+    ).view(np.int32)
     modulus = np.array(primes)
     sizes = [1] + [int(layer.support.offset[-1]) for layer in layers]
     # Layers take turns at the two ends of one buffer, since fresh pages cost as much as the arithmetic.

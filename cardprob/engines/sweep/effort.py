@@ -9,7 +9,7 @@ from cardprob.support.job import Job
 
 from .terms import LooseEnds
 
-TERM_SECONDS = 5e-7
+TERM_SECONDS = 2e-7
 TERM_BYTES = 30  # what a term of planning comes to, in the graph
 CELL_BYTES = 64  # four residues, in two layers, before and after the deciding card
 

@@ -1,13 +1,20 @@
 """What one letter's cards can do to a multiset of fragments."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import count
 from math import perm
 
+import numpy as np
+
+from cardprob.maths.arrays import integers
 from cardprob.patterns.automaton import START
 
 from .segments import Segment
+from .term_sums import TermSums, TermTable
 from .terms import FINISHED, Fragment, LooseEnds, Multiset, Terms, TermSum
+
+Part = tuple[Multiset, int, int]  # what is left of a multiset, an option for one fragment, and its ways
 
 
 class Letter:
@@ -18,24 +25,51 @@ class Letter:
 
     def __init__(self, segments: list[Segment], needs: LooseEnds, exits: LooseEnds, terms: Terms) -> None:
         self.segments, self.needs, self.exits, self.terms = segments, needs, exits, terms
-        self._continued: dict[Multiset, TermSum] = {(): {terms.empty: 1}}
+        self.table = TermTable(terms)
+        self._sums = self.table.of([{terms.empty: 1}])
+        self._summed: dict[Multiset, int] = {(): 0}  # the place of each among those sums
         self._onward: dict[Fragment, list[tuple[int, int]]] = {}
 
-    def continued(self, multiset: Multiset) -> TermSum:
+    def continued(self, multisets: list[Multiset]) -> TermSums:
         """The ways to tie or keep each need, then to extend or keep each exit, before cards are chosen."""
-        if multiset not in self._continued:
-            rest, last = multiset[:-1], multiset[-1]
-            total: TermSum = {}
-            if last[0] > START:  # its need is still to be dealt with
-                for others, option, ways in self._ties(rest, last):
-                    self.terms.add(total, self.continued(others), option, ways)
-            else:
-                for option, ways in self._extensions(last):
-                    self.terms.add(total, self.continued(rest), option, ways)
-            self._continued[multiset] = _nonzero(total)
-        return self._continued[multiset]
+        by_depth: dict[int, dict[Multiset, list[Part]]] = defaultdict(dict)
+        depths: dict[Multiset, int] = {}
 
-    def _ties(self, rest: Multiset, fragment: Fragment) -> Iterator[tuple[Multiset, int, int]]:
+        def depth_of(multiset: Multiset) -> int:
+            if multiset in self._summed:
+                return 0
+            if multiset not in depths:
+                parts = self._parts(multiset)
+                self.terms.charge(10 * len(parts))
+                depths[multiset] = 1 + max(map(depth_of, {others for others, _, _ in parts}), default=0)
+                by_depth[depths[multiset]][multiset] = parts
+            return depths[multiset]
+
+        for multiset in multisets:
+            depth_of(multiset)
+        for depth in sorted(by_depth):
+            self._sum(by_depth[depth])
+        return self._sums.take(np.array([self._summed[multiset] for multiset in multisets]))
+
+    def _parts(self, multiset: Multiset) -> list[Part]:
+        rest, last = multiset[:-1], multiset[-1]
+        if last[0] > START:  # its need is still to be dealt with
+            return list(self._ties(rest, last))
+        return [(rest, option, ways) for option, ways in self._extensions(last)]
+
+    def _sum(self, parts: dict[Multiset, list[Part]]) -> None:
+        """Sum some multisets together, all of whose parts have been summed."""
+        flat = [part for each in parts.values() for part in each]
+        owner = np.repeat(np.arange(len(parts)), list(map(len, parts.values())))
+        smaller = np.array([self._summed[others] for others, _, _ in flat], int)
+        option = np.array([self.table.options[option] for _, option, _ in flat], int)
+        self.terms.charge(int((self._sums.starts[smaller + 1] - self._sums.starts[smaller]).sum()))
+        factor = integers([ways for _, _, ways in flat])
+        self._summed.update(zip(parts, count(len(self._summed))))
+        sums = self.table.combined(self._sums.take(smaller), owner, option, factor, len(parts))
+        self._sums = self._sums.followed_by(sums)
+
+    def _ties(self, rest: Multiset, fragment: Fragment) -> Iterator[Part]:
         """The need waits, or takes a segment whose entry is START, loose, or another fragment's exit.
 
         Yields the multiset that is left, the option and its ways.
@@ -59,13 +93,16 @@ class Letter:
         """The exit waits, or takes a segment that closes the block or leaves it open: (option, ways)."""
         if fragment not in self._onward:
             need, end = -fragment[0], fragment[1]
-            waits = [(self.terms.option(None, (need, end)), 1)] if end in self.exits else []
+            waits = [(self._option(None, need, end), 1)] if end in self.exits else []
             self._onward[fragment] = waits + [
-                (self.terms.option(segment, (need, segment.exit)), segment.ways)
+                (self._option(segment, need, segment.exit), segment.ways)
                 for segment in self.segments
                 if end != START and segment.entry == end and segment.exit in self.exits
             ]
         return self._onward[fragment]
+
+    def _option(self, segment: Segment | None, need: int, end: int) -> int:
+        return self.terms.option(segment, (self.needs.alike[need], self.exits.alike[end]))
 
     def begun(self, cards: int) -> list[TermSum]:
         """For each number of free cards, the ways to make them fillers and new fragments.
@@ -79,16 +116,16 @@ class Letter:
             for segment in new:
                 if segment.cards <= free:
                     ways = segment.ways * segment.cards * perm(free - 1, segment.cards - 1)
-                    option = self.terms.option(segment, (segment.entry, segment.exit))
-                    self.terms.add(total, by_free[free - segment.cards], option, ways)
-            by_free.append(_nonzero(total))
+                    option = self._option(segment, segment.entry, segment.exit)
+                    before = by_free[free - segment.cards]
+                    self.terms.charge(len(before) + 10)
+                    for term, n in zip(self.terms.joined(before, option), before.values(), strict=True):
+                        if term is not None:
+                            total[term] = total.get(term, 0) + n * ways
+            by_free.append({term: ways for term, ways in total.items() if ways})
         return by_free
 
 
 def _with(multiset: Multiset, fragment: Fragment) -> Multiset:
     """The multiset with one more fragment, unless that is a whole block."""
     return multiset if fragment == FINISHED else tuple(sorted([*multiset, fragment]))
-
-
-def _nonzero(term_sum: TermSum) -> TermSum:
-    return {term: ways for term, ways in term_sum.items() if ways}

@@ -1,10 +1,9 @@
 """The signed moves that link a card to the one before it, and the order of letters that they suggest."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
-from functools import cache, reduce
+from functools import cache
 from math import comb
-from operator import or_
 
 from cardprob.maths.lookups import Numbering
 from cardprob.maths.search import crawl, leading_to
@@ -79,25 +78,31 @@ def _renumber(moves: SignedMoves, number: dict[int, int]) -> SignedMoves:
 def order_of_letters(links: Links, counts: list[int]) -> list[int]:
     """An order in which few links cross between finished and unfinished letters, by beam search."""
     letters = range(len(counts))
-    entries = [_bits({state for state, row in enumerate(links) if row[letter]}) for letter in letters]
-    exits = [_bits({target for row in links for target, _ in row[letter]}) for letter in letters]
+    entries = [{state for state, row in enumerate(links) if row[letter]} - {START} for letter in letters]
+    exits = [{target for row in links for target, _ in row[letter]} - {START} for letter in letters]
     cards = min(sorted(counts)[len(counts) // 2], 12)  # of a typical letter
+    leaving, arriving, field = _signatures(links)
 
-    @cache
-    def width(done: frozenset[int]) -> int:
+    def kinds(states: list[set[int]], signatures: list[int], done: list[int]) -> int:
+        """How many states of the finished letters the others can tie, and tell apart."""
+        later = ~sum([field[letter] for letter in done])
+        return len(
+            {signatures[state] & later for state in set().union(*[states[letter] for letter in done])} - {0}
+        )
+
+    widths: dict[frozenset[int], int] = {}
+
+    def width(done: list[int]) -> int:
         """Roughly how many multisets of fragments there are once these letters are done."""
-
-        def among(states: list[int], finished: bool) -> int:
-            return reduce(or_, (states[letter] for letter in letters if (letter in done) == finished), 0)
-
-        waiting = (among(exits, True) & among(entries, False)).bit_count()
-        needed = (among(entries, True) & among(exits, False)).bit_count()
-        return comb(waiting + cards, cards) * comb(needed + cards, cards) * (2 if needed else 1)
+        if (key := frozenset(done)) not in widths:
+            waiting, needed = kinds(exits, leaving, done), kinds(entries, arriving, done)
+            widths[key] = comb(waiting + cards, cards) * comb(needed + cards, cards) * (2 if needed else 1)
+        return widths[key]
 
     beam: list[tuple[int, list[int]]] = [(0, [])]
     for _ in letters:
         longer = [
-            (cost + width(frozenset([*order, letter])), [*order, letter])
+            (cost + width([*order, letter]), [*order, letter])
             for cost, order in beam
             for letter in letters
             if letter not in order
@@ -108,6 +113,18 @@ def order_of_letters(links: Links, counts: list[int]) -> list[int]:
     return beam[0][1]
 
 
-def _bits(states: set[int]) -> int:
-    """The states other than START, as a bit mask."""
-    return sum(1 << state for state in states if state != START)
+def _signatures(links: Links) -> tuple[list[int], list[int], list[int]]:
+    """Each state's moves out, and its moves in, as a number with a field for each letter; and the fields."""
+    bits, letters = (2 * len(links)).bit_length(), range(len(links[0]))
+    leaving, arriving = [0] * len(links), [0] * len(links)
+    for letter in letters:
+        moves_in: dict[int, list[tuple[int, ...]]] = defaultdict(list)
+        numbers: Numbering[Hashable] = Numbering({(): 0})
+        for state, row in enumerate(links):
+            if row[letter]:
+                leaving[state] |= numbers[frozenset(row[letter].items())] << bits * letter
+                for (target, atoms), sign in row[letter].items():
+                    moves_in[target].append((state, atoms, sign))
+        for target, moves in moves_in.items():
+            arriving[target] |= numbers[tuple(moves)] << bits * letter
+    return leaving, arriving, [2**bits - 1 << bits * letter for letter in letters]

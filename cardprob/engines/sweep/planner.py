@@ -1,13 +1,12 @@
 """The sweep's planner: the edges between multisets of fragments, letter by letter."""
 
-from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import perm
 
 import numpy as np
 
-from cardprob.maths.arrays import Array, integers
+from cardprob.maths.arrays import Array, wide_enough
 from cardprob.maths.lookups import Numbering
 from cardprob.patterns.automaton import Automaton
 from cardprob.support.job import Job
@@ -17,7 +16,10 @@ from .letter import Letter
 from .links import links_of, order_of_letters
 from .marks import Marks
 from .segments import Segment, segments_of
+from .term_sums import TermSums, TermTable
 from .terms import LooseEnds, Multiset, Terms, TermSum
+
+BATCH = 400  # multisets, at first
 
 
 @dataclass
@@ -41,7 +43,7 @@ def plan(automaton: Automaton, draws: int, marks: Marks, job: Job) -> list[Stage
         segments_of(links, letter, most, marks, job) for letter, most in zip(order, usable, strict=True)
     ]
     ends = [_loose_ends(segments[done:], usable[done:]) for done in range(1, len(order) + 1)]
-    effort = Effort(ends, _states_met(segments), sum(usable), job)
+    effort = Effort(ends, _states_met(segments, ends), sum(usable), job)
     stages: list[Stage] = []
     multisets: list[Multiset] = [()]
     for done, (needs, exits) in enumerate(ends):
@@ -50,8 +52,10 @@ def plan(automaton: Automaton, draws: int, marks: Marks, job: Job) -> list[Stage
         groups = [needs.groups({f[0] for f in fragments}), exits.groups({f[1] for f in fragments})]
         terms = Terms(usable[done], sum(usable), groups, marks, effort.charge)
         letter = Letter(segments[done], needs, exits, terms)
-        continuing, nodes = _stage(_continue(letter, multisets, effort), terms, terms.cards_at)
-        beginning, left = _stage(_begin(letter, nodes, counts[done]), terms, terms.fragments_at)
+        continuing, nodes = _stage(_continue(letter, multisets, effort), letter.table, terms.cards_at)
+        beginning, left = _stage(
+            letter.table.of(_begin(letter, nodes, counts[done])), letter.table, terms.fragments_at
+        )
         stages += continuing, beginning
         multisets = [terms.multiset(packed) for packed in left]
     return stages
@@ -62,18 +66,27 @@ def _loose_ends(later: list[list[Segment]], cards: list[int]) -> tuple[LooseEnds
     return LooseEnds(later, cards, side=1), LooseEnds(later, cards, side=0)
 
 
-def _states_met(segments: list[list[Segment]]) -> list[list[set[int]]]:
-    """The entries and the exits of the segments up to each letter."""
-    return [
-        [{s[side] for letter in segments[: done + 1] for s in letter} for side in (0, 1)]
-        for done in range(len(segments))
-    ]
+def _states_met(
+    segments: list[list[Segment]], ends: list[tuple[LooseEnds, LooseEnds]]
+) -> list[list[set[int]]]:
+    """The entries and the exits of the segments up to each letter, as they are known after it."""
+    met: list[set[int]] = [set(), set()]
+    by_letter = []
+    for letter, loose in zip(segments, ends, strict=True):
+        met = [met[side] | {segment[side] for segment in letter} for side in (0, 1)]
+        by_letter.append([{loose[side].alike.get(state, state) for state in met[side]} for side in (0, 1)])
+    return by_letter
 
 
-def _continue(letter: Letter, multisets: list[Multiset], effort: Effort) -> Iterator[TermSum]:
-    for i, multiset in enumerate(multisets, 1):
-        yield letter.continued(multiset)
-        effort.share = i / len(multisets)
+def _continue(letter: Letter, multisets: list[Multiset], effort: Effort) -> TermSums:
+    """A batch at a time, so that a hopeless letter is seen to be so early on."""
+    sums, done = letter.table.of([]), 0
+    while done < len(multisets):
+        batch = multisets[done : done + max(BATCH, done // 2)]
+        sums, done = sums.followed_by(letter.continued(batch)), done + len(batch)
+        effort.share = done / len(multisets)
+    effort.charge(len(sums.term))
+    return sums
 
 
 def _begin(letter: Letter, nodes: list[int], cards: int) -> Iterator[TermSum]:
@@ -89,20 +102,18 @@ def _begin(letter: Letter, nodes: list[int], cards: int) -> Iterator[TermSum]:
         yield {t + gain - tallied: n * chosen for t, n in term_sum.items() if not (t + gain) & terms.guards}
 
 
-def _stage(term_sums: Iterable[TermSum], terms: Terms, node_at: int) -> tuple[Stage, list[int]]:
+def _stage(sums: TermSums, table: TermTable, node_at: int) -> tuple[Stage, list[int]]:
     """Each sum's terms as one source's edges. The bits from `node_at` up name the target."""
     nodes: Numbering[int] = Numbering()
     labels: Numbering[int] = Numbering()
-    low = (1 << terms.cards_at + terms.width) - 1
-    starts, target, label = [0], array("i"), array("i")
-    ways: list[int] = []
-    for term_sum in term_sums:
-        terms.charge(len(term_sum))
-        target.extend([nodes[term >> node_at] for term in term_sum])
-        label.extend([labels[term & low] for term in term_sum])
-        ways += term_sum.values()
-        starts.append(len(ways))
-    stage = Stage(
-        np.array(starts), np.array(target), integers(ways), np.array(label), [*map(terms.label, labels)]
+    low, terms = (1 << table.terms.cards_at + table.terms.width) - 1, list(table.numbers)
+    used = np.flatnonzero(np.bincount(sums.term))
+    target, label = np.zeros((2, len(terms)), np.int32)
+    target[used] = [nodes[terms[term] >> node_at] for term in used.tolist()]
+    label[used] = [labels[terms[term] & low] for term in used.tolist()]
+    ways = wide_enough(
+        sums.ways, int(abs(sums.ways).max(initial=0)) * int(np.diff(sums.starts).max(initial=0))
     )
-    return stage, list(nodes)
+    return Stage(
+        sums.starts, target[sums.term], ways, label[sums.term], [*map(table.terms.label, labels)]
+    ), list(nodes)

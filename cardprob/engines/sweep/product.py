@@ -12,7 +12,7 @@ from cardprob.support.job import Job
 
 from .planner import Stage
 
-CHUNK = 2**19  # edges formed at a time
+CHUNK = 2**16  # edges formed at a time
 
 
 def product(
@@ -42,6 +42,7 @@ def product(
         multiset, register = np.divmod(np.flatnonzero(reached), alive[depth].shape[1])
         target = (np.cumsum(reached) - 1)[pair]
         graph.append(Layer.of(source, target, ways, gained, list(gains)))
+        del edges, source, pair, ways, gained, target  # before the next stage's are made
     graph[-1].outputs = {node: outputs[last] for node, last in enumerate(register.tolist())}
     prune(graph)
     return graph
@@ -78,14 +79,15 @@ def _edges(
     ends = np.cumsum(degree)
     job.spend(2e-7 * ends[-1])
     cuts = np.searchsorted(ends, np.arange(CHUNK, ends[-1], CHUNK)).tolist()
-    parts, kept = [], 0
+    parts, kept, columns = [], 0, (transition % alive.shape[1]).ravel()  # DEAD is the last column
     for first, stop in pairwise([0, *cuts, len(ends)]):
         job.afford(100 * int(degree[first:stop].sum()) + 60 * kept, "The sweep")
         source = np.repeat(np.arange(first, stop, dtype=np.int32), degree[first:stop])
         # Each edge's index in the stage, counted back from the end of its source's edges.
-        edge = np.arange(len(source)) + (ends[first - 1] if first else 0) - ends[source]
-        edge += stage.starts[multiset[source] + 1]
-        to = transition[register[source], stage.label[edge]] % alive.shape[1]  # DEAD is the last column
+        nodes, before = slice(first, stop), ends[first - 1] if first else 0
+        edge = np.repeat(stage.starts[multiset[nodes] + 1] - ends[nodes] + before, degree[nodes])
+        edge += np.arange(len(edge))
+        to = columns[np.repeat(register[nodes] * transition.shape[1], degree[nodes]) + stage.label[edge]]
         pair = stage.target[edge].astype(np.int64) * alive.shape[1] + to
         useful = np.flatnonzero(alive.reshape(-1)[pair])
         source, edge, pair = source[useful], edge[useful], pair[useful]

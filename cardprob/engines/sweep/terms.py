@@ -4,10 +4,11 @@ From the lowest bit a term holds its mark, its blocks, its cards, a demand on ea
 and a count for each kind of fragment left. Cards and demands are biased so that too many set a guard bit.
 """
 
-from collections import Counter
-from collections.abc import Callable
-from functools import cache
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
 
+from cardprob.maths.lookups import Memo
 from cardprob.patterns.automaton import START
 
 from .marks import Marks
@@ -27,21 +28,29 @@ class LooseEnds:
     """For one side of fragments: which later letters can tie an end in each state, and with how few cards."""
 
     def __init__(self, later: list[list[Segment]], counts: list[int], side: int) -> None:
-        self.letters: dict[int, frozenset[int]] = {}
-        self.cards: dict[int, int] = {}
+        self.counts = counts
+        self._ties: dict[int, list[tuple[int, ...]]] = defaultdict(list)
         for letter, segments in enumerate(later):
             for segment in segments:
-                state = segment[side]
-                self.letters[state] = self.letters.get(state, frozenset()) | {letter}
-                self.cards[state] = min(self.cards.get(state, segment.cards), segment.cards)
-        self.counts = counts
+                self._ties[segment[side]].append((letter, segment[1 - side], *segment[2:]))
+        self.letters = {state: frozenset([tie[0] for tie in ties]) for state, ties in self._ties.items()}
+        self.cards = {state: min([tie[2] for tie in ties]) for state, ties in self._ties.items()}
 
     def __contains__(self, state: int) -> bool:
         return state == START or state in self.letters
 
+    @cached_property
+    def alike(self) -> dict[int, int]:
+        """For each state, the first that the same later segments can tie, and that can so stand for it."""
+        firsts: dict[frozenset[tuple[int, ...]], int] = {}
+        loose = sorted(self._ties.keys() - {START})
+        return {START: START} | {
+            state: firsts.setdefault(frozenset(self._ties[state]), state) for state in loose
+        }
+
     def groups(self, states: set[int]) -> Groups:
         """For each set of letters, its cards, and the demand of each state that only they can tie."""
-        states = {state for state in states if state != START and state in self.letters}
+        states = {self.alike[state] for state in states if state != START and state in self.letters}
         groups = []
         for letters in {self.letters[state] for state in states}:
             cards = sum(self.counts[letter] for letter in letters)
@@ -73,7 +82,7 @@ class Terms:
         self.fragments_at = self.cards_at + width * len(limits)
         self.kinds: dict[Fragment, int] = {}
         self.charge = charge  # is told how many terms were worked on
-        self._steps = cache(lambda mark: _MarkSteps(marks, mark))
+        self._steps = Memo(partial(_MarkSteps, marks))
 
     def option(self, segment: Segment | None, left: Fragment = FINISHED) -> int:
         """What a term gains by placing a segment, or none, and leaving this fragment for later letters."""
@@ -88,15 +97,13 @@ class Terms:
             gain += self.demands[0][left[0]] + self.demands[1][left[1]]
         return gain
 
-    def add(self, total: TermSum, term_sum: TermSum, option: int, ways: int) -> None:
-        """total += term_sum * option * ways, without the terms that are impossible."""
-        steps, gain = self._steps(option & MARK), option & ~MARK
-        guards, get = self.guards, total.get  # looked up once: this is the planner's innermost loop
-        for term, n in term_sum.items():
-            step = steps[term & MARK]
-            if step is not None and not (term := term + step + gain) & guards:
-                total[term] = get(term, 0) + n * ways
-        self.charge(len(term_sum) + 10)
+    def joined(self, terms: Iterable[int], option: int) -> list[int | None]:
+        """Each term with the option, or None where that is impossible."""
+        steps, gain, guards = self._steps(option & MARK), option & ~MARK, self.guards
+        return [
+            None if (step := steps[term & MARK]) is None or (new := term + step + gain) & guards else new
+            for term in terms
+        ]
 
     def cards(self, term: int) -> int:
         return ((term - self.empty) >> self.cards_at) & self._field
@@ -109,7 +116,8 @@ class Terms:
         """The fragments that a term's bits from `fragments_at` up stand for."""
         found: list[Fragment] = []
         for kind in self.kinds:
-            found += [kind] * (fragments & self._field)
+            if fragments & self._field:
+                found += [kind] * (fragments & self._field)
             fragments >>= self.width
         return tuple(sorted(found))
 

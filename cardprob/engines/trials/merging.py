@@ -29,7 +29,6 @@ from cardprob.results.result import Result
 from cardprob.results.unbounded import law_of
 from cardprob.support.errors import OverBudget, Retry, TooLarge
 from cardprob.support.job import Job
-from cardprob.support.memory import fewer_collections
 
 from .following import Consults, Following
 from .growth import Lookout, culprits
@@ -53,7 +52,7 @@ class _Decides(Exception):
 
 
 def solve_trial(trial: Trial, job: Job) -> Result:
-    with watched(trial) as surroundings, decided_by(None), fewer_collections():
+    with watched(trial) as surroundings, decided_by(None):
         program = Program(trial, surroundings)
         while True:
             with suppress(Retry):

@@ -15,7 +15,7 @@ from .orders import NAME, Arrived, in_units
 from .states import GameSpace
 
 FEW_DRAWS = 200
-MOST_STATES = 60
+MOST_STATES, DRAWS_A_STATE = 60, 20
 
 
 def long_tallied_run(space: GameSpace, draws: int, job: Job) -> list[Arrived] | None:
@@ -23,7 +23,7 @@ def long_tallied_run(space: GameSpace, draws: int, job: Job) -> list[Arrived] | 
     if draws <= FEW_DRAWS or not space.game.tallies or not space.is_chain:
         return None
     try:
-        states = list(successors_of(space, job, min(MOST_STATES, draws // 20)))
+        states = list(successors_of(space, job, min(MOST_STATES, draws / DRAWS_A_STATE)))
     except TooLarge:
         return None
     if any(space.kind[state] != PLAYING for state in states):

@@ -17,7 +17,8 @@ from .space import Arc, Classes
 from .states import GameSpace
 from .steps import ToldApart
 
-FIRST_SEARCH = 4000  # moves. The walk must have made that many edges first, and later ten for each move.
+FIRST_EDGES, SMALL_LEVEL = 4000, 500  # of the walk and of its last level, before there is any search
+FIRST_SEARCH = 4000  # moves. Later, a search may make one for each ten edges.
 LAST_SEARCH = 300_000  # before a refusal
 WORTH_IT = 0.7  # of a level's situations, if no more are left once they are pooled
 
@@ -81,11 +82,11 @@ class _Search:
     def __init__(self, space: GameSpace, walk: Walk) -> None:
         self.space, self.steps = space, walk.steps
         self.pools: Pools | None = None
-        self._edges_wanted = FIRST_SEARCH
+        self._edges_wanted = FIRST_EDGES
 
     def guide(self, levels: list[Level]) -> Array:
         states, left = levels[-1].situations
-        edges = sum(len(level.source) for level in levels) if len(levels[-1].source) > 500 else 0
+        edges = sum(len(level.source) for level in levels) if len(levels[-1].source) >= SMALL_LEVEL else 0
         if edges >= self._edges_wanted and not self.space.pools:
             self._edges_wanted = 3 * edges
             if pools := self.found(max(edges // 10, FIRST_SEARCH)):
