@@ -8,6 +8,7 @@ from .cards.card import Card
 from .cards.deck import Deck
 from .cards.pile import Pile
 from .cards.poker import poker_category, poker_strength
+from .display.cells import Math
 from .display.table import Table
 from .patterns.pattern import Pattern, all_of, any_of, seq
 from .problems.count import Count
@@ -41,6 +42,7 @@ __all__ = [
     "Fold",
     "Game",
     "Matches",
+    "Math",
     "Mix",
     "Pattern",
     "Pile",

@@ -54,6 +54,10 @@ def stated(game: Any, given: dict[str, Any], caller: Callable[..., Any]) -> Any:
         return Trial(game, **given)
     if not isinstance(game, str | Problem):
         raise BadType(f"Expected a built-in's name, a function that plays once, or a problem, not {game!r}.")
+    if isinstance(game, Problem) and game.has_symbols and caller.__name__ not in ("problem", "closed_form"):
+        raise BadValue(
+            f"This problem has symbols, which only closed_form can take. Give {caller.__name__} numbers."
+        )
     own = defaults(module(game).problem) if isinstance(game, str) else {}
     for key in given:
         if key not in own:

@@ -1,6 +1,5 @@
 """The entry points that give exact answers."""
 
-from collections.abc import Mapping
 from concurrent.futures import Executor
 from contextlib import nullcontext
 from typing import Any
@@ -9,7 +8,6 @@ from cardprob.cards.chance import REAL, Playing
 from cardprob.checking.purity import memory_refused
 from cardprob.display.table import Table
 from cardprob.engines.registry import check_engine, run
-from cardprob.problems.deal import Deal
 from cardprob.problems.moves import Policy
 from cardprob.problems.problem import Problem
 from cardprob.problems.trial import takes
@@ -95,6 +93,7 @@ def table(
     *,
     style: str | None = None,
     digits: int | None = None,
+    places: int | None = None,
     **options: Any,
 ) -> Table:
     """One of a built-in's tables.
@@ -104,6 +103,7 @@ def table(
         name: The table's name. By default, the first. `cardprob list` shows them.
         style: "decimal", "fraction", "percent" or "one-in".
         digits: The number of significant digits.
+        places: Or else the number of digits after the point.
         **options: The built-in's parameters, and any option of `solve`.
 
     >>> print(table("tysiac", "outs", style="fraction").to_csv())
@@ -125,28 +125,33 @@ def table(
     def solver(problem: str | Problem = game, /, **parameters: Any) -> Result:
         return solve(problem, **settings, **parameters)
 
-    return tables[name](solver, catalogue.parameters(game, options)).styled(style, digits)
+    return tables[name](solver, catalogue.parameters(game, options)).styled(style, digits, places=places)
 
 
-def closed_form(problem: str | Deal, name: str | None = None) -> Mapping[Any, Any]:
-    """A sympy formula for the chance of each outcome.
+def closed_form(problem: str | Problem, name: str | None = None) -> Any:
+    """A sympy formula for the chance of each outcome, with `mean()` and `length(event)` as for a result.
 
     Args:
-        problem: A `Deal` whose deck has symbols for counts, or the name of a built-in that has formulas.
+        problem: A `Race`, `Count`, `Game`, `Deal` or `Mix` whose deck has symbols for its counts, or for its
+            weights under `replace=True`. Or the name of a built-in that has formulas.
         name: Which of a built-in's formulas. By default, the first.
 
-    >>> closed_form("tysiac")[True]
-    1 - binomial(-outs + unseen, kitty)/binomial(unseen, kitty)
+    >>> from sympy.abc import p
+    >>> from cardprob import Deck, Race, seq
+    >>> closed_form(Race(Deck({"H": p, "T": 1 - p}), {"a": seq("HHH"), "b": seq("HTH")}, replace=True))["a"]
+    p/(-p**2 + p + 1)
     """
+    from cardprob.engines.closed_forms import formulas_of
     from cardprob.results.formulas import Formulas
 
     if isinstance(problem, str) and (own := getattr(catalogue.module(problem), "FORMULAS", None)):
         name = name or next(iter(own))
         one_of(f"closed form of {problem}", name, own)
         return Formulas(own[name]())
-    if not isinstance(problem, Deal) or name is not None:
-        raise BadType("closed_form takes a Deal whose counts are symbols, or 'tysiac' and a formula's name.")
-    from cardprob.engines.hands.closed_form import formulas
-
-    with Job() as job:
-        return Formulas(formulas(problem, job), problem.outcomes)
+    if not isinstance(problem, Problem) or name is not None:
+        raise BadType(
+            "closed_form takes a Race, Count, Game, Deal or Mix whose deck has symbols, or 'tysiac' and a "
+            "formula's name. A trial cannot have symbols."
+        )
+    with Job() as job, Playing(REAL), memory_refused(problem):
+        return formulas_of(problem, job)

@@ -2,11 +2,15 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, ItemsView, Iterable, Iterator, Mapping, ValuesView
+from copy import copy
 from functools import cached_property, lru_cache
+from math import lcm
+from numbers import Rational
 from operator import attrgetter
 from typing import Any
 
 from cardprob.support.errors import BadType, BadValue, unknown
+from cardprob.support.exactness import exact, has_symbols, is_float
 from cardprob.support.files import FilePath
 from cardprob.support.inputs import function, hashable, one_of, whole
 from cardprob.support.limits import MOST_CARDS, MOST_LISTED, within_limit
@@ -19,6 +23,8 @@ from .spelling import Spelling
 Label = Any
 Order = tuple[Label, ...]
 Drawing = tuple[Label, Card | None]  # a card's label, and the playing card if one was named in its place
+
+Key = str | Callable[[Label], Label] | Mapping[Any, Label]  # what `by` takes
 
 SIMPLE_LABELS = {int, bool, str, Card, type(None)}  # for which equal values of one type are alike
 MOST_OFFSPRING = 64
@@ -60,7 +66,8 @@ class Deck:
     """Cards with any hashable labels, kept in the order given.
 
     Args:
-        counts: Each label, and the number of cards that bear it.
+        counts: Each label, and the number of cards that bear it. Under `replace=True` it may be a Fraction,
+            as a weight, and for `closed_form` a sympy expression.
 
     >>> deck = Deck({"land": 24, "spell": 36})
     >>> len(deck), deck.counts["land"]
@@ -80,7 +87,7 @@ class Deck:
         self.counts = Counts({label: _count(label, count) for label, count in counts.items()})
         self.labels, self.sizes = tuple(counts), tuple(self.counts.values())
         self._offspring: dict[Any, Deck] = {}
-        if not self.symbolic:
+        if self.is_whole:
             within_limit("The number of cards in the deck", sum(self.counts.values()), MOST_CARDS)
         # After `by`, each playing card's label and count, so that real cards can still be named.
         self.playing_cards: dict[Card, tuple[Label, int]] = {
@@ -112,18 +119,19 @@ class Deck:
         """The decklist in the file at `path`. Repeats merge, and a sideboard is left out."""
         return cls(read_decklist(path))
 
-    def by(self, key: str | Callable[[Label], Label]) -> "Deck":
+    def by(self, key: Key) -> "Deck":
         """The deck under new labels. Cards whose new labels are equal merge.
 
         Args:
-            key: "rank", "suit", "colour", or a function from each label to its new one.
+            key: "rank", "suit", "colour", or a function from each label to its new one. Or a dict, whose
+                keys may be labels, ranks, suits or colours, and must cover every label once.
         """
         if isinstance(key, str):
             return self._derived(self._by_property, (key,))
-        return self._derived(self._relabelled, tuple(map(relabelling(key), self.labels)))
+        return self._derived(self._relabelled, tuple(map(relabelling(key, self), self.labels)))
 
     def _by_property(self, keys: tuple[str, ...]) -> "Deck":
-        return self._relabelled(tuple(map(relabelling(keys[0]), self.labels)))
+        return self._relabelled(tuple(map(relabelling(keys[0], self), self.labels)))
 
     def _relabelled(self, labels: tuple[Label, ...]) -> "Deck":
         names = {old: hashable("A label", new) for old, new in zip(self.labels, labels, strict=True)}
@@ -154,7 +162,7 @@ class Deck:
         counts = {label: count - labels[label] for label, count in self.counts.items()}
         # A card that was taken by its label is gone too, if that label has no other.
         cards_left = {
-            card: (label, n - named[card] if self.symbolic else min(n - named[card], counts[label]))
+            card: (label, min(n - named[card], counts[label]) if self.is_whole else n - named[card])
             for card, (label, n) in self.playing_cards.items()
         }
         return self._remembering(counts, cards_left)
@@ -228,11 +236,28 @@ class Deck:
 
     @cached_property
     def symbolic(self) -> bool:
-        return not all(isinstance(count, int) for count in self.counts.values())
+        return any(map(has_symbols, self.sizes))
+
+    @cached_property
+    def is_whole(self) -> bool:
+        return all(isinstance(count, int) for count in self.sizes)
+
+    def in_whole_numbers(self) -> "Deck":
+        """With any Fractions scaled up, which changes nothing where the cards are put back."""
+        if self.is_whole or self.symbolic:
+            return self
+        scale = lcm(*(count.denominator for count in self.sizes))
+        return self._times((scale,))
+
+    def require_cards(self) -> None:
+        """Refuse counts that are no numbers of cards."""
+        if self.symbolic:
+            raise BadValue("This deck's counts are symbols, which only closed_form can take.")
+        if not self.is_whole:
+            raise BadValue("A count that is a Fraction is a weight, which needs a form with replace=True.")
 
     def __len__(self) -> int:
-        if self.symbolic:
-            raise BadValue("This deck's counts are symbols, which only closed_form of a Deal can take.")
+        self.require_cards()
         return sum(self.counts.values())
 
     def __iter__(self) -> Iterator[Label]:
@@ -253,6 +278,28 @@ class Deck:
         )
 
     __rmul__ = __mul__
+
+    def __add__(self, other: "Deck") -> "Deck":
+        """Both decks' cards, with this one's labels first."""
+        counts, cards = dict(self.counts), dict(self.playing_cards)
+        for label, count in as_deck(other).counts.items():
+            counts[label] = counts.get(label, 0) + count
+        for card, (label, n) in other.playing_cards.items():
+            own, held = cards.get(card, (label, 0))
+            if own != label:  # the card has two labels, so it can no longer stand for one
+                return Deck(counts)
+            cards[card] = label, held + n
+        return self._remembering(counts, cards)
+
+    def __radd__(self, other: Any) -> "Deck":
+        return self if isinstance(other, int) and other == 0 else as_deck(other) + self  # as `sum` begins
+
+    def __sub__(self, other: "Deck") -> "Deck":
+        if not isinstance(other, Deck):
+            raise BadType(
+                f"Only a Deck can be taken from a deck, not {other!r}. For cards, use deck.without."
+            )
+        return self.without(other)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Deck) and list(self.counts.items()) == list(other.counts.items())
@@ -278,11 +325,21 @@ def _standard(ranks: tuple[str, ...]) -> Deck:
 def _count(label: Label, count: Any) -> Any:
     if type(count) is int and 0 <= count <= MOST_CARDS:
         return count
-    return count if getattr(count, "free_symbols", None) else whole(f"The count of {label!r}", count)
+    if has_symbols(count):
+        return count
+    if isinstance(count, Rational) and count.denominator != 1 and int(count.numerator) > 0:
+        return exact("A weight", count)
+    if is_float(count) and 0 < count < MOST_CARDS and count % 1:
+        raise BadType(
+            f"The count of {label!r} must be a whole number, not {count!r}. For a weight, write a Fraction."
+        )
+    return whole(f"The count of {label!r}", count)
 
 
-def relabelling(key: str | Callable[[Label], Label]) -> Callable[[Label], Label]:
+def relabelling(key: Key, deck: Deck) -> Callable[[Label], Label]:
     """The function that `by=` names."""
+    if isinstance(key, Mapping):
+        return _by_dict(key, deck).__getitem__
     if not isinstance(key, str):
         return function("by", key)
     one_of("property of a card", key, ["rank", "suit", "colour"])
@@ -294,6 +351,22 @@ def relabelling(key: str | Callable[[Label], Label]) -> Callable[[Label], Label]
         return attrgetter(key)(card)
 
     return rename
+
+
+def _by_dict(key: Mapping[Any, Label], deck: Deck) -> dict[Label, Label]:
+    """A name that the deck lacks is passed over, so that one dict can serve for a short deck too."""
+    named: dict[Label, Any] = {}
+    for name in key:
+        for label in deck.spelling.named(name):
+            if key[named.setdefault(label, name)] != key[name]:
+                raise BadValue(
+                    f"by has both {named[label]!r} and {name!r} for {label!r}. Give a function instead."
+                )
+    missing = [label for label in deck.labels if label not in named]
+    if missing and not hasattr(key, "__missing__"):
+        raise BadValue(f"by has no entry for {missing[0]!r}. Add one, or give a defaultdict or a function.")
+    defaults = copy(key)  # which a look-up may add to
+    return {label: key[named[label]] if label in named else defaults[label] for label in deck.labels}
 
 
 def as_deck(deck: Any) -> Deck:

@@ -32,8 +32,8 @@ class Pile:
     def __init__(self, deck: Any) -> None:
         if not hasattr(deck, "shuffled"):
             raise BadType(f"A pile is made from a Deck, with deck.shuffled(), not from {deck!r}.")
-        if deck.symbolic:
-            raise BadValue("A deck whose counts are symbols cannot be shuffled.")
+        if not deck.is_whole:
+            raise BadValue("A deck whose counts are symbols or Fractions cannot be shuffled.")
         self.deck = deck
         self.labels: tuple[Any, ...] = deck.labels  # the deck's, then any others that are shuffled in
         self.stack = CURRENT.get().stack(deck.sizes)

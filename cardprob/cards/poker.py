@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from cardprob.maths.arrays import Array
 from cardprob.support.errors import BadType, BadValue
 
 from .card import RANKS, SUITS, Card
@@ -62,7 +61,7 @@ def _spelt(text: str) -> tuple[int, ...]:
     return tuple(Card(card).number for card in Deck.standard().order(text, replace=True))
 
 
-def _batch(hand: Array) -> Array:
+def _batch(hand: np.ndarray) -> np.ndarray:
     if hand.ndim != 2 or hand.dtype.kind not in "iu":
         raise BadType(
             "poker_strength takes arrays of whole numbers with a row for each deal, "
@@ -71,7 +70,7 @@ def _batch(hand: Array) -> Array:
     return hand.astype(np.int64, copy=False)
 
 
-def _strengths(mask: int, shared: list[int], batches: list[Array]) -> Array:
+def _strengths(mask: int, shared: list[int], batches: list[np.ndarray]) -> np.ndarray:
     if len(rows := {len(batch) for batch in batches}) > 1:
         raise BadValue(f"The arrays must have as many rows as one another, not {sorted(rows)}.")
     masks = np.full(len(batches[0]), mask, np.int64)

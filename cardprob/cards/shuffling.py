@@ -30,13 +30,16 @@ def shuffles(
     deck: Deck, random: "np.random.Generator", cards: int, replace: bool
 ) -> Iterator[Iterable[Label]]:
     """Orders of so many cards, without end. Those drawn with replacement are made only as they are read."""
-    check_size(deck)
-    labels = np.fromiter(deck, object, len(deck))
     if replace:
-        blocks = (labels[random.integers(len(labels), size=BLOCK)].tolist() for _ in repeat(None))
-        drawn = chain.from_iterable(blocks)
+        labels, bounds = np.fromiter(deck.labels, object), np.cumsum(deck.sizes)
+        picks = (
+            np.searchsorted(bounds, random.integers(len(deck), size=BLOCK), "right") for _ in repeat(None)
+        )
+        drawn = chain.from_iterable(labels[block].tolist() for block in picks)
         while True:
             yield islice(drawn, cards)
+    check_size(deck)
+    labels = np.fromiter(deck, object, len(deck))
     places = np.tile(np.arange(len(labels)), (BLOCK // (len(labels) + 1) + 1, 1))
     while True:
         yield from labels[random.permuted(places, axis=1)[:, :cards]].tolist()

@@ -66,6 +66,14 @@ class Spelling:
         parts = [part.strip(" '\"[]") for part in re.split(r"[,;\t|]", text.strip())]
         return [name for part in parts if part for name in self._split(part, self.find)]
 
+    def named(self, name: Any) -> Position:
+        """The labels that a label, a rank, a suit or a colour stands for, which may be none."""
+        return (
+            frozenset(self.label(name))
+            or self._position(str(name) if type(name) is int else name)
+            or frozenset()
+        )
+
     def _position(self, name: Any) -> Position | None:
         if found := self.label(name):
             return frozenset(found)

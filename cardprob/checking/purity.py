@@ -40,7 +40,7 @@ def memory_refused(problem: Problem) -> Iterator[None]:
                 "Write the game as a trial, in which they are counted exactly."
             )
         changed = surroundings.changed()
-        if changed or _has_unseen_state(surroundings):
+        if (changed or _has_unseen_state(surroundings)) and not part.has_symbols:  # which cannot be shuffled
             _test(part, surroundings)
         if changed:
             warn(

@@ -105,11 +105,15 @@ def _parameters(pairs: list[str]) -> dict[str, Any]:
             raise BadValue(f"Write a parameter as name=value, not {pair!r}.")
         if name in given:
             raise BadValue(f"The parameter {name} is given twice.")
-        try:
-            given[name] = ast.literal_eval(text.title() if text in ("true", "false", "none") else text)
-        except (ValueError, SyntaxError):
-            given[name] = text
+        given[name] = read_value(text)
     return given
+
+
+def read_value(text: str) -> Any:
+    try:
+        return ast.literal_eval(text.title() if text in ("true", "false", "none") else text)
+    except (ValueError, SyntaxError):
+        return text
 
 
 def _run(file: Path) -> dict[str, Any]:

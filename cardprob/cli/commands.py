@@ -21,6 +21,7 @@ from cardprob.support.files import read_text
 from cardprob.support.inputs import one_of
 
 from .arguments import BuiltIn, OwnGame, number, read_game, read_simulator
+from .grids import grid_table
 from .output import FORMATS, Output, Picture, difference
 
 FINE, DIFFERS, BAD_INPUT, INCONCLUSIVE, TOO_LARGE, INTERRUPTED = 0, 1, 2, 3, 4, 130
@@ -36,7 +37,12 @@ def _game_arguments(parser: ArgumentParser) -> None:
 def _output_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--format", metavar="F", help=f"{', '.join(FORMATS)} (by the file's ending, or text)")
     parser.add_argument("--style", default="decimal", metavar="S", help=f"{', '.join(STYLES)} (decimal)")
-    parser.add_argument("--digits", type=int, default=6, metavar="N", help="significant digits (6)")
+    parser.add_argument("--digits", type=int, metavar="N", help="significant digits (6)")
+    parser.add_argument("--places", type=int, metavar="N", help="or else digits after the point")
+    parser.add_argument("--columns", metavar="A,B", help="only these columns, in this order")
+    parser.add_argument("--caption", metavar="TEXT", help="in place of the title; in LaTeX, it makes a float")
+    parser.add_argument("--label", metavar="NAME", help="by which to refer to the table, such as tab:race")
+    parser.add_argument("--math", action="store_true", help="take $...$ in the caption for mathematics")
     parser.add_argument("--output", metavar="FILE", help="write to FILE")
     parser.add_argument("--workers", type=int, metavar="N", help="how many cores to use")
 
@@ -54,6 +60,16 @@ def _solve_arguments(parser: ArgumentParser) -> None:
     _game_arguments(parser)
     _output_arguments(parser)
     parser.add_argument("--table", metavar="NAME", help="one of a built-in's tables, from 'cardprob list'")
+    parser.add_argument(
+        "--grid",
+        action="append",
+        default=[],
+        metavar="NAME=1,2,3",
+        help="a row for each value; again, a column",
+    )
+    parser.add_argument(
+        "--cell", metavar="OUTCOME", help="whose chance fills a grid of two; by default the mean"
+    )
     parser.add_argument("--check", metavar="FILE", help="compare with FILE, and exit 1 if it differs")
     parser.add_argument("--plot", metavar="FILE", help="draw the outcomes, as .png, .pdf or .svg")
     parser.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
@@ -65,14 +81,20 @@ def solve_command(options: Namespace) -> int:
     if options.check and options.output:
         raise BadValue("Give --output or --check, not both.")
     output = Output(options, options.check or options.output)
-    game = read_game(options.game, options.parameters)
     settings = {"cache": not options.no_cache, "max_memory": options.max_memory, "workers": options.workers}
     expected = read_text(options.check) if options.check else None
     picture = Picture(options.plot) if options.plot else None
-    answer = functools.cache(lambda: solve(game.problem, **settings, **game.parameters))
-    text = output.render(_table(game, options.table, settings, answer) if options.table else answer())
+    if options.grid or options.cell:
+        grid = grid_table(options, settings)
+        text = output.render(grid)
+        draw: Callable[[], Any] = grid.plot
+    else:
+        game = read_game(options.game, options.parameters)
+        answer = functools.cache(lambda: solve(game.problem, **settings, **game.parameters))
+        text = output.render(_table(game, options.table, settings, answer) if options.table else answer())
+        draw = functools.partial(_plot, answer, options.table)
     if picture:
-        picture.draw(answer(), show="length" if options.table == "length" else "outcomes")
+        picture.draw(draw)
     if expected is None:
         output.write(text)
     elif lines := difference(expected, text, options.check):
@@ -81,14 +103,22 @@ def solve_command(options: Namespace) -> int:
     return FINE
 
 
+def _plot(answer: Callable[[], Result], table: str | None) -> Any:
+    return answer().plot(show="length" if table == "length" else None)
+
+
+TABLES: dict[str, Callable[[Result], Table]] = {  # that any game may have
+    "length": lambda result: result.length().table(),
+    "payouts": lambda result: result.payouts(),
+    "policy": lambda result: result.policy.table(),
+}
+
+
 def _table(
     game: BuiltIn | OwnGame, name: str, settings: dict[str, Any], answer: Callable[[], Result]
 ) -> Table:
-    """One of the game's own tables, or else the lengths of a race or game, or a trial's best play."""
-    one_of("table", name, dict.fromkeys([*game.tables, "length", "policy"]))
-    if name == "policy":
-        return answer().policy.table()
-    return game.table(name, **settings) if name in game.tables else answer().length().table()
+    one_of("table", name, dict.fromkeys([*game.tables, *TABLES]))
+    return game.table(name, **settings) if name in game.tables else TABLES[name](answer())
 
 
 def _simulate_arguments(parser: ArgumentParser) -> None:

@@ -1,13 +1,16 @@
 """What the command line writes. The same inputs give the same bytes."""
 
+import csv
 import difflib
 import io
 import json
 from argparse import Namespace
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-from cardprob.display.cells import STYLES
+from cardprob.display.cells import STYLES, Math
 from cardprob.display.numbers import printed
 from cardprob.display.table import Table
 from cardprob.results.result import Result
@@ -34,25 +37,51 @@ class Output:
 
     def __init__(self, options: Namespace, file: str | None) -> None:
         self.format, self.file = options.format or _format_of(file or ""), options.output
-        self.style, self.digits = options.style, whole("--digits", options.digits, 1, MOST_DIGITS)
+        self.style, self.label, self.columns = options.style, options.label, options.columns
+        self.digits = None if options.digits is None else whole("--digits", options.digits, 1, MOST_DIGITS)
+        self.places = None if options.places is None else whole("--places", options.places, 0, MOST_DIGITS)
+        self.caption = (
+            _with_mathematics(options.caption) if options.math and options.caption else options.caption
+        )
         one_of("format", self.format, FORMATS)
         one_of("style", self.style, STYLES)
+        if self.digits is not None and self.places is not None:
+            raise BadValue("Give --digits or --places, not both.")
         if self.file:
             check_folder(self.file)
 
+    def _styled(self, table: Table) -> Table:
+        return table.styled(self.style, self.digits, places=self.places)
+
     def render(self, answer: Result | Sample | Table) -> str:
-        if self.format == "json":
+        is_whole = self.columns is None and self.caption is None
+        if self.format == "json" and is_whole:
             return _json(answer)
-        table = (answer if isinstance(answer, Table) else answer.table()).styled(self.style, self.digits)
-        if self.format == "text" and isinstance(answer, Result) and self.style != "fraction":
+        table = self._styled(answer if isinstance(answer, Table) else answer.table())
+        table = table if self.columns is None else table.select(*_headings(self.columns, table))
+        if self.format == "json":
+            return _json(table)
+        if self.format == "text" and isinstance(answer, Result) and self.style != "fraction" and is_whole:
             return answer.as_text(table)
-        return getattr(table, f"to_{self.format}")()
+        return getattr(table, f"to_{self.format}")(caption=self.caption, label=self.label)
 
     def write(self, text: str) -> None:
         if self.file:
             write_file(self.file, text + "\n")
         else:
             print(text)
+
+
+def _with_mathematics(caption: str) -> list[Any]:
+    pieces = caption.split("$")
+    if len(pieces) % 2 == 0:
+        raise BadValue("With --math, the caption's dollar signs must come in pairs.")
+    return [Math(piece) if number % 2 else piece for number, piece in enumerate(pieces)]
+
+
+def _headings(text: str, table: Table) -> list[Any]:
+    by_text = {printed(heading): heading for heading in table.columns}
+    return [by_text.get(name.strip(), name.strip()) for name in next(csv.reader([text]))]
 
 
 def _format_of(file: str) -> str:
@@ -89,9 +118,9 @@ class Picture:
         check_folder(file)
         self.matplotlib = optional("matplotlib", "plot")
 
-    def draw(self, result: Result, show: str) -> None:
+    def draw(self, plot: Callable[[], Any]) -> None:
         self.matplotlib.use("agg")
-        image, figure = io.BytesIO(), result.plot(show=show).figure
+        image, figure = io.BytesIO(), plot().figure
         with self.matplotlib.rc_context({"svg.hashsalt": "cardprob"}):
             figure.savefig(image, format=self.format, dpi=150, metadata=UNDATED[self.format])
         optional("matplotlib.pyplot", "plot").close(figure)

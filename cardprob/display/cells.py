@@ -1,75 +1,148 @@
 """The cells of a table, as the text that every format starts from."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from cardprob.maths.rationals import in_full
+from cardprob.support.errors import BadType
 from cardprob.support.exactness import is_float
 
-from .numbers import decimal, grouped, printed
+from .numbers import exponent_of, fixed, printed, scientific
 
 STYLES = ("decimal", "fraction", "percent", "one-in")
-KINDS = ("probability", "number", "text", "rough", *STYLES)
+KINDS = ("probability", "number", "text", "rough", "plain", *STYLES)
+SMALLEST_PLAIN, LARGEST_PLAIN = -9, 14  # exponents, past which a whole column is set in powers of ten
+LONG_FRACTION = 30  # characters, past which it is set over a bar
+
+
+@dataclass(frozen=True)
+class Math:
+    r"""A cell, a heading or a piece of a caption that is LaTeX mathematics. All other text is escaped.
+
+    Args:
+        latex: What would stand between dollar signs.
+
+    >>> from cardprob import Table
+    >>> print(Table([Math("n"), Math(r"p_{\max}")], [(1, "50%")]).to_markdown())
+    | $n$ | $p_{\max}$ |
+    | --- | ---------- |
+    | 1   | 50%        |
+    """
+
+    latex: str
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.latex, str) or self.latex.startswith("$") or not self.latex.strip():
+            raise BadType(
+                f"Math takes LaTeX with no dollar signs round it, such as 'p^2', not {self.latex!r}."
+            )
+
+    def __str__(self) -> str:
+        return self.latex
 
 
 class Cell(NamedTuple):
     text: str
     numeric: bool = False  # written by this module, so it holds no user's text
+    latex: str | None = None  # if it is mathematics
+
+    @property
+    def long_fraction(self) -> tuple[str, str] | None:
+        top, slash, bottom = self.text.partition("/")
+        return (top, bottom) if self.numeric and slash and len(self.text) > LONG_FRACTION else None
 
 
 UNDEFINED = Cell("-", True)
 
 
-def kind_of(values: list[Any]) -> str:
-    """Fractions from 0 to 1 are taken for probabilities. A note such as "n/a" is passed over."""
-    present = [value for value in values if value is not None]
-    numbers = [value for value in present if is_exact(value)]
-    fractions = [number for number in numbers if isinstance(number, Fraction)]
-    if not fractions and (not numbers or len(numbers) < len(present)):
-        return "text"
-    in_range = len(fractions) == len(numbers) and all(0 <= fraction <= 1 for fraction in fractions)
-    return "probability" if in_range else "number"
+class NumberFormat(NamedTuple):
+    style: str = "decimal"
+    digits: int = 6
+    places: int | None = None  # after the point, which overrule the digits
 
 
 def is_exact(value: Any) -> bool:
     return isinstance(value, int | Fraction) and not isinstance(value, bool)
 
 
-def cell(value: Any, kind: str, style: str, digits: int) -> Cell:
-    """A probability follows the table's style. A number follows it only as far as "fraction"."""
+def is_number(value: Any) -> bool:
+    return is_exact(value) or is_float(value)
+
+
+def kind_of(values: list[Any]) -> str:
+    """Fractions from 0 to 1 are taken for probabilities. A note such as "n/a" is passed over."""
+    present = [value for value in values if value is not None]
+    numbers = [value for value in present if is_number(value)]
+    fractions = [number for number in numbers if isinstance(number, Fraction)]
+    if not fractions and (not numbers or len(numbers) < len(present)):
+        return "text"
+    in_range = fractions and all(0 <= number <= 1 and not is_float(number) for number in numbers)
+    return "probability" if in_range else "number"
+
+
+def as_written(value: Any) -> Cell:
+    """A heading, or a value that is not rounded."""
     if isinstance(value, Cell):
         return value
-    if kind == "text" or not is_exact(value):
-        return Cell(printed(value), numeric=is_exact(value) or is_float(value))
-    if kind == "number":
-        return Cell(_number(value, style, digits), numeric=True)
-    return Cell(_styled(value, style if kind == "probability" else kind, digits), numeric=True)
+    if isinstance(value, Math):
+        return Cell(value.latex, latex=value.latex)
+    if hasattr(value, "free_symbols"):
+        import sympy
+
+        return Cell(str(value), latex=sympy.latex(value))
+    return Cell(printed(value), numeric=is_number(value))
 
 
-def _number(value: int | Fraction, style: str, digits: int) -> str:
-    top, bottom = value.numerator, value.denominator
-    if bottom == 1 and abs(top) < 10**15:
-        return f"{top:,}"
-    if bottom == 1 or style == "fraction":
-        return in_full(value)
-    return grouped(top, bottom, digits)
+def column_of(values: list[Any], kind: str, shown: NumberFormat) -> list[Cell]:
+    """One column, whose numbers are all written in one way.
+
+    A probability follows the table's style. A number follows it only as far as "fraction".
+    """
+    if kind in ("text", "plain"):
+        return list(map(as_written, values))
+    style = {"probability": shown.style, "number": "fraction" if shown.style == "fraction" else kind}.get(
+        kind, kind
+    )
+    write = _writer([value for value in values if is_number(value)], style, shown)
+    return [write(value) if is_number(value) else as_written(value) for value in values]
 
 
-def _styled(value: int | Fraction, style: str, digits: int) -> str:
-    top, bottom = value.numerator, value.denominator
-    match style:
-        case "percent":
-            return _whole_or_decimal(100 * top, bottom, digits) + "%"
-        case "one-in" if top == 1 and bottom < 10**15:
-            return f"1 in {bottom:,}"
-        case "one-in" if top > 0:
-            return f"1 in {grouped(bottom, top, digits)}"
-        case "rough":  # an error or a tail, of which two digits are all that matter
-            return _whole_or_decimal(top, bottom, 2)
-        case "fraction":
-            return in_full(value)
-    return _whole_or_decimal(top, bottom, digits)
+def _writer(values: list[Any], style: str, shown: NumberFormat) -> Callable[[Any], Cell]:
+    def scaled(value: Any) -> Fraction:
+        number = Fraction(value if is_exact(value) else str(value))
+        return 100 * number if style == "percent" else 1 / number if style == "one-in" and number else number
+
+    numbers = list(map(scaled, values))
+    if style == "rough":  # an error or a tail, of which two digits are all that matter
+        shown = NumberFormat(digits=2)
+    is_whole = all(number.denominator == 1 for number in numbers) and (
+        style == "number" or shown.places is None
+    )
+    figures = _whole if is_whole else _figures(numbers, shown, commas=style in ("number", "one-in"))
+
+    def write(value: Any) -> Cell:
+        if style == "fraction" and is_exact(value):
+            return Cell(_whole(value) if is_whole else in_full(value), True)
+        if style == "one-in" and value <= 0:
+            return Cell("0" if value == 0 else figures(Fraction(value)), True)
+        return Cell(
+            {"percent": "{}%", "one-in": "1 in {}"}.get(style, "{}").format(figures(scaled(value))), True
+        )
+
+    return write
 
 
-def _whole_or_decimal(top: int, bottom: int, digits: int) -> str:
-    return in_full(top) if bottom == 1 else decimal(top, bottom, digits)
+def _whole(number: Any) -> str:
+    return f"{int(number):,}" if abs(number) < 10**15 else in_full(int(number))
+
+
+def _figures(numbers: list[Fraction], shown: NumberFormat, commas: bool) -> Callable[[Fraction], str]:
+    digits, places = shown.digits, shown.places
+    if places is not None:
+        return lambda number: fixed(number, places, commas)
+    exponents = [exponent_of(number, digits) for number in numbers if number]
+    if min(exponents, default=0) < SMALLEST_PLAIN or max(exponents, default=0) > LARGEST_PLAIN:
+        return lambda number: scientific(number, digits)
+    return lambda number: fixed(number, max(0, digits - 1 - exponent_of(number, digits)), commas)

@@ -1,20 +1,22 @@
 """Tables as LaTeX that needs only booktabs, amsmath and longtable, and that fits the page.
 
 Nothing is scaled. A wide table gets smaller type, then its long cells go on to further lines, and at last
-its columns are shared among several tables.
+its columns are shared among several tables. A fraction is broken only if it is too long for a line by itself.
 """
 
 import re
-import unicodedata
 from itertools import zip_longest
 from typing import NamedTuple
 
 from .cells import Cell
-from .text import Grid, one_line
+from .grid import Grid
+from .latex_text import escaped, letter_points, math_points, points
+from .text import in_pieces, one_line
 
 PAGE = 340  # points: just under the article class's line, which is as narrow as any in one column
 NARROWEST = 110  # points, below which a cell is not broken
 LONGEST_UNBROKEN = 38  # lines, past which the table may break across pages
+TALLEST_FRACTION = 24  # lines, past which it could not be kept on one page
 
 
 class Size(NamedTuple):
@@ -33,79 +35,16 @@ SIZES = [
     Size(r"\scriptsize", 0.8, 3),
 ]
 
-# fmt: off
-_TEXT_COMMANDS = {
-    "\\": "textbackslash", "<": "textless", ">": "textgreater", "|": "textbar", "…": "dots", "£": "pounds",
-    "ł": "l", "Ł": "L", "ø": "o", "Ø": "O", "ß": "ss", "æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE", "ı": "i",
-    "–": "textendash", "—": "textemdash", "‘": "textquoteleft", "’": "textquoteright",
-    "“": "textquotedblleft", "”": "textquotedblright",
-}
-_MATH_COMMANDS = {
-    "♣": "clubsuit", "♦": "diamondsuit", "♥": "heartsuit", "♠": "spadesuit", "♢": "diamondsuit",
-    "♡": "heartsuit", "×": "times", "≤": "le", "≥": "ge", "±": "pm", "→": "to", "α": "alpha", "β": "beta",
-    "γ": "gamma", "δ": "delta", "λ": "lambda", "μ": "mu", "π": "pi", "σ": "sigma",
-}
-_ACCENTS = {  # the command for each combining mark
-    "\u0300": "`", "\u0301": "'", "\u0302": "^", "\u0303": "~", "\u0304": "=", "\u0306": "u", "\u0307": ".",
-    "\u0308": '"', "\u030a": "r", "\u030b": "H", "\u030c": "v", "\u0327": "c",
-}
-# fmt: on
-_SPECIAL = {
-    **{sign: "\\" + sign for sign in "#$%&{}_"},
-    **{sign: "{" + sign + "}" for sign in "[*"},  # or the row before would take it for an option
-    **{sign: rf"\texttt{{\char{ord(sign)}}}" for sign in '~^"`'},
-    **{sign: rf"\{name}{{}}" for sign, name in _TEXT_COMMANDS.items()},
-    **{sign: rf"$\{name}$" for sign, name in _MATH_COMMANDS.items()},
-    "\N{NO-BREAK SPACE}": "~",
-    "\N{VARIATION SELECTOR-16}": "",  # follows a suit that was typed as an emoji
-}
-
-
-def escaped(text: str) -> str:
-    """Text that pdflatex prints as it stands. A character that it has no glyph for becomes [U+XXXX]."""
-    letters = "".join(map(_letter, unicodedata.normalize("NFC", one_line(text))))
-    return re.sub(r"(-(?=-)|'(?='))", r"\1{}", letters)  # no ligatures
-
-
-def _letter(letter: str) -> str:
-    if letter in _SPECIAL or letter.isascii():
-        return _SPECIAL.get(letter, letter)
-    base, *marks = list(unicodedata.normalize("NFD", letter))
-    if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
-        return rf"\{_ACCENTS[marks[0]]}{{{base}}}"
-    if base.isascii() and marks == ["\N{COMBINING OGONEK}"]:  # LaTeX's default fonts have none
-        return rf"{{\fontencoding{{T1}}\selectfont\k{{{base}}}}}"
-    return f"{{[}}U+{ord(letter):04X}]"
-
-
-def _points(text: str) -> float:
-    """A generous width in 10-point Computer Modern."""
-    return sum(_letter_points(letter) for letter in text)
-
-
-def _letter_points(letter: str) -> float:
-    if letter in "0123456789":
-        return 5
-    if letter in "/acegkorsvxyzJ$*":
-        return 5.3
-    if letter in " .,:;'!()-|[]fijltI":
-        return 3.9
-    if letter in "MW—…Œœ":
-        return 10.5
-    if "U+" in _letter(letter):
-        return 52
-    return 5.6 if letter in "bdhnpqu" else 8.4
-
 
 def _width(cell: Cell) -> float:
+    if cell.latex is not None:
+        return math_points(cell.latex)
     if not cell.numeric:
-        return _points(cell.text)
-    points = max(map(_points, cell.text.split("/")))  # a fraction is stacked
-    if "/" in cell.text:
-        points += 3
-    if "e" in cell.text:  # set as a power of ten
-        points += 16
-    return points
+        return points(cell.text)
+    widest = max(map(points, cell.text.split("/")))  # a fraction is stacked
+    return (
+        widest + (3 if "/" in cell.text else 0) + (16 if "e" in cell.text else 0)
+    )  # e is set as a power of ten
 
 
 def _number(text: str) -> str:
@@ -115,25 +54,38 @@ def _number(text: str) -> str:
     return "--" if text == "-" else re.sub(r"e\+?(-?)0*(\d+)", r"${}\\times10^{\1\2}$", text)
 
 
+def _set(cell: Cell) -> str:
+    if cell.latex is not None:
+        is_tall = re.search(r"\\(frac|binom|sum|prod)", cell.latex)
+        return "$" + (r"\displaystyle " if is_tall else "") + one_line(cell.latex) + "$"
+    return _number(cell.text) if cell.numeric else escaped(cell.text)
+
+
 def _lines(cell: Cell, room: float) -> list[str]:
     """The cell as LaTeX, in lines of at most `room` points."""
-    if _width(cell) <= room:
-        return [_number(cell.text) if cell.numeric else escaped(cell.text)]
-    if cell.numeric:
-        digits = int(room / 5) - 5
-        chunks = re.findall(rf"/?[^/e]{{1,{digits}}}(?:e-?\d+)?%?", cell.text)
-        return [_number(chunk) for chunk in chunks]
-    return [escaped(line) for line in _wrapped(cell.text, room)]
+    if _width(cell) <= room or cell.latex is not None:
+        return [_set(cell)]
+    if not cell.numeric:
+        return [escaped(line) for line in _wrapped(cell.text, room)]
+    digits = int(room / 5) - 5
+    if cell.long_fraction and len(cell.text) <= (TALLEST_FRACTION - 2) * digits:
+        parts = (r"\\".join(in_pieces(part, digits)) for part in cell.long_fraction)
+        return [
+            r"$\dfrac"
+            + "".join(rf"{{\begin{{array}}{{@{{}}l@{{}}}}{part}\end{{array}}}}" for part in parts)
+            + "$"
+        ]
+    return [_number(chunk) for chunk in re.findall(rf"/?[^/e]{{1,{digits}}}(?:e-?\d+)?%?", cell.text)]
 
 
 def _wrapped(text: str, room: float) -> list[str]:
     """Break between words, and within a word only if it is too long for a line."""
-    most_letters = max(1, int(room / max(map(_letter_points, text))))
+    most_letters = max(1, int(room / max(map(letter_points, text))))
     lines = [""]
     for word in one_line(text).split():
-        pieces = [word] if _points(word) <= room else re.findall(f".{{1,{most_letters}}}", word)
+        pieces = [word] if points(word) <= room else re.findall(f".{{1,{most_letters}}}", word)
         for piece in pieces:
-            if lines[-1] and _points(f"{lines[-1]} {piece}") > room:
+            if lines[-1] and points(f"{lines[-1]} {piece}") > room:
                 lines.append("")
             lines[-1] = f"{lines[-1]} {piece}".lstrip()
     return lines
@@ -148,8 +100,10 @@ class _Column:
         self.align = "r" if right else "l"
         self.whole = max(map(_width, cells))
         # A heading may break between its words, so that the values set the width.
-        self.wanted = max([*map(_points, head.text.split()), min(_width(head), 50), *map(_width, values)])
-        self.least = min(self.wanted, NARROWEST)
+        words = [_width(head)] if head.latex else map(points, head.text.split())
+        self.wanted = max([*words, min(_width(head), 50), *map(_width, values)])
+        unbroken = [_width(cell) for cell in cells if cell.latex or cell.long_fraction]
+        self.least = max([min(self.wanted, NARROWEST), *unbroken])
 
 
 def latex(grid: Grid) -> str:
@@ -157,10 +111,21 @@ def latex(grid: Grid) -> str:
     wanted = [column.wanted for column in columns]
     # The smallest type is worth it only if it saves breaking cells.
     size = next((size for size in SIZES if size.fits(wanted)), SIZES[-2])
-    title = [f"% {escaped(grid.title)}"] if grid.title else []
+    parts = [_Part(group, size, grid) for group in _shared_out(columns, size)]
     opening = rf"\begingroup{size.command}\setlength{{\tabcolsep}}{{{size.padding}pt}}"
-    tables = "\n\\par\\medskip\n".join(_table(group, size) for group in _shared_out(columns, size))
-    return "\n".join([*title, opening, tables, r"\endgroup"])
+    title = "".join(f"${piece.latex}$" if piece.latex else escaped(piece.text) for piece in grid.title)
+    if not grid.has_caption:
+        tables = "\n\\par\\medskip\n".join(part.set(part.height > LONGEST_UNBROKEN) for part in parts)
+        return "\n".join([*([f"% {one_line(title)}"] if title else []), opening, tables, r"\endgroup"])
+    caption = rf"\caption{{{title}}}" + (rf"\label{{{grid.label}}}" if grid.label else "")
+    if sum(part.height for part in parts) > LONGEST_UNBROKEN:  # too long for a float
+        first, *others = parts
+        return "\n".join(
+            [opening, first.set(True, caption), *(part.set(True) for part in others), r"\endgroup"]
+        )
+    tables = "\n\\par\\medskip\n".join(part.set(False) for part in parts)
+    lines = [r"\begin{table}[htbp]", r"\centering", caption, r"\smallskip", opening, tables, r"\endgroup"]
+    return "\n".join([*lines, r"\end{table}"])
 
 
 def _shared_out(columns: list[_Column], size: Size) -> list[list[_Column]]:
@@ -184,24 +149,38 @@ def _rooms(columns: list[_Column], size: Size) -> list[float]:
     return next(filter(size.fits, cut))
 
 
-def _table(columns: list[_Column], size: Size) -> str:
-    rooms = _rooms(columns, size)
-    header, *rows = (_row(row, rooms) for row in zip(*(column.cells for column in columns), strict=True))
-    layout = "".join(column.align for column in columns)
-    head, body = [r"\toprule", *header, r"\midrule"], _body(rows)
-    height = sum(2 if "dfrac" in line else 1 for line in head + body)
-    if height <= LONGEST_UNBROKEN:
-        opening = rf"\noindent\begin{{tabular}}{{{layout}}}"
-        return "\n".join([opening, *head, *body, r"\bottomrule", r"\end{tabular}"])
-    # A killed row sets the widths, which longtable would otherwise learn only on a second run.
-    sizing = " & ".join(rf"\hspace*{{{room * size.scale:.1f}pt}}" for room in rooms) + r" \kill"
-    ends = [r"\endhead", r"\bottomrule", r"\endfoot"]
-    return "\n".join([rf"\begin{{longtable}}{{{layout}}}", sizing, *head, *ends, *body, r"\end{longtable}"])
+class _Part:
+    """Some of the columns, as one table."""
+
+    def __init__(self, columns: list[_Column], size: Size, grid: Grid) -> None:
+        self.rooms, self.scale = _rooms(columns, size), size.scale
+        header, *rows = (
+            _row(row, self.rooms) for row in zip(*(column.cells for column in columns), strict=True)
+        )
+        self.layout = "".join(column.align for column in columns)
+        self.head, self.body = [r"\toprule", *header, r"\midrule"], _body(rows[: grid.first_below])
+        if grid.below:
+            self.body += [r"\midrule", *_body(rows[grid.first_below :])]
+        self.height = sum(line.count(r"\\") + _is_tall(line) or 1 for line in self.head + self.body)
+
+    def set(self, is_long: bool, caption: str = "") -> str:
+        if not is_long:
+            opening = rf"\noindent\begin{{tabular}}{{{self.layout}}}"
+            return "\n".join([opening, *self.head, *self.body, r"\bottomrule", r"\end{tabular}"])
+        # A killed row sets the widths, which longtable would otherwise learn only on a second run.
+        sizing = " & ".join(rf"\hspace*{{{room * self.scale:.1f}pt}}" for room in self.rooms) + r" \kill"
+        first = [caption + r" \\", *self.head, r"\endfirsthead"] if caption else []
+        heads = [rf"\begin{{longtable}}{{{self.layout}}}", sizing, *first, *self.head]
+        return "\n".join([*heads, r"\endhead", r"\bottomrule", r"\endfoot", *self.body, r"\end{longtable}"])
+
+
+def _is_tall(line: str) -> bool:
+    return r"\dfrac" in line or r"\displaystyle" in line
 
 
 def _body(rows: list[list[str]]) -> list[str]:
     """The rows' lines, with space between the rows if any is taller than a line."""
-    tall = any(len(row) > 1 or "dfrac" in row[0] for row in rows)
+    tall = any(len(row) > 1 or _is_tall(row[0]) for row in rows)
     lines: list[str] = []
     for row in rows:
         if tall and lines:

@@ -7,10 +7,13 @@ import re
 from collections import Counter
 
 from .cells import UNDEFINED, Cell
-from .text import Grid, aligned, one_line, width
+from .grid import Grid
+from .text import aligned, one_line, width
 
 _MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]|~^$#{}<>&]")
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
+_MATH_SIGNS = {"|": r"\vert ", r"\|": r"\Vert ", "<": r"\lt ", ">": r"\gt "}
+TOO_LONG_TO_SET = 300  # characters of a fraction, past which mathematics would run off the page
 # Paul Tol's light scheme, which colour-blind readers can tell apart and on which black is legible.
 _PALETTE = ["#77AADD", "#EE8866", "#EEDD88", "#44BB99", "#FFAABB", "#99DDFF", "#BBCC33", "#AAAA00", "#DDDDDD"]
 
@@ -19,15 +22,27 @@ def _markdown_text(text: str) -> str:
     return _MARKDOWN_SIGNS.sub(lambda sign: _ENTITIES.get(sign[0], "\\" + sign[0]), one_line(text))
 
 
+def _markdown_cell(cell: Cell) -> str:
+    if fraction := cell.long_fraction:
+        return r"$\dfrac{{{}}}{{{}}}$".format(*fraction) if len(cell.text) <= TOO_LONG_TO_SET else cell.text
+    if cell.latex is None:
+        return _markdown_text(cell.text)
+    # A bar would end the cell, and an angle bracket could open a tag.
+    latex = re.sub(r"\\?\||[<>]", lambda sign: _MATH_SIGNS[sign[0]], one_line(cell.latex))
+    return f"${latex.strip()}$"
+
+
 def markdown(grid: Grid) -> str:
-    rows = [[_markdown_text(cell.text) for cell in row] for row in [grid.header, *grid.rows]]
+    rows = [list(map(_markdown_cell, row)) for row in [grid.header, *grid.rows]]
+    for row in rows[grid.first_below + 1 :]:
+        row[:] = [text and f"**{text}**" for text in row]
     widths = [min(max(3, *map(width, column)), 40) for column in zip(*rows, strict=True)]
     rules = ["-" * (n - 1) + (":" if right else "-") for n, right in zip(widths, grid.right, strict=True)]
     rows.insert(1, rules)
     lines = ["| " + " | ".join(aligned(row, widths, grid.right)) + " |" for row in rows]
-    if title := grid.title.strip():
-        lines = [f"**{_markdown_text(title)}**", "", *lines]
-    return "\n".join(lines)
+    if title := "".join(map(_markdown_cell, grid.title)).strip():
+        lines = [f"**{title}**", "", *lines]
+    return "\n".join([f'<a id="{grid.label}"></a>', "", *lines] if grid.label else lines)
 
 
 def _csv_text(cell: Cell) -> str:
@@ -49,13 +64,26 @@ def _html_text(text: str) -> str:
     return html.escape(text).replace("$", "<span>$</span>")
 
 
+def _html_contents(cell: Cell) -> str:
+    if cell.latex is not None:
+        return rf'<span class="tex2jax_process mathjax_process">\({html.escape(cell.latex)}\)</span>'
+    if not cell.long_fraction:
+        return _html_text(cell.text)
+    top, bottom = cell.long_fraction  # the unseen stroke is for whoever copies it
+    return (
+        '<span style="display:inline-block;text-align:center;vertical-align:middle">'
+        f'<span style="display:block;border-bottom:1px solid">{top}<span style="font-size:0">/</span></span>'
+        f"{bottom}</span>"
+    )
+
+
 def _html_cell(tag: str, cell: Cell, right: bool, colour: str | None) -> str:
     style = "text-align:right" if right else "text-align:left"
     if len(cell.text) > 30 and " " not in cell.text:
         style += ";word-break:break-all"
     if colour:
         style = f"text-align:center;color:black;background:{colour}"
-    return f'<{tag} style="{style}">{_html_text(cell.text)}</{tag}>'
+    return f'<{tag} style="{style}">{_html_contents(cell)}</{tag}>'
 
 
 def _html_row(tag: str, row: list[Cell], grid: Grid, colours: dict[Cell, str]) -> str:
@@ -77,9 +105,15 @@ def _colours(grid: Grid) -> dict[Cell, str]:
 
 
 def hypertext(grid: Grid) -> str:
-    lines, colours = ['<table class="tex2jax_ignore mathjax_ignore">'], _colours(grid)
+    label, colours = f' id="{grid.label}"' if grid.label else "", _colours(grid)
+    lines = [f'<table{label} class="tex2jax_ignore mathjax_ignore">']
     if grid.title:
-        lines.append(f'<caption style="caption-side:top">{_html_text(grid.title)}</caption>')
-    lines += [f"<thead>{_html_row('th', grid.header, grid, {})}</thead>", "<tbody>"]
-    lines += [_html_row("td", row, grid, colours) for row in grid.rows]
-    return "\n".join([*lines, "</tbody>", "</table>"])
+        lines.append(
+            f'<caption style="caption-side:top">{"".join(map(_html_contents, grid.title))}</caption>'
+        )
+    rows = [_html_row("td", row, grid, colours) for row in grid.rows]
+    lines += [f"<thead>{_html_row('th', grid.header, grid, {})}</thead>"]
+    lines += ["<tbody>", *rows[: grid.first_below], "</tbody>"]
+    if grid.below:
+        lines += ['<tfoot style="border-top:1px solid">', *rows[grid.first_below :], "</tfoot>"]
+    return "\n".join([*lines, "</table>"])

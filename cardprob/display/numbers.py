@@ -38,6 +38,32 @@ def _significant(numerator: int, denominator: int, digits: int) -> tuple[int, in
         exponent += 1
 
 
+def exponent_of(number: Fraction, digits: int) -> int:
+    """The power of ten of its first digit, once it is rounded to so many. For 0 that is 0."""
+    return _significant(abs(number.numerator), number.denominator, digits)[1] if number else 0
+
+
+def scientific(number: Fraction, digits: int) -> str:
+    """With a power of ten, whatever its size."""
+    if not number:
+        return f"{fixed(number, digits - 1)}e0"
+    rounded, exponent = _significant(abs(number.numerator), number.denominator, digits)
+    return f"{'-' if number < 0 else ''}{_with_point(in_full(rounded), 1)}e{exponent}"
+
+
+def fixed(number: Fraction, places: int, commas: bool = False) -> str:
+    """To so many places after the point, with halves rounded away from zero.
+
+    >>> fixed(Fraction(-1, 8), 2), fixed(Fraction(-1, 800), 2), fixed(Fraction(24999, 2), 0, commas=True)
+    ('-0.13', '0.00', '12,500')
+    """
+    rounded = (2 * abs(number.numerator) * 10**places + number.denominator) // (2 * number.denominator)
+    whole, rest = divmod(rounded, 10**places)
+    front = f"{whole:,}" if commas and whole < 10**15 else in_full(whole)
+    sign = "-" if number < 0 and rounded else ""
+    return f"{sign}{front}.{in_full(rest).zfill(places)}" if places else sign + front
+
+
 def _with_point(figures: str, after: int) -> str:
     return f"{figures[:after]}.{figures[after:]}".removesuffix(".")
 

@@ -1,57 +1,82 @@
-"""Plots of exact distributions. Floats appear here only as positions on the page."""
+"""Bar plots of exact distributions. Floats appear here only as positions on the page."""
 
 from collections.abc import Mapping
 from fractions import Fraction
 from itertools import pairwise
 from math import sqrt
-from textwrap import fill, shorten
-from typing import Any
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
-from cardprob.support.errors import BadType
-from cardprob.support.extras import optional
-
-from .cells import is_exact
+from .axes import LITERAL, axes, legend, short, write
+from .cells import is_number
 from .numbers import decimal, printed
-from .text import one_line
 
 Chances = Mapping[Any, Fraction]  # by outcome
-LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}  # a user's text stays text
 MOST_BARS = 70
 SMALLEST = 1e-250  # a smaller chance is drawn at this height, so that a log axis can show it
 SAMPLE: dict[str, Any] = {"fmt": "o", "color": "black", "markersize": 3.5, "capsize": 2, "elinewidth": 1}
 
 
-def axes(ax: Any, height: float = 3.8) -> Any:
-    """The given Axes, or a new one, without the top and right of its frame."""
-    if ax is None:
-        pyplot = optional("matplotlib.pyplot", "plot")
-        _, ax = pyplot.subplots(figsize=(7, height), layout="constrained")
-    elif not hasattr(ax, "barh"):
-        raise BadType(
-            f"plot takes a matplotlib Axes first, not {type(ax).__name__}. A sample goes in sample=."
+class Series(NamedTuple):
+    """One distribution on a plot."""
+
+    chances: Chances
+    label: Any
+    counts: Mapping[Any, int] | None = None  # of a sample
+    log: bool | None = None
+
+
+_series_of: WeakKeyDictionary[Any, list[Series]] = WeakKeyDictionary()  # by each artist that draws them
+
+
+def outcomes(ax: Any, new: Series, name: str) -> Any:
+    """Numbers go along an axis. Other outcomes, and a few numbers, get a labelled bar each.
+
+    Any bars that are on the Axes already are drawn again, so that the new ones stand beside them.
+    """
+    if new.counts is not None:
+        new = new._replace(counts=_by_outcome(new.counts, new.chances))
+    series = [*(_taken_off(axes(ax)) if ax is not None else []), new]
+    shown = list(
+        {
+            o: None
+            for each in series
+            for o in [*each.chances, *(o for o, n in (each.counts or {}).items() if n)]
+        }
+    )
+    along = len(shown) > 2 and all(is_number(outcome) and abs(outcome) < 10**15 for outcome in shown)
+    log = next((each.log for each in reversed(series) if each.log is not None), None)
+    if log is None:
+        log = any(_hides_some(each.chances, along and len(shown) > 12) for each in series)
+    bars = [] if along else _bars(shown, series)
+    ax = axes(ax) if along else axes(ax, 1.5 + (0.3 if len(bars) < 20 else 0.19) * len(bars))
+    others = set(ax.get_children())
+    handles = _along(ax, shown, series, name, log) if along else _labelled(ax, bars, series, log)
+    if len(handles) > 1 or new.label is not None:
+        legend(
+            ax,
+            *map(list, zip(*handles, strict=True)),
+            fontsize="small",
+            loc="best" if along else "upper right",
+            ncols=1 if along else 4,
         )
-    ax.spines[["top", "right"]].set_visible(False)
+    _series_of.update(dict.fromkeys(set(ax.get_children()) - others, series))
     return ax
 
 
-def outcomes(
-    ax: Any, chances: Chances, name: str, title: str, counts: Mapping[Any, int] | None, log: bool | None
-) -> Any:
-    """Numbers go along an axis. Other outcomes, and a few numbers, get a labelled bar each."""
-    shown = dict(chances)
-    if counts is not None:
-        counts = _by_outcome(counts, chances)
-        shown |= {outcome: Fraction(0) for outcome, n in counts.items() if n and outcome not in chances}
-    along = len(shown) > 2 and all(is_exact(outcome) and abs(outcome) < 10**15 for outcome in shown)
-    if log is None:
-        top = max(chances.values())
-        long_tail = along and len(shown) > 12 and top <= Fraction(9, 10)  # better left to fade
-        log = top > 200 * min(chances.values()) and not long_tail
-    draw = _along if along else _labelled
-    ax = draw(ax, shown, name, counts, log)
-    if counts is not None:
-        ax.legend(frameon=False, fontsize="small", loc="upper right", ncols=2)
-    return titled(ax, title)
+def _taken_off(ax: Any) -> list[Series]:
+    """Remove what an earlier call drew, and give its series."""
+    drawn = {artist for artist in ax.get_children() if artist in _series_of}
+    for artist in drawn:
+        artist.remove()
+    ax.containers[:] = [each for each in ax.containers if drawn.isdisjoint(each.get_children())]
+    return _series_of[drawn.pop()] if drawn else []
+
+
+def _hides_some(chances: Chances, is_long: bool) -> bool:
+    """Would rare outcomes vanish on a linear scale? A long tail is better left to fade."""
+    top = max(chances.values())
+    return top > 200 * min(chances.values()) and not (is_long and top <= Fraction(9, 10))
 
 
 def _by_outcome(counts: Mapping[Any, int], chances: Chances) -> dict[Any, int]:
@@ -60,87 +85,74 @@ def _by_outcome(counts: Mapping[Any, int], chances: Chances) -> dict[Any, int]:
     return {key if key in chances else named.get(key, key): n for key, n in counts.items()}
 
 
-def _along(ax: Any, chances: Chances, name: str, counts: Mapping[Any, int] | None, log: bool) -> Any:
-    ax = axes(ax)
-    places = [float(outcome) for outcome in chances]
-    gap = min(b - a for a, b in pairwise(sorted(places)))
-    heights = [_height(p, log) for p in chances.values()]
-    if max(places) - min(places) < 300 * gap:
-        ax.bar(places, heights, 0.85 * gap, label="exact", log=log)
-    else:  # bars would be thinner than a pixel
-        ax.vlines(places, 0, heights, label="exact")
-        ax.set_yscale("log" if log else "linear")
-    if counts is not None:
-        shares, errors, label = _observed([counts.get(outcome, 0) for outcome in chances], log)
-        ax.errorbar(places, shares, yerr=errors, label=label, **SAMPLE)
-        ax.margins(y=0.15)
-    if all(isinstance(outcome, int) for outcome in chances):
-        ax.locator_params(axis="x", integer=True)
-    ax.set_xlabel(one_line(name), **LITERAL)
+def _name(series: list[Series], number: int) -> Any:
+    label = series[number].label
+    return label if label is not None else "exact" if len(series) == 1 else f"distribution {number + 1}"
+
+
+def _along(ax: Any, shown: list[Any], series: list[Series], name: str, log: bool) -> list[tuple[Any, Any]]:
+    places, handles = sorted(map(float, shown)), []
+    gap = min(b - a for a, b in pairwise(places))
+    width, is_dense = 0.85 * gap / len(series), (places[-1] - places[0]) * len(series) >= 300 * gap
+    ax.set_yscale("log" if log else "linear")
+    for number, (chances, _, counts, _) in enumerate(series):
+        own, shift = sorted(chances, key=float), 0 if is_dense else (number - (len(series) - 1) / 2) * width
+        at, heights = [float(o) + shift for o in own], [height(chances[o], log) for o in own]
+        if not is_dense:
+            drawn = ax.bar(at, heights, width, color=f"C{number}")
+        elif len(series) == 1:  # bars would be thinner than a pixel
+            drawn = ax.vlines(at, 0, heights)
+        else:
+            (drawn,) = ax.plot(at, heights, ".", color=f"C{number}", markersize=3)
+        handles.append((drawn, _name(series, number)))
+        if counts is not None:
+            shares, errors, label = _observed([counts.get(outcome, 0) for outcome in shown], log)
+            handles.append(
+                (ax.errorbar([float(o) + shift for o in shown], shares, yerr=errors, **SAMPLE), label)
+            )
+            ax.margins(y=0.15)
+    ax.locator_params(axis="x", integer=all(outcome % 1 == 0 for outcome in shown))
+    write(ax.xaxis.label, name)
     ax.set_ylabel("probability")
-    return ax
+    return handles
 
 
-def _labelled(ax: Any, chances: Chances, name: str, counts: Mapping[Any, int] | None, log: bool) -> Any:
-    bars = _bars(chances)
-    values = [sum((chances[outcome] for outcome in group), Fraction(0)) for _, group in bars]
-    inches_each = 0.3 if len(bars) < 20 else 0.19
-    ax = axes(ax, 1.5 + inches_each * len(bars))
-    places = range(len(bars))
-    heights = [_height(p, log) for p in values]
-    ax.barh(places, heights, 0.7, label="exact", log=log)
+def _labelled(
+    ax: Any, bars: list[tuple[str, list[Any]]], series: list[Series], log: bool
+) -> list[tuple[Any, Any]]:
+    thickness, handles, least = 0.75 / len(series), [], 1.0
+    ax.set_xscale("log" if log else "linear")
+    for number, (chances, _, counts, _) in enumerate(series):
+        values = [Fraction(sum(chances.get(outcome, 0) for outcome in group)) for _, group in bars]
+        places = [bar + (number - (len(series) - 1) / 2) * thickness for bar in range(len(bars))]
+        heights = [height(p, log) for p in values]
+        least = min(least, *(each for each in heights if each > 0))
+        handles.append((ax.barh(places, heights, thickness, color=f"C{number}"), _name(series, number)))
+        if counts is not None:
+            totals = [sum(counts.get(outcome, 0) for outcome in group) for _, group in bars]
+            shares, errors, label = _observed(totals, log)
+            handles.append((ax.errorbar(shares, places, xerr=errors, **SAMPLE), label))
+        for bar, p in enumerate(values if len(series) == 1 else []):
+            text = decimal(p.numerator, p.denominator, 4)
+            ax.text(1.01, bar, text, va="center", fontsize="small", transform=ax.get_yaxis_transform())
     if log:
-        ax.set_xlim(min(height for height in heights if height > 0) / 20, 1.5)
-    if counts is not None:
-        totals = [sum(counts.get(outcome, 0) for outcome in group) for _, group in bars]
-        shares, errors, label = _observed(totals, log)
-        ax.errorbar(shares, places, xerr=errors, label=label, **SAMPLE)
-    for place, p in zip(places, values, strict=True):
-        text = decimal(p.numerator, p.denominator, 4)
-        ax.text(1.01, place, text, va="center", fontsize="small", transform=ax.get_yaxis_transform())
-    ax.set_yticks(places, [label for label, _ in bars], **LITERAL)
-    ax.set_ylim(len(bars) - 0.4, -0.6 if counts is None else -1.3)
+        ax.set_xlim(least / 20, 1.5)
+    ax.set_yticks(range(len(bars)), [label for label, _ in bars], **LITERAL)
+    ax.set_ylim(len(bars) - 0.4, -1.3 if len(handles) > 1 or series[0].label is not None else -0.6)
     ax.set_xlabel("probability")
-    return ax
+    return handles
 
 
-def _bars(chances: Chances) -> list[tuple[str, list[Any]]]:
+def _bars(shown: list[Any], series: list[Series]) -> list[tuple[str, list[Any]]]:
     """Each bar's label and outcomes. Past MOST_BARS, the least likely share one bar."""
-    kept = set(sorted(chances, key=lambda outcome: -chances[outcome])[:MOST_BARS])
-    bars = [(_label(outcome), [outcome]) for outcome in chances if outcome in kept]
-    if others := [outcome for outcome in chances if outcome not in kept]:
+    kept = set(sorted(shown, key=lambda o: -max(each.chances.get(o, 0) for each in series))[:MOST_BARS])
+    bars = [(short(outcome), [outcome]) for outcome in shown if outcome in kept]
+    if others := [outcome for outcome in shown if outcome not in kept]:
         bars.append((f"{len(others):,} others", others))
     return bars
 
 
-def lengths(ax: Any, by_winner: Mapping[Any, Chances], title: str, log: bool | None) -> Any:
-    """Each line is given its own outcome, so that a rare winner shows as well as a common one."""
-    ax = axes(ax)
-    lines = []
-    for chances in by_winner.values():
-        cards = range(min(chances), max(chances) + 1)
-        heights = [_height(chances.get(card, Fraction(0)), bool(log)) for card in cards]
-        lines += ax.plot(cards, heights, marker="o" if len(cards) < 80 else None, markersize=3)
-    # The labels go in afterwards, since matplotlib may drop one that starts with an underscore.
-    legend = ax.legend(lines, ["x"] * len(lines), frameon=False)
-    for text, winner in zip(legend.get_texts(), by_winner, strict=True):
-        text.set(text=_label(winner), **LITERAL)
-    ax.set(xlabel="deciding card", ylabel="probability, given the outcome", yscale="log" if log else "linear")
-    ax.locator_params(axis="x", integer=True)
-    return titled(ax, title)
-
-
-def titled(ax: Any, title: str) -> Any:
-    ax.set_title(fill(shorten(one_line(title), 220), 60), fontsize="medium", **LITERAL)
-    return ax
-
-
-def _label(outcome: Any) -> str:
-    text = one_line(printed(outcome))
-    return text if len(text) <= 40 else text[:39] + "…"
-
-
-def _height(p: Fraction, log: bool) -> float:
+def height(p: Fraction, log: bool) -> float:
     if p:
         return max(float(p), SMALLEST)
     return float("nan") if log else 0
@@ -149,5 +161,5 @@ def _height(p: Fraction, log: bool) -> float:
 def _observed(counts: list[int], log: bool) -> tuple[list[float], list[float], str]:
     """A sample's shares, two standard errors of each, and its label for the legend."""
     trials = max(sum(counts), 1)
-    shares = [_height(Fraction(count, trials), log) for count in counts]
+    shares = [height(Fraction(count, trials), log) for count in counts]
     return shares, [2 * sqrt(p * (1 - p) / trials) for p in shares], f"{sum(counts):,} trials, ±2σ"

@@ -1,34 +1,53 @@
 """Tables of exact values."""
 
+import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from copy import copy
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 from cardprob.support.errors import BadType, BadValue
 from cardprob.support.exactness import FirstSpellings
 from cardprob.support.extras import optional
-from cardprob.support.inputs import one_of, whole
+from cardprob.support.inputs import function, one_of, whole
 from cardprob.support.limits import MOST_DIGITS
 from cardprob.support.mutation import kinds_within
 
-from . import markup, text
-from .cells import KINDS, STYLES, UNDEFINED, Cell, cell, kind_of
+from . import heat, markup, text
+from .cells import KINDS, STYLES, UNDEFINED, Cell, NumberFormat, as_written, column_of, kind_of
+from .grid import Grid
 from .latex import latex
 from .numbers import in_order, printed, sort_key
 
+FORMAT_ARGUMENTS = """
 
-class _NumberFormat(NamedTuple):
-    style: str = "decimal"
-    digits: int = 6
+        Args:
+            style: "decimal", "fraction", "percent" or "one-in".
+            digits: The number of significant digits.
+            places: Or else the number of digits after the point.
+            caption: In place of the title: text, or a list of pieces, of which some may be `Math`.
+            label: A name by which to refer to the table, such as "tab:race".
+        """
 
-    def changed(self, style: str | None, digits: int | None) -> "_NumberFormat":
-        if style is not None:
-            one_of("style", style, STYLES)
-        digits = self.digits if digits is None else whole("digits", digits, least=1, most=MOST_DIGITS)
-        return _NumberFormat(style or self.style, digits)
+
+def _writing(name: str, lay_out: Callable[[Grid], str], summary: str, undefined: Cell = UNDEFINED) -> Any:
+    """The method for one format. They all take the same arguments."""
+
+    def method(
+        self: "Table",
+        style: str | None = None,
+        digits: int | None = None,
+        *,
+        places: int | None = None,
+        caption: Any = None,
+        label: str | None = None,
+    ) -> str:
+        return lay_out(self.styled(style, digits, places=places).as_grid(caption, label, undefined))
+
+    method.__name__, method.__qualname__, method.__doc__ = name, f"Table.{name}", summary + FORMAT_ARGUMENTS
+    return method
 
 
 class Table:
@@ -37,9 +56,11 @@ class Table:
     Args:
         columns: The headings. The first column names the rows.
         rows: A value for each column, in each row. None leaves a cell undefined.
+            A `Math` or a sympy expression is set as mathematics, here or as a heading.
         title: A line above the table.
         kinds: What some columns hold, by heading: "probability", "number", "text", or one fixed style.
             By default, Fractions from 0 to 1 are taken for probabilities, which follow the table's style.
+        below: Rows that sum up the others, and stand under a rule.
 
     >>> from fractions import Fraction
     >>> print(Table(["lands", "keep"], [(16, Fraction(2, 3)), (17, Fraction(5, 7))]).styled("percent", 3))
@@ -55,11 +76,13 @@ class Table:
         rows: Iterable[Sequence[Any]],
         title: str = "",
         kinds: Mapping[Any, str] | None = None,
+        below: Iterable[Sequence[Any]] = (),
     ) -> None:
         self.columns, self.rows, self.title = tuple(columns), tuple(map(tuple, rows)), str(title)
+        self.below = tuple(map(tuple, below))
         if not self.columns:
             raise BadValue("A table needs at least one column.")
-        for row in self.rows:
+        for row in self.rows + self.below:
             if len(row) != len(self.columns):
                 raise BadValue(f"The table has {len(self.columns)} columns, but a row has {len(row)} cells.")
         kinds = kinds or {}
@@ -70,36 +93,69 @@ class Table:
             kinds.get(column, kind_of([row[i] for row in self.rows]) if i else "text")
             for i, column in enumerate(self.columns)
         ]
-        self._format = _NumberFormat()
-        self._coloured_from: int | None = None
+        self._format = NumberFormat()
+        self._naming = 1  # how many columns name the rows
+        self._is_chart = False
 
-    def styled(self, style: str | None = None, digits: int | None = None) -> "Table":
-        """A copy that shows its numbers another way.
+    def styled(
+        self, style: str | None = None, digits: int | None = None, *, places: int | None = None
+    ) -> "Table":
+        """A copy that shows its numbers another way. None keeps what the table has.
 
         Args:
-            style: "decimal", "fraction", "percent" or "one-in". None keeps the table's own.
-            digits: The number of significant digits. None keeps the table's own.
+            style: "decimal", "fraction", "percent" or "one-in".
+            digits: The number of significant digits.
+            places: Or else the number of digits after the point.
         """
+        if digits is not None and places is not None:
+            raise BadValue("Give digits, which are significant, or places after the point, but not both.")
+        shown = self._format
+        if style is not None:
+            one_of("style", style, STYLES)
+            shown = shown._replace(style=style)
+        if digits is not None:
+            shown = shown._replace(digits=whole("digits", digits, 1, MOST_DIGITS), places=None)
+        if places is not None:
+            shown = shown._replace(places=whole("places", places, 0, MOST_DIGITS))
+        return self._with(_format=shown)
+
+    def _with(self, **changes: Any) -> "Table":
         table = copy(self)
-        table._format = self._format.changed(style, digits)  # noqa: SLF001
+        vars(table).update(changes)
         return table
 
-    def _grid(self, style: str | None, digits: int | None, undefined: str = UNDEFINED.text) -> text.Grid:
-        shown = self._format.changed(style, digits)
-
-        def as_cell(column: int, value: Any) -> Cell:
-            if value is None and column > 0:
-                return Cell(undefined, True)
-            return cell(value, self.kinds[column], shown.style, shown.digits)
-
-        rows = [[as_cell(column, value) for column, value in enumerate(row)] for row in self.rows]
-        header = [Cell(printed(column)) for column in self.columns]
-        return text.Grid(
-            self.title, header, rows, [kind != "text" for kind in self.kinds], self._coloured_from
+    def as_grid(self, caption: Any = None, label: str | None = None, undefined: Cell = UNDEFINED) -> Grid:
+        if label is not None and not (isinstance(label, str) and re.fullmatch(r"[A-Za-z0-9:._/-]+", label)):
+            raise BadValue(
+                f"A label has only letters, digits and : . _ / -, such as 'tab:race', not {label!r}."
+            )
+        title = self.title if caption is None else caption
+        pieces = [
+            as_written(piece)
+            for piece in (title if isinstance(title, list | tuple) else [title])
+            if piece != ""
+        ]
+        if label and not pieces:
+            raise BadValue("A table needs a caption to have a label, which refers to the caption's number.")
+        columns = [self._cells(place, undefined) for place in range(len(self.columns))]
+        return Grid(
+            pieces,
+            [as_written(column)._replace(numeric=False) for column in self.columns],
+            list(map(list, zip(*columns, strict=True))),
+            [kind != "text" for kind in self.kinds],
+            len(self.below),
+            self._naming if self._is_chart else None,
+            has_caption=bool(pieces) and (caption is not None or label is not None),
+            label=label,
         )
 
+    def _cells(self, place: int, undefined: Cell) -> list[Cell]:
+        values = [undefined if row[place] is None and place else row[place] for row in self.rows]
+        values += [Cell("") if row[place] is None else row[place] for row in self.below]
+        return column_of(values, self.kinds[place], self._format)
+
     @classmethod
-    def of(cls, results: Mapping[Any, Mapping[Any, Any]], by: str = "", title: str = "") -> "Table":
+    def of(cls, results: Mapping[Any, Mapping[Any, Any]], by: Any = "", title: str = "") -> "Table":
         """A table with a row for each result, and a column for each outcome.
 
         Args:
@@ -114,6 +170,50 @@ class Table:
         outcomes = in_order({spellings[outcome]: None for r in results.values() for outcome in r}, declared)
         rows = [(key, *(r.get(o, Fraction(0)) for o in outcomes)) for key, r in results.items()]
         return cls([by, *outcomes], rows, title)
+
+    @classmethod
+    def grid(
+        cls,
+        f: Callable[[Any, Any], Any],
+        rows: Iterable[Any],
+        columns: Iterable[Any],
+        by: Any = "",
+        title: str = "",
+    ) -> "Table":
+        """A table of one value over two parameters.
+
+        Args:
+            f: `f(row, column)` gives a cell, or None to leave it undefined.
+            rows: The values of the first parameter.
+            columns: Those of the second.
+            by: The heading of the first.
+            title: A line above the table.
+        """
+        function("f", f)
+        if not (isinstance(rows, Iterable) and isinstance(columns, Iterable)):
+            raise BadType("Table.grid takes a function, and then two lists or ranges of values for it.")
+        across = list(columns)
+        body = [[row, *(f(row, column) for column in across)] for row in rows]
+        cells = [cell for row in body for cell in row[1:]]
+        if any(isinstance(cell, Mapping) for cell in cells):
+            raise BadType(
+                "f must give one value for a cell, such as solve(...)[outcome] or solve(...).mean()."
+            )
+        table = cls([by, *across], body, title)
+        table.kinds[1:] = [kind_of(cells)] * len(across)
+        return table
+
+    def select(self, *columns: Any) -> "Table":
+        """A table of just these `columns`, by their headings, in this order."""
+        if not columns:
+            raise BadValue("select needs the heading of at least one column.")
+        places = list(map(self._place, columns))
+        (headings, kinds), rows, below = (
+            tuple(tuple(row[place] for place in places) for row in part)
+            for part in ([self.columns, self.kinds], self.rows, self.below)
+        )
+        naming = max(1, sum(place < self._naming for place in places))
+        return self._with(columns=headings, kinds=list(kinds), rows=rows, below=below, _naming=naming)
 
     def pivot(self, rows: Any, columns: Any, values: Any) -> "Table":
         """A chart of one column against two others. In a notebook, each different text has its own colour.
@@ -137,38 +237,36 @@ class Table:
         headings = _arranged(dict.fromkeys(row[across] for row in self.rows))
         body = [[*key, *map(cells[key].get, headings)] for key in _arranged(cells)]
         title = ": ".join(filter(None, [self.title, f"{values}, with {columns} across"]))
-        chart = self._with([*(self.columns[place] for place in down), *headings], body, title)
-        chart.kinds = [self.kinds[place] for place in [*down, *[filling] * len(headings)]]
-        chart._coloured_from = len(down) if self.kinds[filling] == "text" else None  # noqa: SLF001
-        return chart
+        return self._with(
+            columns=(*(self.columns[place] for place in down), *headings),
+            rows=tuple(map(tuple, body)),
+            below=(),
+            title=title,
+            kinds=[self.kinds[place] for place in [*down, *[filling] * len(headings)]],
+            _naming=len(down),
+            _is_chart=self.kinds[filling] == "text",
+        )
 
     def _place(self, heading: Any) -> int:
         one_of("column", heading, self.columns)
         return self.columns.index(heading)
 
-    def _with(self, columns: Iterable[Any], rows: Iterable[Sequence[Any]], title: str) -> "Table":
-        """Other contents, shown in the same way."""
-        return Table(columns, rows, title).styled(*self._format)
+    to_text = _writing("to_text", text.plain, "Aligned plain text.")
+    to_latex = _writing("to_latex", latex, "LaTeX that needs booktabs, amsmath and longtable.")
+    to_markdown = _writing("to_markdown", markup.markdown, "A GitHub table.")
+    to_csv = _writing("to_csv", markup.comma_separated, "CSV, which has no title or caption.", Cell("", True))
+    to_html = _writing("to_html", markup.hypertext, "An HTML table.")
 
-    def to_text(self, style: str | None = None, digits: int | None = None) -> str:
-        """Aligned plain text. `style` and `digits` are as for `styled`."""
-        return text.plain(self._grid(style, digits))
+    def plot(self, ax: Any = None, *, title: str = "") -> Any:
+        """Draw the numbers as a heat map, and return the matplotlib Axes.
 
-    def to_latex(self, style: str | None = None, digits: int | None = None) -> str:
-        """LaTeX that needs booktabs, amsmath and longtable. `style` and `digits` are as for `styled`."""
-        return latex(self._grid(style, digits))
-
-    def to_markdown(self, style: str | None = None, digits: int | None = None) -> str:
-        """A GitHub table. `style` and `digits` are as for `styled`."""
-        return markup.markdown(self._grid(style, digits))
-
-    def to_csv(self, style: str | None = None, digits: int | None = None) -> str:
-        """CSV, with no title. `style` and `digits` are as for `styled`."""
-        return markup.comma_separated(self._grid(style, digits, undefined=""))
-
-    def to_html(self, style: str | None = None, digits: int | None = None) -> str:
-        """An HTML table. `style` and `digits` are as for `styled`."""
-        return markup.hypertext(self._grid(style, digits))
+        Args:
+            ax: The Axes to draw on. By default a new figure is made.
+            title: A line above the plot.
+        """
+        shown = self.styled(digits=2) if self._format.places is None and self._format.digits == 6 else self
+        values = [row[self._naming :] for row in self.rows]
+        return heat.heat_map(ax, values, shown._with(below=()).as_grid(), self._naming, title)  # noqa: SLF001
 
     def to_pandas(self) -> Any:
         """A DataFrame of the exact values, indexed by the first column. A "1 in N" column holds N."""
@@ -207,9 +305,11 @@ class Shown(ABC):
     @abstractmethod
     def _table(self) -> Table: ...
 
-    def table(self, style: str | None = None, digits: int | None = None) -> Table:
-        """A row for each outcome. `style` and `digits` are as for `Table.styled`."""
-        return self._table().styled(style, digits)
+    def table(
+        self, style: str | None = None, digits: int | None = None, *, places: int | None = None
+    ) -> Table:
+        """A row for each outcome. `style`, `digits` and `places` are as for `Table.styled`."""
+        return self._table().styled(style, digits, places=places)
 
     def as_text(self, table: Table) -> str:
         """The whole as text, around its table."""

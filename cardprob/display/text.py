@@ -3,25 +3,17 @@
 import unicodedata
 from collections.abc import Mapping
 from fractions import Fraction
-from itertools import zip_longest
-from typing import Any, NamedTuple
+from itertools import chain, zip_longest
+from typing import Any
 
 from cardprob.maths.rationals import in_full
 
 from .cells import Cell
+from .grid import Grid
 from .numbers import printed
 
-WIDEST_NUMBER = 60  # characters, past which a number goes on to the next line
-
-
-class Grid(NamedTuple):
-    """A table once its numbers are text."""
-
-    title: str
-    header: list[Cell]
-    rows: list[list[Cell]]
-    right: list[bool]  # which columns hold numbers
-    coloured_from: int | None = None  # the first column of a chart's own cells
+PAGE = 120  # characters
+WIDEST_NUMBER = 100  # past which a number goes on to the next line
 
 
 def one_line(text: str) -> str:
@@ -49,26 +41,61 @@ def _padded(text: str, room: int, right: bool = False) -> str:
     return padding + text if right else text + padding
 
 
-def _lines(cell: Cell, room: int) -> list[str]:
-    """A long number goes on to further lines, and its denominator starts a new one."""
-    if not cell.numeric or len(cell.text) <= room:
+def in_pieces(text: str, most: int) -> list[str]:
+    return [text[at : at + most] for at in range(0, len(text) or 1, most)]
+
+
+def _lines(cell: Cell) -> list[str]:
+    """A long fraction stands over a bar, and any number that is longer still goes on to further lines."""
+    if not cell.numeric:
         return [one_line(cell.text)]
-    top, slash, bottom = cell.text.partition("/")
-    return [part[at : at + room] for part in (top, slash + bottom) for at in range(0, len(part), room)]
+    if not cell.long_fraction:
+        return in_pieces(cell.text, WIDEST_NUMBER)
+    top, bottom = (in_pieces(part, WIDEST_NUMBER) for part in cell.long_fraction)
+    return [*top, "-" * max(map(len, top + bottom)), *bottom]
+
+
+def _laid_out(grid: Grid) -> list[str]:
+    blocks = [_block(list(map(_lines, row))) for row in [grid.header, *grid.rows]]
+    widths = [max(map(width, column)) for column in zip(*chain(*blocks), strict=True)]
+    rule, gap = ["-" * n for n in widths], [[""] * len(widths)] * any(len(block) > 1 for block in blocks)
+    lines = blocks[0]
+    for number, block in enumerate(blocks[1:]):
+        lines += [rule] if number in (0, grid.first_below) else gap
+        lines += block
+    return [
+        "  ".join(aligned(line, widths, grid.right)).rstrip()
+        for line in (lines if grid.rows else [*lines, rule])
+    ]
+
+
+def _block(cells: list[list[str]]) -> list[list[str]]:
+    """The lines of one row. Beside a fraction, a cell stands level with its bar."""
+    middle = 1 if any(len(cell) == 3 for cell in cells) else 0
+    lowered = [[""] * middle + cell if len(cell) == 1 else cell for cell in cells]
+    return [list(line) for line in zip_longest(*lowered, fillvalue="")]
+
+
+def _shared_out(grid: Grid) -> list[Grid]:
+    """Long fractions are not broken to fit the page. Their columns go to further tables instead."""
+    if not any(cell.long_fraction for row in grid.rows for cell in row):
+        return [grid]
+    first, *others = (
+        2 + max(width(line) for cell in column for line in _lines(cell))
+        for column in zip(grid.header, *grid.rows, strict=True)
+    )
+    groups, used = [[0]], 0
+    for place, room in enumerate(others, 1):
+        if used and first + used + room > PAGE:
+            groups, used = [*groups, [0]], 0
+        groups[-1].append(place)
+        used += room
+    return list(map(grid.columns, groups))
 
 
 def plain(grid: Grid) -> str:
-    room = max(20, min(WIDEST_NUMBER, 120 // max(1, sum(grid.right))))
-    rows: list[list[str]] = []
-    for row in [grid.header, *grid.rows]:
-        cells = [_lines(cell, room) for cell in row]
-        rows += [list(line) for line in zip_longest(*cells, fillvalue="")]
-    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
-    rows.insert(1, ["-" * n for n in widths])
-    lines = ["  ".join(aligned(row, widths, grid.right)).rstrip() for row in rows]
-    if grid.title:
-        lines = [one_line(grid.title), "", *lines]
-    return "\n".join(lines)
+    title = [one_line("".join(piece.text for piece in grid.title))] if grid.title else []
+    return "\n\n".join([*title, *("\n".join(_laid_out(part)) for part in _shared_out(grid))])
 
 
 def briefly(fraction: Fraction) -> str:

@@ -53,4 +53,8 @@ def check_total(weights: Iterable[Any], total: Any, engine: str) -> None:
     """A result is scaled to sum to 1, which would hide a miscount. So each engine checks its own total."""
     counts = list(weights)
     if sum(counts) != total or any(count < 0 for count in counts):
-        raise CardprobError(f"The {engine} engine's counts do not add up: this is a fault in cardprob.")
+        raise miscount(engine)
+
+
+def miscount(engine: str) -> CardprobError:
+    return CardprobError(f"The {engine} engine's counts do not add up: this is a fault in cardprob.")

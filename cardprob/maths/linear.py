@@ -4,26 +4,29 @@ from collections import defaultdict
 from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
 from heapq import heapify, heappop, heappush
+from itertools import repeat
 from typing import Any
 
 from flint import fmpq, fmpq_mat
 
-Vector = dict[int, Any]  # of flint's rationals
+Vector = dict[int, Any]
 Matrix = dict[int, Vector]  # by source, then by target
 CHEAP = 100  # new entries that eliminating a state may make; what is left after that is dense
 LARGEST_DENSE = 3000
+ONE = fmpq(1)
 
 
 class Flow:
     """Solves one strongly connected group of states at a time, in the order in which weight flows."""
 
-    def __init__(self, moves: Matrix) -> None:
-        self.moves = moves
-        self.groups = [_Group(_within(moves, group)) for group in _groups(moves)]
+    def __init__(self, moves: Matrix, one: Any = ONE) -> None:
+        """The chances are flint's rationals, or else of the field that `one` is in."""
+        self.moves, self.zero = moves, one - one
+        self.groups = [_Group(_within(moves, group), one) for group in _groups(moves)]
 
     def solve(self, inflow: Vector) -> Vector:
         """The x for which x = inflow + xP: all the weight that ever arrives at each state."""
-        total: Vector = defaultdict(fmpq, inflow)
+        total: Vector = defaultdict(repeat(self.zero).__next__, inflow)
         for group in self.groups:
             total |= group.solve({state: total[state] for state in group.states})
             for state in group.states:
@@ -64,8 +67,8 @@ def _groups(moves: Matrix) -> list[set[int]]:
 class _Group:
     """Eliminates the states that are cheap to, and leaves a dense core to flint."""
 
-    def __init__(self, moves: Matrix) -> None:
-        self.states = set(moves)
+    def __init__(self, moves: Matrix, one: Any) -> None:
+        self.states, self.one = set(moves), one
         self.core: dict[int, int] = {}
         self.steps: list[tuple[int, Any, Vector, Vector]] = []  # (state, visits, moves in, moves out)
         if not any(moves.values()):  # weight only passes through
@@ -77,7 +80,7 @@ class _Group:
         # Cheapest first. A cost may have grown since it was queued, so it is checked when its turn comes.
         queue = [(0, state) for state in moves]
         heapify(queue)
-        while queue and (queue[0][0] <= CHEAP or len(queue) > LARGEST_DENSE):
+        while queue and (queue[0][0] <= CHEAP or len(queue) > LARGEST_DENSE or one is not ONE):
             known, state = heappop(queue)
             if (cost := len(sources[state]) * len(moves[state])) > known:
                 heappush(queue, (cost, state))
@@ -93,7 +96,7 @@ class _Group:
     def _eliminate(self, state: int, moves: Matrix, sources: dict[int, set[int]]) -> None:
         """Take the state out, and send what flowed through it straight from its sources to its targets."""
         outs = moves.pop(state)
-        visits = 1 / (1 - outs.pop(state, fmpq(0)))
+        visits = 1 / (self.one - outs.pop(state, 0))
         ins = {source: moves[source].pop(state) for source in sources.pop(state) - {state}}
         for target, onward in outs.items():
             sources[target].discard(state)

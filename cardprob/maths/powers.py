@@ -4,10 +4,10 @@ from typing import Any
 
 from flint import fmpz_poly
 
-Moves = list[list[tuple[int, Any]]]  # by state: each target, with a polynomial for its weight
+Weighted = list[list[tuple[int, Any]]]  # by state: each target, with a polynomial for its weight
 
 
-def weights_after(moves: Moves, steps: int, groups: list[list[int]]) -> list[Any]:
+def weights_after(moves: Weighted, steps: int, groups: list[list[int]]) -> list[Any]:
     """For each group of states, the total weight of the paths of so many steps from state 0 into it."""
     recurrence = _characteristic(moves)
     half = [fmpz_poly([1])]  # x ** (steps // 2) modulo the recurrence
@@ -23,7 +23,7 @@ def weights_after(moves: Moves, steps: int, groups: list[list[int]]) -> list[Any
     return totals
 
 
-def _stepped(row: list[Any], moves: Moves) -> list[Any]:
+def _stepped(row: list[Any], moves: Weighted) -> list[Any]:
     following = [fmpz_poly() for _ in row]
     for weight, leaving in zip(row, moves, strict=True):
         for target, factor in leaving if weight else ():
@@ -31,7 +31,7 @@ def _stepped(row: list[Any], moves: Moves) -> list[Any]:
     return following
 
 
-def _characteristic(moves: Moves) -> list[Any]:
+def _characteristic(moves: Weighted) -> list[Any]:
     """Its coefficients from the lowest, without the leading 1, by Faddeev and LeVerrier's method."""
     states = range(len(moves))
     coefficients, matrix = [fmpz_poly([1])], [[fmpz_poly() for _ in states] for _ in states]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from heapq import heappop, heappush
-from itertools import count, islice
+from itertools import count, islice, takewhile
 from math import comb, inf
 from typing import Any
 
@@ -111,6 +111,21 @@ class Total:
     @cached_property
     def _live(self) -> dict[int, list[TalliedMove]]:
         return self.chain.leading_to([self.end])
+
+    @cached_property
+    def reaching(self) -> dict[int, Fraction]:
+        """The chance of coming to the end, from each state that can."""
+        backwards: dict[int, list[TalliedMove]] = {state: [] for state in self._live}
+        for state, moves in self._live.items():
+            for target, chance, _ in moves:
+                backwards[target].append((state, chance, 0))
+        return {state: from_flint(p) for state, p in _flow(backwards).solve({self.end: to_flint(1)}).items()}
+
+    def up_to(self, most: Any) -> Fraction:
+        """The chance that it is no more than this."""
+        if self.direction > 0:
+            return sum((p for _, p in takewhile(lambda term: term[0] <= most, self.terms())), Fraction(0))
+        return 1 - sum((p for _, p in takewhile(lambda term: term[0] > most, self.terms())), Fraction(0))
 
     @cached_property
     def _floors(self) -> dict[int, dict[int, Any]]:

@@ -25,9 +25,9 @@ class Count(Drawn):
 
     def __init__(self, deck: Deck, pattern: Pattern, draws: int | None = None, replace: bool = False) -> None:
         super().__init__(deck, draws, replace)
-        if self.limit is None:
+        if self.limit is None and replace:
             raise BadValue("A Count with replace=True needs draws=n, or it would never end.")
-        self.pattern = as_pattern(pattern).read(deck)
+        self.pattern = as_pattern(pattern).read(self.deck)
         self.words = self.pattern.words()
 
     def score(self, order: Iterable[Label], whole: bool = False) -> int:
@@ -40,4 +40,4 @@ class Count(Drawn):
         return "cardprob.simulate, fewer draws, fewer labels or cards"
 
     def __repr__(self) -> str:
-        return f"Count({len(self.deck)} cards, {len(self.words)} words{self._options()})"
+        return f"Count({self._cards()}, {len(self.words)} words{self._options()})"

@@ -12,6 +12,7 @@ from cardprob.cards.deck import Deck, Label, as_deck
 from cardprob.cards.shuffling import check_size
 from cardprob.maths.arrays import Array
 from cardprob.support.errors import BadType, BadValue
+from cardprob.support.exactness import has_symbols
 from cardprob.support.inputs import declared, flag, whole
 from cardprob.support.limits import MOST_DEALT, within_limit
 
@@ -157,6 +158,6 @@ class Deal(Dealt):
 
 
 def _size(name: str, size: Any) -> int:
-    if getattr(size, "free_symbols", None):
+    if has_symbols(size):
         raise BadType(f"The size of {name!r} must be a number: only the deck's counts can be symbols.")
     return whole(f"The size of {name!r}", size)

@@ -81,7 +81,7 @@ class Game(Drawn):
         self.outcome = None if outcome is None else function("outcome", outcome)
         self.tallies = declared("tallies", tallies)
         self.outcomes = declared("outcomes", outcomes)
-        if self.limit is None:
+        if self.limit is None and replace:
             self.outcomes += (NONE,)
         self.symmetric = flag("symmetric", symmetric)
         self.policy: Policy | None = None
@@ -203,7 +203,7 @@ class Game(Drawn):
         return self._outcome(end, tallies), tallies
 
     def __repr__(self) -> str:
-        return f"Game({len(self.deck)} cards, step={name_of(self.step)}{self._options()}){under(self.policy)}"
+        return f"Game({self._cards()}, step={name_of(self.step)}{self._options()}){under(self.policy)}"
 
 
 def _choice_at(decision: Decision) -> Choose:

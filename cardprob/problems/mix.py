@@ -9,7 +9,7 @@ import numpy as np
 
 from cardprob.cards.deck import Label
 from cardprob.support.errors import BadType, BadValue
-from cardprob.support.exactness import exact_weights
+from cardprob.support.exactness import exact_weights, has_symbols
 from cardprob.support.inputs import whole
 from cardprob.support.limits import MOST_NESTING, within_limit
 
@@ -23,6 +23,7 @@ class Mix(Problem):
     Args:
         problems: A list of problems or trials' functions, or a dict from each to its weight.
         weights: A number for each problem, to which its chance is proportional. By default they are equal.
+            For `closed_form`, they may be sympy expressions.
 
     >>> import cardprob as cp
     >>> hands = [cp.Deal(cp.Deck({"a": 1, "b": 3}), {"hand": n}, lambda hand: "a" in hand) for n in (1, 2)]
@@ -44,10 +45,12 @@ class Mix(Problem):
         within_limit("The depth to which mixes are nested", self.depth, MOST_NESTING)
         if not isinstance(weights, Iterable | None) or isinstance(weights, Mapping | Set):
             raise BadType(f"weights must be a list of numbers, not {weights!r}.")
-        numbers = [1] * len(self.problems) if weights is None else exact_weights(weights)
+        numbers: list[Any] = [1] * len(self.problems) if weights is None else list(weights)
+        if not any(map(has_symbols, numbers)):
+            numbers = list(map(Fraction, exact_weights(numbers)))
         if len(numbers) != len(self.problems):
             raise BadValue(f"The Mix has {len(self.problems)} problems, but {len(numbers)} weights.")
-        self.weights = tuple(Fraction(number, sum(numbers)) for number in numbers)
+        self.weights = tuple(number / sum(numbers) for number in numbers)
         self.outcomes = tuple(dict.fromkeys(o for problem in self.problems for o in problem.outcomes))
 
     def play(self, order: str | Iterable[Label], pick: int | None = None) -> Outcome:
@@ -80,6 +83,10 @@ class Mix(Problem):
 
     def as_dealt(self, use: str) -> Dealt:
         raise BadValue(f"An order does not say which problem of a Mix was picked. Use {use} on each of them.")
+
+    @property
+    def has_symbols(self) -> bool:
+        return any(map(has_symbols, self.weights)) or any(problem.has_symbols for problem in self.problems)
 
     def parts(self) -> Iterator[Problem]:
         for problem in self.problems:

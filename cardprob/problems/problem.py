@@ -51,6 +51,11 @@ class Problem(ABC):
     def sample(self, random: "np.random.Generator", trials: int) -> Counter[Outcome]:
         """The outcomes of so many random plays. A play that fails a condition is not a trial."""
 
+    @property
+    def has_symbols(self) -> bool:
+        """If so, only `closed_form` can take it."""
+        return False
+
     def advice(self) -> str:
         """What to try if the problem is too large to solve."""
         return "cardprob.simulate"
@@ -101,6 +106,10 @@ class Dealt(Problem):
     def as_dealt(self, use: str) -> "Dealt":
         return self
 
+    @property
+    def has_symbols(self) -> bool:
+        return self.deck.symbolic
+
     def sample(self, random: "np.random.Generator", trials: int) -> Counter[Outcome]:
         cards = self.longest_play if self.limit is None else min(self.limit, MOST_LISTED)
         outcomes = (
@@ -120,7 +129,11 @@ class Drawn(Dealt):
         self.deck = as_deck(deck)
         self.replace = flag("replace", replace)
         self.draws = None if draws is None else whole("draws", draws)
-        cards = len(deck)
+        if self.deck.symbolic:
+            self.limit = self.draws
+            return
+        self.deck = self.deck.in_whole_numbers() if replace else self.deck
+        cards = len(self.deck)
         if replace and not cards:
             raise BadValue("An empty deck cannot be drawn with replace=True.")
         if not replace and self.draws is not None and self.draws > cards:
@@ -134,6 +147,9 @@ class Drawn(Dealt):
     def _require_all(self, drawn: int) -> None:
         if drawn != self.limit:
             raise Undecided(f"The deal stops after {drawn} cards, before the outcome is known.")
+
+    def _cards(self) -> str:
+        return f"{sum(self.deck.sizes)} cards"
 
     def _options(self) -> str:
         draws = "" if self.draws is None else f", draws={self.draws}"

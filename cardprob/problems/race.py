@@ -62,4 +62,4 @@ class Race(Drawn):
         return TIE if winners else NONE
 
     def __repr__(self) -> str:
-        return f"Race({len(self.deck)} cards, players {', '.join(map(str, self.players))}{self._options()})"
+        return f"Race({self._cards()}, players {', '.join(map(str, self.players))}{self._options()})"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import repeat
 from typing import Any
 
-from cardprob.cards.deck import Deck, Label, Order, relabelling
+from cardprob.cards.deck import Deck, Key, Label, Order, relabelling
 from cardprob.support.errors import BadType, blamed
 from cardprob.support.inputs import function, hashable
 from cardprob.support.mutation import LAZY, can_change, unchanging
@@ -30,7 +30,7 @@ class Fold:
         step: `step(state, group, **hands)` gives the next state. It sees each group in the deck's order,
             with the cards of that group in each hand, often none.
         finish: `finish(state)` gives the score after the last group. By default the score is the state.
-        by: What makes a group: "rank", "suit", "colour" or a function of a label.
+        by: What makes a group: "rank", "suit", "colour", a function of a label, or a dict.
             By default each label is a group.
 
     >>> from cardprob import Deal
@@ -42,7 +42,7 @@ class Fold:
     start: Any
     step: Callable[..., Any]
     finish: Callable[[Any], Outcome] | None = None
-    by: str | Callable[[Label], Any] | None = None
+    by: Key | None = None
 
     def __post_init__(self) -> None:
         hashable("The start", self.start)
@@ -73,8 +73,9 @@ class Folded:
         self.call, self.wanted = by_name("step", fold.step, names, leading=2)
         self._watched = can_change([fold.start])
         self.groups: dict[Any, list[Label]] = {}
+        group_of = relabelling(fold.by or (lambda label: label), deck)
         for label in deck.counts:
-            group = label if fold.by is None else hashable("A group", relabelling(fold.by)(label))
+            group = hashable("A group", group_of(label))
             self.groups.setdefault(group, []).append(label)
 
     def step(self, state: Any, group: Any, hands: Hands) -> Any:

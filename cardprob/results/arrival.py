@@ -54,9 +54,7 @@ class Arrival:
 
     def _near(self, n: int) -> int:
         if self.limit is None and n * self.chain.cards.bit_length() * len(self.chain.moves) > MOST_BITS:
-            raise TooLarge(
-                f"Card {n:,} is too far on for an exact fraction. For a tail, take 1 - probability(range(n))."
-            )
+            raise TooLarge(f"Card {n:,} is too far on for an exact fraction. For a tail, take 1 - cdf(n).")
         return n
 
     def in_turn(self) -> Iterator[Fraction]:

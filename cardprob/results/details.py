@@ -1,5 +1,6 @@
 """What a result holds besides the chance of each outcome."""
 
+import pickle
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -52,3 +53,13 @@ class Source:
     engine: str
     choices: Mapping[Any, Fraction] = field(default_factory=dict)
     policy: Any = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A game's policy holds the user's functions, which plain pickle cannot take if they are lambdas."""
+        import cloudpickle
+
+        return _unpickled, (self.description, self.engine, self.choices, cloudpickle.dumps(self.policy))
+
+
+def _unpickled(description: str, engine: str, choices: Mapping[Any, Fraction], policy: bytes) -> Source:
+    return Source(description, engine, choices, pickle.loads(policy))

@@ -3,17 +3,28 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
+from itertools import accumulate, repeat
+from math import inf, isqrt, prod
+from operator import itemgetter
 from typing import Any
 
-from cardprob.display import plots
+from cardprob.display import lines, plots
+from cardprob.display.axes import titled
+from cardprob.display.numbers import sort_key
 from cardprob.display.table import Shown, Table
+from cardprob.maths.rationals import ratio
 from cardprob.problems.problem import Outcome
 from cardprob.support.errors import BadType, BadValue
-from cardprob.support.inputs import function, hashable
+from cardprob.support.exactness import exact, exact_numbers
+from cardprob.support.inputs import function, hashable, one_of, whole
 
+from . import summaries
+from .arithmetic import numbers_of, scaled, summed
 from .laws import Law, Listed, whole_weights
 from .unbounded import Unbounded
 from .unlisted import Unlisted
+
+MOST_PAIRS_AS_BARS = 8
 
 
 class Distribution(Shown, Mapping[Outcome, Fraction]):
@@ -93,20 +104,164 @@ class Distribution(Shown, Mapping[Outcome, Fraction]):
         """The mean square of the outcome's distance from its mean."""
         return self.law.moment(2) - self.law.moment(1) ** 2
 
+    def std(self) -> float:
+        """The standard deviation. It is a float, and the only value here that is not exact."""
+        top, bottom = self.variance().as_integer_ratio()
+        return float(ratio(isqrt(top * bottom << 200), bottom << 100))  # the variance itself may not fit one
+
+    def cdf(self, x: Any) -> Fraction:
+        """The chance that the outcome is `x` or less."""
+        return Fraction(x > 0) if x in (inf, -inf) else summaries.up_to(self.law, exact("x", x))
+
+    def quantile(self, q: Any) -> Any:
+        """The least outcome whose `cdf` is at least `q`."""
+        share = exact("q", q)
+        if not 0 <= share <= 1:
+            raise BadValue(f"q must be from 0 to 1, such as 0.95, not {q!r}.")
+        return summaries.quantile(self.law, share)
+
+    def median(self) -> Any:
+        """The least outcome whose `cdf` is at least a half."""
+        return self.quantile(Fraction(1, 2))
+
+    def expect(self, f: Callable[[Outcome], Any]) -> Fraction:
+        """The mean of `f(outcome)`. If there is no last outcome, `f` must be a polynomial."""
+        return summaries.expectation(self.law, function("f", f))
+
+    def pgf(self, z: Any) -> Any:
+        """The mean of `z` to the power of the outcome: a Fraction, or a formula if `z` is a sympy symbol."""
+        from .generating import generating_function  # loads sympy
+
+        return generating_function(self.law, z)
+
+    def distance(self, other: Mapping[Outcome, Any]) -> Fraction:
+        """The total variation distance from an `other`: the most by which they differ on any event."""
+        return summaries.distance(
+            self.law, (other if isinstance(other, Distribution) else Distribution(other)).law
+        )
+
+    def covariance(self) -> Fraction:
+        """Of the two numbers in each outcome."""
+        if not self._has_pairs():
+            raise BadType("covariance needs outcomes that are pairs of numbers, such as (aces, kings).")
+        first, second = (self.expect(itemgetter(side)) for side in (0, 1))
+        return self.expect(lambda pair: prod(exact_numbers("An outcome", pair))) - first * second
+
+    def sum_of(self, n: int) -> "Distribution":
+        """The distribution of the sum of `n` independent outcomes."""
+        return Distribution(summed([(self.law, whole("n", n))]))
+
+    __array_ufunc__ = None  # so that numpy's numbers leave the sum to this class
+
+    def __add__(self, other: Any) -> "Distribution":
+        """The sum of two independent outcomes, or the outcome plus a number."""
+        return Distribution(summed([(self.law, 1), (_as_distribution(other).law, 1)]))
+
+    def __mul__(self, factor: Any) -> "Distribution":
+        """The outcome times a number. For the sum of several outcomes, use `sum_of`."""
+        return Distribution(scaled(self.law, exact("What a distribution is multiplied by", factor)))
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __neg__(self) -> "Distribution":
+        return self * -1
+
+    def __sub__(self, other: Any) -> "Distribution":
+        return self + -_as_distribution(other)
+
+    def __rsub__(self, other: Any) -> "Distribution":
+        return -self + other
+
+    def payouts(self, pays: Mapping[Outcome, Any] | Callable[[Outcome], Any] | None = None) -> Table:
+        """A table of each outcome's share of the return, with the mean and the deviation below.
+
+        Args:
+            pays: What each outcome pays, as a function, or a dict in which one left out pays 0.
+                By default the outcomes are the payouts.
+        """
+        if isinstance(pays, Mapping):
+            by_outcome = {self.law.own(outcome): paid for outcome, paid in pays.items() if self[outcome]}
+            return self.payouts(lambda outcome: by_outcome.get(outcome, 0))
+        paid = exact_numbers("A payout", self if pays is None else map(function("pays", pays), self))
+        payout = self.map(dict(zip(self, paid, strict=True)).__getitem__)
+        rows = [
+            (outcome, amount, p, amount * p) for (outcome, p), amount in zip(self.items(), paid, strict=True)
+        ]
+        kinds = {"pays": "plain", "probability": "probability", "return": "number"}
+        below = [("mean", None, None, payout.mean()), ("standard deviation", None, None, payout.std())]
+        table = Table([self.name, *kinds], rows, self._title(), kinds, below)
+        return table if pays is not None else table.select(self.name, "probability", "return")
+
     def plot(
-        self, ax: Any = None, *, sample: Mapping[Outcome, int] | None = None, log: bool | None = None
+        self,
+        ax: Any = None,
+        *,
+        show: str | None = None,
+        sample: Mapping[Outcome, int] | None = None,
+        log: bool | None = None,
+        label: Any = None,
+        title: str = "",
     ) -> Any:
-        """Draw a bar for each outcome, and return the matplotlib Axes.
+        """Draw the distribution, and return the matplotlib Axes. Plots on one Axes stand side by side.
 
         Args:
             ax: The Axes to draw on. By default a new figure is made.
+            show: "outcomes" for a bar each, "cumulative" for the `cdf`, "heat" for a heat map of pairs, or
+                "length" for a result's deciding card. By default, bars, or heat for many pairs.
             sample: Counts by outcome, as from `simulate`, to lay over the bars.
             log: Whether the scale is logarithmic. By default it is where rare outcomes would vanish.
+            label: Its name in the legend.
+            title: A line above the plot.
         """
         if not isinstance(sample, Mapping | None):
             raise BadType("sample must be counts by outcome, as from simulate.")
-        counts = None if sample is None else self.own_counts(sample)
-        return plots.outcomes(ax, self.law.plotted(), self.name, self._title(), counts, log)
+        if show is None:
+            is_plain = sample is None and label is None and log is None
+            show = "heat" if is_plain and self._has_pairs() and len(self) > MOST_PAIRS_AS_BARS else "outcomes"
+        one_of("plot", show, ["outcomes", *self._plots()])
+        if show == "outcomes":
+            counts = None if sample is None else self.own_counts(sample)
+            return titled(
+                plots.outcomes(ax, plots.Series(self.law.plotted(), label, counts, log), self.name), title
+            )
+        if sample is not None:
+            raise BadValue(f"A sample counts outcomes, so it cannot be laid over the {show} plot.")
+        return titled(self._plots()[show](ax, label, log), title)
+
+    def _plots(self) -> dict[str, Callable[[Any, Any, bool | None], Any]]:
+        return {"cumulative": self._plot_cumulative, "heat": self._plot_heat}
+
+    def _plot_cumulative(self, ax: Any, label: Any, log: bool | None) -> Any:
+        if isinstance(self.law, Listed):
+            weights = dict(sorted(numbers_of(self.law).items()))
+            chances = dict(
+                zip(
+                    weights,
+                    accumulate(map(Fraction, weights.values(), repeat(sum(weights.values())))),
+                    strict=True,
+                )
+            )
+        else:
+            chances = {x: self.cdf(x) for x in sorted(exact_numbers("An outcome", self.law.plotted()))}
+        return lines.cumulative(ax, chances, self.name, label, log)
+
+    def _plot_heat(self, ax: Any, *_: Any) -> Any:
+        if not self._has_pairs():
+            raise BadType("A heat map needs outcomes that are pairs, such as (aces, kings).")
+        chances, (rows, columns) = (
+            dict(self),
+            (sorted(set(side), key=sort_key) for side in zip(*self, strict=True)),
+        )
+        ax = (
+            Table.grid(lambda *pair: chances.get(pair), rows, columns, by="first")
+            .styled("percent", 2)
+            .plot(ax)
+        )
+        ax.set_xlabel("second")
+        return ax
+
+    def _has_pairs(self) -> bool:
+        return isinstance(self.law, Listed) and all(isinstance(o, tuple) and len(o) == 2 for o in self)
 
     def own_counts(self, counts: Mapping[Outcome, int]) -> dict[Outcome, int]:
         """The counts, with each outcome written as it is here."""
@@ -122,6 +277,12 @@ class Distribution(Shown, Mapping[Outcome, Fraction]):
         chances, title = self.law.rows()
         rows = [(outcome, p, p) for outcome, p in chances.items()]
         return Table([self.name, "probability", "1 in N"], rows, title, kinds={"1 in N": "one-in"})
+
+
+def _as_distribution(value: Any) -> Distribution:
+    return (
+        value if isinstance(value, Distribution) else Distribution({exact("What is added to it", value): 1})
+    )
 
 
 def mixture(parts: list[tuple[Any, Distribution]]) -> Distribution:

@@ -1,10 +1,8 @@
 """How a distribution holds its chances. Most list them; `unlisted` has those that are too many."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping
-from decimal import Decimal
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
-from numbers import Real
 from typing import Any
 
 from cardprob.maths.rationals import common_multiple, ratio
@@ -57,6 +55,19 @@ class Law(Mapping[Outcome, Fraction]):
         """What a plot shows."""
 
 
+class OnDemand(Law):
+    """A law that works out each chance when it is asked for."""
+
+    def __contains__(self, outcome: object) -> bool:
+        return self.knows(outcome) and self[outcome] != 0
+
+    def __iter__(self) -> Iterator[Outcome]:
+        return iter(self.weights)
+
+    def __len__(self) -> int:
+        return len(self.weights)
+
+
 class Listed(ByOutcome[Fraction], Law):
     """Integer weights over one total. A fraction is reduced only when it is asked for."""
 
@@ -78,17 +89,7 @@ class Listed(ByOutcome[Fraction], Law):
         return self._values
 
     def select(self, event: Any) -> dict[Outcome, int]:
-        if self.knows(event):
-            members = {self.own(event)}
-        elif callable(event):
-            members = set(filter(event, self))
-        elif isinstance(event, range):  # which may be far longer than the list of outcomes
-            members = {outcome for outcome in self if _is_whole(outcome) and int(outcome) in event}
-        else:
-            listed = event if isinstance(event, set | frozenset | list) else [event]
-            for outcome in listed:
-                self.recognise(outcome)
-            members = set(map(self.own, listed))
+        members = self.members(event)
         return {outcome: weight for outcome, weight in self._values.items() if outcome in members}
 
     def probability(self, event: Any) -> Fraction:
@@ -109,10 +110,6 @@ class Listed(ByOutcome[Fraction], Law):
 
     def plotted(self) -> Mapping[Outcome, Fraction]:
         return dict(self)
-
-
-def _is_whole(outcome: Outcome) -> bool:
-    return isinstance(outcome, Real | Decimal) and outcome % 1 == 0
 
 
 def whole_weights(weights: Mapping[Outcome, Any]) -> dict[Outcome, int]:

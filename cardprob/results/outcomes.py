@@ -1,9 +1,10 @@
 """Mappings keyed by outcome, which tell an outcome that cannot happen from a slip of the pen."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
+from decimal import Decimal
 from functools import cached_property
 from itertools import chain
-from numbers import Number
+from numbers import Number, Real
 from typing import Any, TypeVar
 
 from cardprob.display.numbers import in_order
@@ -64,10 +65,27 @@ class ByOutcome(Mapping[Outcome, Value]):
         """The declared outcomes, and the others that can happen."""
         return list(self.declared | self._values)
 
+    def members(self, event: Any) -> set[Outcome]:
+        """The outcomes that can happen in an event: an outcome, a set or range of them, or a predicate."""
+        if self.knows(event):
+            return {self.own(event)} & self._values.keys()
+        if callable(event):
+            return set(filter(event, self))
+        if isinstance(event, range):  # which may be far longer than the list of outcomes
+            return {outcome for outcome in self if _is_whole(outcome) and int(outcome) in event}
+        listed = event if isinstance(event, set | frozenset | list) else [event]
+        for outcome in listed:
+            self.recognise(outcome)
+        return set(map(self.own, listed)) & self._values.keys()
+
     def recognise(self, outcome: Outcome) -> None:
         """Refuse an outcome that is probably misspelt."""
         if not (isinstance(outcome, Number) or self.knows(outcome)):
             raise unknown("outcome", outcome, self._values | self.declared)
+
+
+def _is_whole(outcome: Outcome) -> bool:
+    return isinstance(outcome, Real | Decimal) and outcome % 1 == 0
 
 
 def _merged(values: Mapping[Outcome, Any], declared: Iterable[Outcome]) -> dict[Outcome, Any]:

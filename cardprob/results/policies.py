@@ -18,8 +18,10 @@ class SavedPolicy:
         kinds = dict(zip(columns, data["kinds"], strict=True))
         self._table = Table(columns, map(tuple, rows), data["title"], kinds)
 
-    def table(self, style: str | None = None, digits: int | None = None) -> Table:
-        return self._table.styled(style, digits)
+    def table(
+        self, style: str | None = None, digits: int | None = None, *, places: int | None = None
+    ) -> Table:
+        return self._table.styled(style, digits, places=places)
 
     def __call__(self, decision: Any) -> NoReturn:
         raise BadValue("A file keeps only a policy's table. To play by the policy, solve the trial again.")

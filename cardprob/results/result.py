@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from cardprob.display import plots
+from cardprob.display import lines
 from cardprob.display.cells import Cell
 from cardprob.display.numbers import printed
 from cardprob.display.table import Table
@@ -130,31 +130,14 @@ class Result(Distribution):
         parts = [Share(image, weight, self.details[outcome]) for outcome, image, weight in self._images(f)]
         return gathered(parts, (), Source(f"{self.description}, mapped", self.engine))
 
-    def plot(
-        self,
-        ax: Any = None,
-        *,
-        show: str = "outcomes",
-        sample: Mapping[Outcome, int] | None = None,
-        log: bool | None = None,
-    ) -> Any:
-        """Draw the result, and return the matplotlib Axes.
+    def _plots(self) -> dict[str, Callable[[Any, Any, bool | None], Any]]:
+        return super()._plots() | {"length": self._plot_lengths}
 
-        Args:
-            ax: The Axes to draw on. By default a new figure is made.
-            show: "outcomes" for a bar each, or "length" for a line of each outcome's deciding card.
-            sample: Counts by outcome, as from `simulate`, to lay over the bars.
-            log: Whether the scale is logarithmic. By default it is where rare outcomes would vanish.
-        """
-        one_of("plot", show, ["outcomes", "length"])
-        if show == "outcomes":
-            return super().plot(ax, sample=sample, log=log)
-        if sample is not None:
-            raise BadValue("A sample counts outcomes, so it cannot be laid over the lengths.")
+    def _plot_lengths(self, ax: Any, label: Any, log: bool | None) -> Any:
         if self._is_unbounded:
-            return self.length().plot(ax, log=log)
+            return self.length().plot(ax, log=log, label=label)
         winners = [outcome for outcome in self if outcome != NONE] or list(self)
-        return plots.lengths(ax, {o: self.length(o).law.plotted() for o in winners}, self.description, log)
+        return lines.lengths(ax, {o: self.length(o).law.plotted() for o in winners}, label, log)
 
     def save(self, path: FilePath) -> None:
         """Write the result to the file at `path`, whole or not at all, as JSON that `load` reads."""

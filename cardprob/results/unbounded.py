@@ -14,18 +14,18 @@ from cardprob.problems.problem import Outcome
 from cardprob.support.errors import BadType, TooLarge, unknown
 from cardprob.support.exactness import exact
 
-from .laws import Law, Listed, whole_weights
+from .laws import Law, Listed, OnDemand, whole_weights
 
 HEAD = 20  # values that a table shows
 NO_LAST_VALUE = (
     "This distribution has no last value, so it cannot be listed, mapped or given a predicate. Ask for "
-    "mean(), variance(), one value [n], probability(range(n)) for under n, or one minus that for n or more."
+    "mean(), variance(), one value [n], cdf(n), quantile(q), or probability of a set or a range."
 )
 
 Ingredient = tuple[Fraction, Total | Listed]  # with its share
 
 
-class Unbounded(Law):
+class Unbounded(OnDemand):
     """A mixture of totals and listed outcomes. Each value's chance is worked out when it is asked for."""
 
     def __init__(self, ingredients: Iterable[tuple[Any, Any]], outcomes: Iterable[Outcome] = ()) -> None:
@@ -58,15 +58,6 @@ class Unbounded(Law):
                 if value >= high if total.direction > 0 else value <= low:
                     break
         return chance
-
-    def __contains__(self, outcome: object) -> bool:
-        return self.knows(outcome) and self[outcome] != 0
-
-    def __iter__(self) -> Iterator[Outcome]:
-        return iter(self.weights)
-
-    def __len__(self) -> int:
-        return len(self.weights)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Unbounded) and self.ingredients == other.ingredients

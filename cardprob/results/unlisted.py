@@ -14,27 +14,25 @@ from cardprob.problems.problem import Outcome
 from cardprob.support.errors import BadValue, TooLarge
 
 from .arrival import Arrival
-from .laws import Law, Listed, whole_weights
+from .laws import Listed, OnDemand, whole_weights
 
 LONGEST_LISTED = 20_000
 ROWS = 20
 TOO_MANY = (
     "There are too many lengths to list. Ask for mean(), variance(), one length [n], "
-    "probability(range(n)) for under n cards, or one minus that for n or more."
+    "cdf(n), quantile(q), or probability of a set or a range."
 )
 
 Component = tuple[int, Arrival | Listed]  # with its weight
 
 
-class Unlisted(Law):
+class Unlisted(OnDemand):
     """A mixture of arrivals and listed lengths. It is listed in full only on demand, and if it can be."""
 
     def __init__(self, components: list[Component]) -> None:
         self.components, self.declared = components, {}
         self._moments: dict[int, Fraction] = {}
-        self._longest = max(
-            part.longest if isinstance(part, Arrival) else max(part) for _, part in components
-        )
+        self.longest = max(part.longest if isinstance(part, Arrival) else max(part) for _, part in components)
 
     @classmethod
     def mixing(cls, laws: list[tuple[Any, Any]]) -> "Unlisted":
@@ -64,19 +62,10 @@ class Unlisted(Law):
             return Fraction(0)
         return self._blend([part[int(n)] for _, part in self.components])
 
-    def __contains__(self, n: object) -> bool:
-        return self.knows(n) and self[n] != 0
-
-    def __iter__(self) -> Iterator[Outcome]:
-        return iter(self.weights)
-
-    def __len__(self) -> int:
-        return len(self.weights)
-
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Unlisted) and self.components == other.components:
             return True
-        return self._longest <= LONGEST_LISTED and super().__eq__(other)
+        return self.longest <= LONGEST_LISTED and super().__eq__(other)
 
     def known(self) -> list[Outcome]:
         return []
@@ -86,9 +75,9 @@ class Unlisted(Law):
 
     @cached_property
     def weights(self) -> dict[Outcome, int]:
-        if self._longest > LONGEST_LISTED:
+        if self.longest > LONGEST_LISTED:
             raise TooLarge(TOO_MANY)
-        return whole_weights(dict(enumerate(islice(self._in_turn(), int(self._longest) + 1))))
+        return whole_weights(dict(enumerate(islice(self._in_turn(), int(self.longest) + 1))))
 
     def _in_turn(self) -> Iterator[Fraction]:
         """The probabilities of 0, 1, 2, ... cards."""
@@ -103,7 +92,7 @@ class Unlisted(Law):
             self._moments[power] = self._blend([part.moment(power) for _, part in self.components])
         return self._moments[power]
 
-    def _up_to(self, n: int) -> Fraction:
+    def up_to(self, n: int) -> Fraction:
         shares = [
             part.up_to(n) if isinstance(part, Arrival) else part.probability(lambda length: length <= n)
             for _, part in self.components
@@ -115,14 +104,14 @@ class Unlisted(Law):
         if not isinstance(event, range):
             lengths = event if isinstance(event, set | frozenset | list) else [event]
             return {n: self[n] for n in lengths}
-        last = int(min(max(0, event[0], event[-1]), self._longest)) if event else 0
+        last = int(min(max(0, event[0], event[-1]), self.longest)) if event else 0
         if last > LONGEST_LISTED:
             raise TooLarge(TOO_MANY)
         return {n: p for n, p in enumerate(islice(self._in_turn(), last + 1)) if n in event}
 
     def probability(self, event: Any) -> Fraction:
         if isinstance(event, range) and event and event.step == 1:
-            return self._up_to(event[-1]) - self._up_to(event[0] - 1)
+            return self.up_to(event[-1]) - self.up_to(event[0] - 1)
         if callable(event):
             return ratio(sum(self.select(event).values()), sum(self.weights.values()))
         return sum(self._chances(event).values(), Fraction(0))
@@ -136,7 +125,7 @@ class Unlisted(Law):
     def rows(self) -> tuple[Mapping[Any, Fraction], str]:
         """The first lengths that can happen, looking no further than the chains could hide one."""
         states = max(len(part.chain.moves) for _, part in self.components if isinstance(part, Arrival))
-        lengths = enumerate(islice(self._in_turn(), int(min(self._longest + 1, states * (ROWS + 1)))))
+        lengths = enumerate(islice(self._in_turn(), int(min(self.longest + 1, states * (ROWS + 1)))))
         rows: dict[Any, Any] = dict(islice(((n, p) for n, p in lengths if p), ROWS))
         if rows and (rest := 1 - sum(rows.values())):
             rows[f"over {max(rows)}"] = rest
@@ -146,7 +135,7 @@ class Unlisted(Law):
     def plotted(self) -> dict[int, Fraction]:
         """The lengths up to well past the mean, thinned to about forty if there are hundreds."""
         mean = self.moment(1)
-        last = int(min(self._longest, mean + 4 * isqrt(int(self.moment(2) - mean**2)) + 10))
+        last = int(min(self.longest, mean + 4 * isqrt(int(self.moment(2) - mean**2)) + 10))
         if last <= 400:
             return {n: p for n, p in self._chances(range(last + 1)).items() if p}
         stride = last // 40 | 1  # odd, so that play which ends only on even cards still shows

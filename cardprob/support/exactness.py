@@ -22,6 +22,11 @@ def is_float(value: Any) -> bool:
     return isinstance(value, float | np.floating) and isfinite(value)
 
 
+def has_symbols(value: Any) -> bool:
+    """Is it a sympy expression, and no plain number?"""
+    return bool(getattr(value, "free_symbols", None))
+
+
 def _intended(value: Any) -> Fraction | None:
     """The short decimal or small fraction that rounds to a float, if there is one."""
     decimal = Decimal(str(value))

@@ -167,9 +167,8 @@ def test_a_long_range_is_not_listed():
 
 def test_a_hopeless_sweep_is_refused_early_and_not_as_a_near_miss():
     ranks, done = "23456789TJQKA", []
-    descents = cp.Count(
-        cp.Deck.standard(), cp.any_of(cp.seq([ranks[i], set(ranks[:i])]) for i in range(1, 13))
-    )
+    falls = [[ranks[i], ranks[i - fall]] for i in range(13) for fall in (1, 2, 3, 5, 7, 11) if fall <= i]
+    descents = cp.Count(cp.Deck.standard(), cp.any_of(map(cp.seq, falls)))
     with pytest.raises(cp.TooLarge, match=r"by many times|or more"):
         cp.solve(descents, max_memory="12GB", progress=lambda task, n, total: done.append(n / total))
     assert max(done) < 6 / 13

@@ -14,6 +14,7 @@ from cardprob.problems.race import Race
 from cardprob.results.sample import Sample
 from cardprob.support.errors import BadValue
 from cardprob.support.job import Job
+from cardprob.support.limits import MOST_LISTED
 from cardprob.support.spread import spread
 
 from .compiled_race import CompiledRace, compiled
@@ -40,6 +41,8 @@ def simulate(problem: Problem, trials: int, seed: int, job: Job) -> Sample:
 def _as_race(problem: Problem) -> CompiledRace | None:
     """A race has a compiled loop. Any other form plays its plain definition."""
     if not isinstance(problem, Race):
+        return None
+    if problem.replace and len(problem.deck) > MOST_LISTED:  # weights too fine to lay out as cards
         return None
     check_size(problem.deck)
     if problem.limit is None and not can_be_won(problem):

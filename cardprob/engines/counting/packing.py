@@ -16,9 +16,25 @@ def bound(graph: Graph, job: Job) -> int:
     sizes, largest = np.array([1], object), 1
     for depth, layer in enumerate(graph):
         job.report("Bounding", depth, len(graph))
-        sizes = layer.fold(np.add, sizes[layer.source] * np.abs(layer.ways))
+        sizes = _at_least(layer, sizes)
         largest = max([largest, *sizes[list(layer.outputs)]])
     return largest
+
+
+def _at_least(layer: Layer, below: Array) -> Array:
+    """Each node's sum of |ways| * below, or a little more.
+
+    Where it can, it works in int64 on the leading bits, rounded up, with a shift for each node.
+    """
+    ways, widest = np.abs(layer.ways), int(np.diff(layer.starts).max())
+    kept = 61 - int(ways.max()).bit_length() - widest.bit_length()
+    if kept < 12 or ways.dtype == object or len(ways) < 4 * (len(below) + len(layer)):
+        return layer.fold(np.add, below[layer.source] * ways)
+    shift = np.maximum(np.fromiter(map(int.bit_length, below), np.int64, len(below)) - kept, 0)
+    terms = ((below >> shift.astype(object)).astype(np.int64) + 1)[layer.source] * ways
+    highest = layer.fold(np.maximum, by_edge := shift[layer.source])
+    terms >>= np.minimum(np.repeat(highest, np.diff(layer.starts)) - by_edge, 63)
+    return layer.fold(np.add, terms + 1).astype(object) << highest.astype(object)
 
 
 def extents(graph: Graph, weights: list[int]) -> Iterator[tuple[Layer, Array, Array]]:

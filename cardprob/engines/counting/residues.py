@@ -161,7 +161,8 @@ def _all_residues(
 
     advance(0)
     if job.executor is None:
-        return [_residues(layers, primes, threads, advance) for primes in batches]
+        buffer = _buffer(layers)
+        return [_residues(layers, primes, buffer, threads, advance) for primes in batches]
     found = []
     for batch in spread(partial(_residues, layers), batches, job.executor):
         found.append(batch)
@@ -169,9 +170,16 @@ def _all_residues(
     return found
 
 
+def _buffer(layers: list[KernelLayer]) -> Array:
+    """Layers take turns at its two ends, in every pass, since fresh pages cost as much as the arithmetic."""
+    sizes = [1] + [int(layer.support.offset[-1]) for layer in layers]
+    return np.empty((max(map(sum, pairwise(sizes))), LANES), np.int32)
+
+
 def _residues(
     layers: list[KernelLayer],
     primes: tuple[int, ...],
+    buffer: Array | None = None,
     threads: Executor | None = None,
     advance: Callable[[int], None] = lambda work: None,
 ) -> dict[Hashable, Array]:
@@ -181,8 +189,7 @@ def _residues(
     ).view(np.int32)
     modulus = np.array(primes)
     sizes = [1] + [int(layer.support.offset[-1]) for layer in layers]
-    # Layers take turns at the two ends of one buffer, since fresh pages cost as much as the arithmetic.
-    buffer = np.empty((max(map(sum, pairwise(sizes))), LANES), np.int32)
+    buffer = _buffer(layers) if buffer is None else buffer
     buffer[-1] = 1
     below, outputs = (*ROOT, buffer[-1:]), {}
     for depth, layer in enumerate(layers, 1):

@@ -168,9 +168,11 @@ class Strategy:
         is_sure = branch.onward.keys() <= self._plan.keys()
         return branch.worth(self._values) + self._earned.get(belief, 0) if is_sure else None
 
-    def table(self, style: str | None = None, digits: int | None = None) -> Table:
+    def table(
+        self, style: str | None = None, digits: int | None = None, *, places: int | None = None
+    ) -> Table:
         """A row for each `knowing` that can arise: its chance, the best option, and each option's value."""
-        return self._table.styled(style, digits)
+        return self._table.styled(style, digits, places=places)
 
     def __repr__(self) -> str:
         return f"the best policy for {self._description}"

@@ -12,6 +12,7 @@ from cardprob.engines.forecast import Forecast, Prospect
 from cardprob.maths.arrays import Array, distinct_rows
 from cardprob.problems.moves import ENDED
 
+from .space import Space
 from .steps import Edges, Situations, Stepper, ToldApart
 
 MOST_PROBED = 200  # levels
@@ -28,6 +29,7 @@ class Level:
     situations: Situations
     drawn: int
     scale: int  # over which the ways are chances
+    answer: Array | None = None  # as in `Edges`, if the space keeps them
 
     @property
     def size(self) -> int:
@@ -51,7 +53,7 @@ class Walk:
 
     def onward(self, start: Edges, drawn: int, guide: Guide | None = None) -> list[Level]:
         """From where some edges lead. If labels are `ToldApart`, those edges must be made again."""
-        levels, forecast = [_level(start, drawn)], Forecast(self.job)
+        levels, forecast = [_level(start, drawn, self.space)], Forecast(self.job)
         while True:
             last = levels[-1]
             picked = self._going_on(last.situations, last.drawn, guide(levels) if guide else None)
@@ -60,13 +62,13 @@ class Walk:
             situations = last.situations.take(picked)
             self.job.report("Walking", last.drawn, self.space.limit or 0)
             if self.steps.must_choose(situations):
-                level = _level(self.steps.by_choice(situations), last.drawn)
+                level = _level(self.steps.by_choice(situations), last.drawn, self.space)
             elif last.drawn == self.space.limit:
-                level = _level(self.steps.out_of_cards(situations), last.drawn)
+                level = _level(self.steps.out_of_cards(situations), last.drawn, self.space)
             else:
                 size = last.size + self.space.new_bytes()
                 forecast.add_layer(size, partial(self._prospects, last, size))
-                level = _level(self.steps.by_chance(situations), last.drawn + 1)
+                level = _level(self.steps.by_chance(situations), last.drawn + 1, self.space)
             level.source = picked[level.source].astype(np.int32)
             levels.append(level)
 
@@ -120,12 +122,13 @@ class Walk:
         return shares, space.familiar(met[len(met) // 2 :], known) / (len(met) / 2 + 1)
 
 
-def _level(edges: Edges, drawn: int) -> Level:
+def _level(edges: Edges, drawn: int, space: Space) -> Level:
     """The edges, with equal situations merged."""
     example, target = distinct_rows(edges.reached.state, *edges.reached.left.T)
+    answer = edges.answer if space.keeps_answers else None
     source, target = edges.source.astype(np.int32), target.astype(np.int32)
     return Level(
-        source, target, edges.ways, edges.gain.copy(), edges.reached.take(example), drawn, edges.scale
+        source, target, edges.ways, edges.gain.copy(), edges.reached.take(example), drawn, edges.scale, answer
     )
 
 

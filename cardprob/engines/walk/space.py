@@ -32,6 +32,7 @@ class Space(ABC):
     replace = False
     piles = 1
     may_list_tails = True  # if transfer 0 is the one that leaves the cards as they are
+    keeps_answers = False  # whether a level says which class each of its edges draws
     probes = 64  # plays by which the walk looks ahead
 
     def __init__(self, tallies: int, job: Job) -> None:

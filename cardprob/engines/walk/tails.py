@@ -29,7 +29,7 @@ class Skeleton(NamedTuple):
     after: frozenset[int] = frozenset()  # the skeletons that one card leads to
 
 
-class Shape(NamedTuple):
+class TailShape(NamedTuple):
     """The future of a state, and of any other with the same moves."""
 
     moves: tuple[tuple[int, int, int], ...]  # a class of card, the next shape, and a gain
@@ -53,10 +53,10 @@ class Tails:
         self._classes = self.steps.classes
         self._present: dict[int, list[int]] = {}  # the classes that each pile can hold
         self._shape_of: dict[int, int] = {}  # by state
-        self.shapes: list[Shape] = []
+        self.shapes: list[TailShape] = []
         self.skeletons = [Skeleton(1, 0)]
         self._used: set[int] = set()  # of the skeletons
-        self._shape_numbers: dict[Shape, int] = {}
+        self._shape_numbers: dict[TailShape, int] = {}
         self._skeleton_numbers: dict[tuple[tuple[int, int], ...], int] = {}
 
     def among(self, situations: Situations, drawn: int) -> Array:
@@ -115,12 +115,12 @@ class Tails:
             raise _NoTail
         return self._shape_of[state]
 
-    def _of_end(self, end: int) -> Shape:
+    def _of_end(self, end: int) -> TailShape:
         if end in self.space.failures:
             raise _NoTail
-        return Shape((), 0, end)
+        return TailShape((), 0, end)
 
-    def _of_draw(self, state: int, pile: int, depth: int) -> Shape:
+    def _of_draw(self, state: int, pile: int, depth: int) -> TailShape:
         self._visits += 1
         if depth == LONGEST or self._visits > MOST_NEW_STATES or not self._present[pile]:
             raise _NoTail
@@ -128,7 +128,7 @@ class Tails:
         # One move rules out most states. All come before any is followed, so that a trial's ways stay short.
         arcs = self._moves(state, pile, [first]) + self._moves(state, pile, others)
         moves = tuple([(drawn, self._shape(target, pile, depth + 1), gain) for drawn, target, gain in arcs])
-        return Shape(
+        return TailShape(
             moves, self._skeleton(tuple([(drawn, self.shapes[to].skeleton) for drawn, to, _ in moves]))
         )
 

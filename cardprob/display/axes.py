@@ -1,0 +1,55 @@
+"""What every plot needs: an Axes, and text on it."""
+
+from textwrap import fill, shorten
+from typing import Any
+
+from cardprob.support.errors import BadType
+from cardprob.support.extras import optional
+
+from .cells import Cell, as_written
+from .text import one_line
+
+LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}  # a user's text stays text
+
+
+def axes(ax: Any, height: float = 3.8, width: float = 7) -> Any:
+    """The given Axes, or a new one, without the top and right of its frame."""
+    if ax is None:
+        pyplot = optional("matplotlib.pyplot", "plot")
+        _, ax = pyplot.subplots(figsize=(width, height), layout="constrained")
+    elif not hasattr(ax, "barh"):
+        raise BadType(
+            f"plot takes a matplotlib Axes first, not {type(ax).__name__}. A sample goes in sample=."
+        )
+    ax.spines[["top", "right"]].set_visible(False)
+    return ax
+
+
+def titled(ax: Any, title: str) -> Any:
+    if title:
+        ax.set_title(fill(shorten(one_line(str(title)), 220), 60), fontsize="medium", **LITERAL)
+    return ax
+
+
+def short(value: Any) -> str:
+    text = one_line(as_written(value).text)
+    return text if len(text) <= 40 else text[:39] + "…"
+
+
+def write(text: Any, value: Any) -> None:
+    """Give one of matplotlib's texts this value, as mathematics if it is marked so."""
+    cell: Cell = as_written(value)
+    text.set(
+        **(
+            {"text": f"${cell.latex}$", "parse_math": True}
+            if cell.latex
+            else {"text": short(cell), **LITERAL}
+        )
+    )
+
+
+def legend(ax: Any, handles: list[Any], names: list[Any], **options: Any) -> None:
+    """The names go in afterwards, since matplotlib may drop one that starts with an underscore."""
+    texts = ax.legend(handles, ["x"] * len(handles), frameon=False, **options).get_texts()
+    for text, name in zip(texts, names, strict=True):
+        write(text, name)

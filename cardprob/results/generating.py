@@ -1,0 +1,70 @@
+"""Probability generating functions. Importing this module loads sympy."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any
+
+import sympy
+
+from cardprob.maths.linear import Flow
+from cardprob.maths.symbolic import Field
+from cardprob.maths.tallied import Total
+from cardprob.support.errors import BadType, BadValue
+from cardprob.support.exactness import exact, exact_numbers
+
+from .arithmetic import as_total, is_endless
+from .laws import Law
+
+Z = sympy.Dummy("z")
+
+
+def variable(z: Any) -> Any:
+    """A sympy expression, or an exact number. Text is refused, since sympy would run it."""
+    return z if isinstance(z, sympy.Expr) else exact("z, unless it is a sympy symbol,", z)
+
+
+def whole_powers(outcomes: Iterable[Any]) -> list[int]:
+    numbers = exact_numbers("For a generating function, an outcome", outcomes)
+    if any(number.denominator != 1 for number in numbers):
+        raise BadType("A generating function needs whole numbers for outcomes. Use map or * to make them so.")
+    return list(map(int, numbers))
+
+
+def generating_function(law: Law, z: Any) -> Any:
+    """A Fraction if `z` is a plain number, and otherwise a sympy expression."""
+    z = variable(z)
+    is_symbolic = isinstance(z, sympy.Expr)
+    if not is_endless(law):
+        powers = whole_powers(law.weights)
+        if z == 0 and min(powers) < 0:
+            raise _diverges(z)
+        terms = [
+            p * (z if is_symbolic else Fraction(z)) ** n for n, p in zip(powers, law.values(), strict=True)
+        ]
+        return sympy.Add(*terms) if is_symbolic else sum(terms)
+    formula = _of_total(as_total(law))
+    if not is_symbolic or z.is_Rational:
+        _refuse_beyond_a_pole(formula, sympy.Rational(z))
+    value = formula.subs(Z, z)
+    return value if is_symbolic else Fraction(int(value.p), int(value.q))
+
+
+def _of_total(total: Total) -> Any:
+    live, field = total.chain.leading_to([total.end]), Field([Z])
+    whole_powers([total.shift, *(gain for moves in live.values() for _, _, gain in moves)])
+    z, moves = field.of(Z), {state: dict[int, Any]() for state in live}
+    for state, leaving in live.items():
+        for target, chance, gain in leaving:
+            moves[state][target] = moves[state].get(target, 0) + z ** int(gain) * chance
+    arriving = Flow(moves, field.of(1)).solve({0: z ** int(total.shift)})[total.end]
+    return (arriving / arriving.at(Z, 1)).factored(lowest_first=True)
+
+
+def _refuse_beyond_a_pole(formula: Any, z: Any) -> None:
+    """A series of chances converges from 1 out to its nearest poles, which are real (Pringsheim)."""
+    if sympy.Poly(sympy.denom(formula), Z).count_roots(*sorted([1, abs(z)])):
+        raise _diverges(z)
+
+
+def _diverges(z: Any) -> BadValue:
+    return BadValue(f"The generating function has no value at {z}, since its sum does not converge there.")

@@ -1,0 +1,143 @@
+"""Quantiles, expectations and distances, for laws with a last value and for those without."""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from fractions import Fraction
+from itertools import accumulate, count
+from typing import Any, NoReturn
+
+from cardprob.maths.rationals import from_flint, ratio, to_flint
+from cardprob.support.errors import BadValue, TooLarge
+from cardprob.support.exactness import Exact, exact, exact_numbers
+
+from .arithmetic import as_total, is_endless, numbers_of
+from .laws import Law
+from .unbounded import Unbounded
+from .unlisted import Unlisted
+
+HIGHEST_POWER = 50
+
+
+def up_to(law: Law, most: Exact) -> Fraction:
+    if isinstance(law, Unlisted):
+        return law.up_to(most // 1)
+    if isinstance(law, Unbounded):
+        parts = (
+            (share, up_to(p, most) if isinstance(p, Law) else p.up_to(most)) for share, p in law.ingredients
+        )
+        return sum((share * chance for share, chance in parts), Fraction(0))
+    weights = numbers_of(law)
+    return ratio(sum(weight for value, weight in weights.items() if value <= most), sum(weights.values()))
+
+
+def quantile(law: Law, share: Exact) -> Any:
+    if isinstance(law, Unlisted):
+        return _length_at(law, share)
+    if isinstance(law, Unbounded):
+        return _total_at(law, share)
+    ordered = sorted(zip(numbers_of(law).items(), law, strict=True), key=lambda pair: pair[0])
+    sums = list(accumulate(weight for (_, weight), _ in ordered))
+    return ordered[bisect_left(sums, share * sums[-1])][1]
+
+
+def _length_at(law: Unlisted, share: Exact) -> int:
+    def is_enough(n: int) -> bool:
+        return (chance := law.up_to(n)) >= share and chance > 0
+
+    if share == 1 and is_endless(law):
+        raise _no_such("greatest")
+    beyond = next(2**power for power in count() if is_enough(2**power))
+    return bisect_left(range(beyond), True, key=is_enough)
+
+
+def _total_at(law: Unbounded, share: Exact) -> Any:
+    total, passed = as_total(law), Fraction(0)
+    if share == (1 if total.direction > 0 else 0):
+        raise _no_such("greatest" if share else "least")
+    for term in total.terms():
+        value, passed = term[0], passed + term[1]
+        if passed >= share if total.direction > 0 else 1 - passed < share:
+            break
+    return value
+
+
+def _no_such(which: str) -> BadValue:
+    return BadValue(f"This distribution has no {which} value, so it has no such quantile.")
+
+
+def expectation(law: Law, f: Callable[[Any], Any]) -> Fraction:
+    if not is_endless(law):
+        numbers = exact_numbers("What f gives", map(f, law))
+        total = sum(number * weight for number, weight in zip(numbers, law.weights.values(), strict=True))
+        return ratio(total.numerator, total.denominator * sum(law.weights.values()))
+    moments = as_total(law)
+    return sum((factor * moments.moment(power) for power, factor in enumerate(_factors_of(f))), Fraction(0))
+
+
+class _NotPolynomial(BaseException):
+    """No `except Exception` can hide this."""
+
+
+class _Polynomial:
+    """Stands for the outcome, to find out whether a function only adds it and multiplies it."""
+
+    def __init__(self, terms: Any) -> None:
+        self.terms = terms
+
+    def __add__(self, other: Any) -> "_Polynomial":
+        return _Polynomial(self.terms + _terms_of(other))
+
+    def __mul__(self, other: Any) -> "_Polynomial":
+        return _Polynomial(self.terms * _terms_of(other))
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __neg__(self) -> "_Polynomial":
+        return self * -1
+
+    def __sub__(self, other: Any) -> "_Polynomial":
+        return self + -other
+
+    def __rsub__(self, other: Any) -> "_Polynomial":
+        return -self + other
+
+    def __truediv__(self, other: Any) -> "_Polynomial":
+        return self * (1 / Fraction(exact("A divisor", other)))
+
+    def __pow__(self, power: Any) -> "_Polynomial":
+        if type(power) is not int or not 0 <= power * self.terms.degree() <= HIGHEST_POWER:
+            raise _NotPolynomial
+        return _Polynomial(self.terms**power)
+
+    def _refuse(self, *_: Any) -> NoReturn:
+        raise _NotPolynomial
+
+    __eq__ = __hash__ = __bool__ = __repr__ = _refuse
+
+
+def _terms_of(value: Any) -> Any:
+    return value.terms if isinstance(value, _Polynomial) else to_flint(exact("A number", value))
+
+
+def _factors_of(f: Callable[[Any], Any]) -> list[Fraction]:
+    from flint import fmpq_poly
+
+    try:
+        return list(map(from_flint, (fmpq_poly() + _terms_of(f(_Polynomial(fmpq_poly([0, 1]))))).coeffs()))
+    except (_NotPolynomial, Exception):
+        raise TooLarge(
+            "This distribution has no last value, so expect takes only a polynomial, such as lambda n: n**3. "
+            "For the chance of an event use cdf or probability, and for a power such as z**n use pgf(z)."
+        ) from None
+
+
+def distance(first: Law, second: Law) -> Fraction:
+    """One minus the chance that they share, which needs the outcomes of only one of them."""
+    listed, other = sorted([first, second], key=is_endless)
+    if not is_endless(listed):
+        return 1 - sum(
+            (min(p, other[outcome]) for outcome, p in listed.items() if outcome in other), Fraction(0)
+        )
+    if first == second:
+        return Fraction(0)
+    raise TooLarge("Neither distribution has a last value, so their distance need not be a fraction.")
