@@ -24,8 +24,12 @@ def heat_map(ax: Any, values: list[tuple[Any, ...]], grid: Grid, naming: int, ti
         )
     heights = np.array([[np.nan if value is None else float(value) for value in row] for row in values])
     ax = axes(ax, height=4.6, width=5.8)
+    from matplotlib.ticker import PercentFormatter
+
     mesh = ax.pcolormesh(heights, cmap="viridis")
-    ax.figure.colorbar(mesh, ax=ax).outline.set_visible(False)
+    is_percent = any(cell.numeric and cell.text.endswith("%") for row in grid.rows for cell in row[naming:])
+    scale = ax.figure.colorbar(mesh, ax=ax, format=PercentFormatter(1) if is_percent else None)
+    scale.outline.set_visible(False)
     ax.set_ylim(len(values), 0)
     ax.spines[:].set_visible(False)
     ax.tick_params(length=0)
@@ -52,7 +56,7 @@ def heat_map(ax: Any, values: list[tuple[Any, ...]], grid: Grid, naming: int, ti
 
 def _size(grid: Grid) -> float:
     """In points, so that the longest number fits its cell."""
-    return min(9, 480 / len(grid.header) / max(len(cell.text) for row in grid.rows for cell in row[1:]))
+    return min(9, 440 / len(grid.header) / max(len(cell.text) for row in grid.rows for cell in row[1:]))
 
 
 def _ticks(axis: Any, names: list[Cell]) -> None:

@@ -124,7 +124,7 @@ def latex(grid: Grid) -> str:
             [opening, first.set(True, caption), *(part.set(True) for part in others), r"\endgroup"]
         )
     tables = "\n\\par\\medskip\n".join(part.set(False) for part in parts)
-    lines = [r"\begin{table}[htbp]", r"\centering", caption, r"\smallskip", opening, tables, r"\endgroup"]
+    lines = [r"\begin{table}[htbp]", r"\centering", caption, r"\medskip", opening, tables, r"\endgroup"]
     return "\n".join([*lines, r"\end{table}"])
 
 

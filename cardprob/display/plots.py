@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from .axes import LITERAL, axes, legend, short, write
-from .cells import is_number
-from .numbers import decimal, printed
+from .cells import NumberFormat, column_of, is_number
+from .numbers import printed
 
 Chances = Mapping[Any, Fraction]  # by outcome
 MOST_BARS = 70
@@ -132,9 +132,10 @@ def _labelled(
             totals = [sum(counts.get(outcome, 0) for outcome in group) for _, group in bars]
             shares, errors, label = _observed(totals, log)
             handles.append((ax.errorbar(shares, places, xerr=errors, **SAMPLE), label))
-        for bar, p in enumerate(values if len(series) == 1 else []):
-            text = decimal(p.numerator, p.denominator, 4)
-            ax.text(1.01, bar, text, va="center", fontsize="small", transform=ax.get_yaxis_transform())
+        for bar, cell in enumerate(
+            column_of(values, "decimal", NumberFormat(digits=4)) if len(series) == 1 else []
+        ):
+            ax.text(1.01, bar, cell.text, va="center", fontsize="small", transform=ax.get_yaxis_transform())
     if log:
         ax.set_xlim(least / 20, 1.5)
     ax.set_yticks(range(len(bars)), [label for label, _ in bars], **LITERAL)

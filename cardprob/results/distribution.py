@@ -187,10 +187,10 @@ class Distribution(Shown, Mapping[Outcome, Fraction]):
         rows = [
             (outcome, amount, p, amount * p) for (outcome, p), amount in zip(self.items(), paid, strict=True)
         ]
-        kinds = {"pays": "plain", "probability": "probability", "return": "number"}
+        kinds = {"pays": "plain", "probability": "probability", "share of return": "number"}
         below = [("mean", None, None, payout.mean()), ("standard deviation", None, None, payout.std())]
         table = Table([self.name, *kinds], rows, self._title(), kinds, below)
-        return table if pays is not None else table.select(self.name, "probability", "return")
+        return table if pays is not None else table.select(self.name, "probability", "share of return")
 
     def plot(
         self,

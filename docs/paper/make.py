@@ -22,7 +22,7 @@ def words(letters):
 
 
 def race_by_decks():
-    results = {Fraction(copies, 4): cp.solve("race", copies=copies) for copies in (2, 4, 6, 8)}
+    results = {f"{copies / 4:g}": cp.solve("race", copies=copies) for copies in (2, 4, 6, 8)}
     rows = [(decks, r["C"], r["D"], r.given({"C", "D"})["C"]) for decks, r in results.items()]
     table = cp.Table(["decks", "C wins", "D wins", "C's share"], rows)
     return table.to_latex(places=7, caption="The race, by number of decks.", label="tab:decks")

@@ -68,7 +68,7 @@ def test_a_grid_and_a_choice_of_columns():
 def test_payouts():
     game = cp.Distribution({"jackpot": 1, "small": 3, "lose": 4}, ["jackpot", "small"])
     assert game.payouts({"jackpot": 4, "small": 1}).to_csv(places=3).splitlines() == [
-        "outcome,pays,probability,return",
+        "outcome,pays,probability,share of return",
         "jackpot,4,0.125,0.500",
         "small,1,0.375,0.375",
         "lose,0,0.500,0.000",
