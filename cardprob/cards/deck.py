@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, ItemsView, Iterable, Iterator, Mapping, ValuesView
 from copy import copy
+from fractions import Fraction
 from functools import cached_property, lru_cache
-from math import lcm
+from math import inf, lcm
 from numbers import Rational
 from operator import attrgetter
 from typing import Any
@@ -24,7 +25,8 @@ Label = Any
 Order = tuple[Label, ...]
 Drawing = tuple[Label, Card | None]  # a card's label, and the playing card if one was named in its place
 
-Key = str | Callable[[Label], Label] | Mapping[Any, Label]  # what `by` takes
+PlayingCards = dict[Card, tuple[Label, int]]  # each one's label, and its count
+By = str | Callable[[Label], Label] | Mapping[Any, Label]  # what `by` takes
 
 SIMPLE_LABELS = {int, bool, str, Card, type(None)}  # for which equal values of one type are alike
 MOST_OFFSPRING = 64
@@ -90,7 +92,7 @@ class Deck:
         if self.is_whole:
             within_limit("The number of cards in the deck", sum(self.counts.values()), MOST_CARDS)
         # After `by`, each playing card's label and count, so that real cards can still be named.
-        self.playing_cards: dict[Card, tuple[Label, int]] = {
+        self.playing_cards: PlayingCards = {
             label: (label, count) for label, count in self.counts.items() if isinstance(label, Card)
         }
 
@@ -119,7 +121,7 @@ class Deck:
         """The decklist in the file at `path`. Repeats merge, and a sideboard is left out."""
         return cls(read_decklist(path))
 
-    def by(self, key: Key) -> "Deck":
+    def by(self, key: By) -> "Deck":
         """The deck under new labels. Cards whose new labels are equal merge.
 
         Args:
@@ -141,7 +143,7 @@ class Deck:
         cards = self.playing_cards or self._spelled_cards()
         return self._remembering(counts, {card: (names[label], n) for card, (label, n) in cards.items()})
 
-    def _spelled_cards(self) -> dict[Card, tuple[Label, int]]:
+    def _spelled_cards(self) -> PlayingCards:
         """The playing cards of a deck whose labels are all strings such as "Qh"."""
         cards: dict[Any, Any] = {read_card(label): (label, count) for label, count in self.counts.items()}
         return cards if None not in cards and len(cards) == len(self.counts) else {}
@@ -168,7 +170,7 @@ class Deck:
         return self._remembering(counts, cards_left)
 
     @staticmethod
-    def _remembering(counts: dict[Label, int], cards: dict[Card, tuple[Label, int]]) -> "Deck":
+    def _remembering(counts: dict[Label, int], cards: PlayingCards) -> "Deck":
         deck = Deck(counts)
         deck.playing_cards = cards
         return deck
@@ -256,6 +258,18 @@ class Deck:
         if not self.is_whole:
             raise BadValue("A count that is a Fraction is a weight, which needs a form with replace=True.")
 
+    def most_cards(self) -> float:
+        """How many can be dealt. That is `inf` if it depends on some symbols."""
+        if not self.symbolic:
+            return len(self)
+        total = sum(self.sizes).expand()  # type: ignore[attr-defined]
+        can_be_counted = has_symbols(total) or (total.is_Integer and total > 0)
+        if not can_be_counted or any(isinstance(count, Fraction) for count in self.sizes):
+            raise BadValue(
+                f"The counts {list(self.sizes)} are no numbers of cards. As weights, they need replace=True."
+            )
+        return inf if has_symbols(total) else int(total)
+
     def __len__(self) -> int:
         self.require_cards()
         return sum(self.counts.values())
@@ -281,15 +295,14 @@ class Deck:
 
     def __add__(self, other: "Deck") -> "Deck":
         """Both decks' cards, with this one's labels first."""
-        counts, cards = dict(self.counts), dict(self.playing_cards)
-        for label, count in as_deck(other).counts.items():
-            counts[label] = counts.get(label, 0) + count
-        for card, (label, n) in other.playing_cards.items():
-            own, held = cards.get(card, (label, 0))
-            if own != label:  # the card has two labels, so it can no longer stand for one
-                return Deck(counts)
-            cards[card] = label, held + n
-        return self._remembering(counts, cards)
+        decks = [self, as_deck(other)]
+        if self.playing_cards or other.playing_cards:
+            decks = list(map(_with_real_cards, decks))
+        real = {label: label for deck in decks for label in deck.labels if isinstance(label, Card)}
+        counts: dict[Label, Any] = {}
+        for label, count in [*decks[0].counts.items(), *decks[1].counts.items()]:
+            counts[real.get(label, label)] = counts.get(label, 0) + count
+        return self._remembering(counts, _joined(decks[0].playing_cards, decks[1].playing_cards))
 
     def __radd__(self, other: Any) -> "Deck":
         return self if isinstance(other, int) and other == 0 else as_deck(other) + self  # as `sum` begins
@@ -317,9 +330,30 @@ class Deck:
         return f"Deck({self.counts!r})"
 
 
+def _joined(first: PlayingCards, second: PlayingCards) -> PlayingCards:
+    """None are kept if a card has two labels, since it can then no longer stand for one."""
+    cards = dict(first)
+    for card, (label, n) in second.items():
+        own, held = cards.get(card, (label, 0))
+        if own != label and card in (own, label):
+            raise BadValue(
+                f"One deck holds {card!r} as {own!r}, and the other as {label!r}. "
+                "Add the decks first, and then use by."
+            )
+        if own != label:
+            return {}
+        cards[card] = label, held + n
+    return cards
+
+
 @lru_cache(64)
 def _standard(ranks: tuple[str, ...]) -> Deck:
     return Deck({Card(rank + suit): 1 for rank in ranks for suit in SUITS})
+
+
+def _with_real_cards(deck: Deck) -> Deck:
+    """With a label such as "10h" read as the playing card, as `without` would read it."""
+    return deck if deck.playing_cards else Deck(deck.by(lambda label: read_card(label) or label).counts)
 
 
 def _count(label: Label, count: Any) -> Any:
@@ -327,7 +361,9 @@ def _count(label: Label, count: Any) -> Any:
         return count
     if has_symbols(count):
         return count
-    if isinstance(count, Rational) and count.denominator != 1 and int(count.numerator) > 0:
+    if isinstance(count, Rational) and count.denominator != 1:
+        if int(count.numerator) < 0:
+            raise BadValue(f"The weight of {label!r} must be at least 0, not {count}.")
         return exact("A weight", count)
     if is_float(count) and 0 < count < MOST_CARDS and count % 1:
         raise BadType(
@@ -336,7 +372,7 @@ def _count(label: Label, count: Any) -> Any:
     return whole(f"The count of {label!r}", count)
 
 
-def relabelling(key: Key, deck: Deck) -> Callable[[Label], Label]:
+def relabelling(key: By, deck: Deck) -> Callable[[Label], Label]:
     """The function that `by=` names."""
     if isinstance(key, Mapping):
         return _by_dict(key, deck).__getitem__

@@ -36,7 +36,10 @@ def poker_strength(*hands: Any) -> Any:
     ]
     size = len(shared) + sum(batch.shape[1] for batch in batches)
     if not 5 <= size <= 7:
-        raise BadValue(f"poker_strength takes five to seven cards in all, not {size}.")
+        raise BadValue(
+            f"poker_strength takes five to seven cards in all, not {size}. "
+            "For many hands at once, give a numpy array with a row for each."
+        )
     masks = [0]
     if add_cards(masks, [shared]) >= 0:
         raise _impossible(shared)

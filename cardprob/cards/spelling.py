@@ -58,7 +58,7 @@ class Spelling:
         """The label of one dealt card, and the playing card if one was named in its place."""
         found = self.find(name)
         if found is None:
-            raise self._unknown(name)
+            raise self._unknown(name, is_one_card=True)
         return found
 
     def split(self, text: str) -> list[str]:
@@ -114,7 +114,7 @@ class Spelling:
         # Blame a piece only if as many others read; otherwise it is the whole name that is misspelt.
         return names if 2 * sum(bool(read(name)) for name in names) >= len(names) else [text]
 
-    def _unknown(self, name: Any) -> Unknown:
+    def _unknown(self, name: Any, is_one_card: bool = False) -> Unknown:
         if isinstance(name, str) and self.cards and (rank := plural_rank(name)):
             return Unknown(
                 f"{name!r} does not say how many. Write {rank!r} for one, or {rank * 2!r} for two."
@@ -131,7 +131,7 @@ class Spelling:
         aspects = [getattr(card, aspect) for aspect in ("rank", "suit", "colour") for card in self.held]
         for card in (card for card in self.held if name in (card.rank, card.suit, card.colour)):
             return Unknown(f"{name!r} is not one card of this deck. Name a card, such as {card!r}.")
-        return unknown("label", name, dict.fromkeys([*aspects, *self.labels]))
+        return unknown("label", name, self.labels if is_one_card else dict.fromkeys([*aspects, *self.labels]))
 
 
 def _is_a_word(text: str, parts: list[str]) -> bool:

@@ -5,7 +5,9 @@ import runpy
 import sys
 import sysconfig
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -52,7 +54,9 @@ class OwnGame:
     def _made(self, given: dict[str, Any]) -> Problem:
         found, where = self._named, f"{self._name} in {self._file}"
         if callable(found):
-            found = _problem_or_trial(Trial(found, **checked(found, self._name, given)))
+            found = _problem_or_trial(
+                Trial(found, **checked(found, self._name, _with_fractions(found, given)))
+            )
         elif given:
             raise BadValue(f"{where} takes no parameters. Make it a function that returns the problem.")
         if not isinstance(found, Problem):
@@ -67,8 +71,18 @@ class OwnGame:
         def solver(problem: Problem | None = None, /, **parameters: Any) -> Result:
             return solve(problem or self._made(parameters), **settings)
 
-        given = checked(self._named, self._name, self._given)
+        given = checked(self._named, self._name, _with_fractions(self._named, self._given))
         return self.tables[name](solver, defaults(self._named) | given)
+
+
+def _with_fractions(function: Any, given: dict[str, Any]) -> dict[str, Any]:
+    """1/3 and 0.25 are read as Fractions for a parameter whose default is one."""
+    read = dict(given)
+    for name, default in defaults(function).items():
+        if isinstance(default, Fraction) and isinstance(given.get(name), str | float):
+            with suppress(ValueError, ZeroDivisionError):
+                read[name] = Fraction(str(given[name]))
+    return read
 
 
 def read_game(game: str, pairs: list[str]) -> BuiltIn | OwnGame:

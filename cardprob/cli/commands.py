@@ -87,7 +87,7 @@ def solve_command(options: Namespace) -> int:
     if options.grid or options.cell:
         grid = grid_table(options, settings)
         text = output.render(grid)
-        draw: Callable[[], Any] = grid.plot
+        draw: Callable[[], Any] = output.styled(grid).plot
     else:
         game = read_game(options.game, options.parameters)
         answer = functools.cache(lambda: solve(game.problem, **settings, **game.parameters))

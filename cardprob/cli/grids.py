@@ -13,10 +13,10 @@ from .arguments import read_game, read_value
 
 
 def grid_table(options: Namespace, settings: dict[str, Any]) -> Table:
-    if options.table or len(options.grid) not in ((2,) if options.cell else (1, 2)):
-        raise BadValue(
-            "Give --grid once for a row of outcomes each, or twice with --cell, and with no --table."
-        )
+    if options.table:
+        raise BadValue("Give --grid or --table, not both.")
+    if len(options.grid) not in ((2,) if options.cell else (1, 2)):
+        raise BadValue("Give --grid once, for a row of outcomes each, or twice. --cell needs it twice.")
     (down, rows), *others = map(_axis, options.grid)
 
     def solved(*pairs: str) -> Result:
@@ -32,7 +32,7 @@ def grid_table(options: Namespace, settings: dict[str, Any]) -> Table:
         return result.mean() if options.cell is None else result[_outcome(options.cell, result)]
 
     what = "The mean" if options.cell is None else f"The chance of {options.cell}"
-    return Table.grid(cell, rows, columns, by=down, title=f"{what}, with {across} across")
+    return Table.grid(cell, rows, columns, by=down, title=what, across=across)
 
 
 def _axis(text: str) -> tuple[str, list[str]]:

@@ -50,14 +50,14 @@ class Output:
         if self.file:
             check_folder(self.file)
 
-    def _styled(self, table: Table) -> Table:
+    def styled(self, table: Table) -> Table:
         return table.styled(self.style, self.digits, places=self.places)
 
     def render(self, answer: Result | Sample | Table) -> str:
         is_whole = self.columns is None and self.caption is None
         if self.format == "json" and is_whole:
             return _json(answer)
-        table = self._styled(answer if isinstance(answer, Table) else answer.table())
+        table = self.styled(answer if isinstance(answer, Table) else answer.table())
         table = table if self.columns is None else table.select(*_headings(self.columns, table))
         if self.format == "json":
             return _json(table)

@@ -39,13 +39,10 @@ def short(value: Any) -> str:
 def write(text: Any, value: Any) -> None:
     """Give one of matplotlib's texts this value, as mathematics if it is marked so."""
     cell: Cell = as_written(value)
-    text.set(
-        **(
-            {"text": f"${cell.latex}$", "parse_math": True}
-            if cell.latex
-            else {"text": short(cell), **LITERAL}
-        )
-    )
+    if cell.latex:
+        text.set(text=f"${cell.latex}$", parse_math=True)
+    else:
+        text.set(text=short(cell), **LITERAL)
 
 
 def legend(ax: Any, handles: list[Any], names: list[Any], **options: Any) -> None:

@@ -61,6 +61,7 @@ class NumberFormat(NamedTuple):
     style: str = "decimal"
     digits: int = 6
     places: int | None = None  # after the point, which overrule the digits
+    smallest_plain: int = SMALLEST_PLAIN
 
 
 def is_exact(value: Any) -> bool:
@@ -69,6 +70,18 @@ def is_exact(value: Any) -> bool:
 
 def is_number(value: Any) -> bool:
     return is_exact(value) or is_float(value)
+
+
+def from_sympy(value: Any) -> Any:
+    """One of sympy's plain numbers as a Fraction. Any other value is left as it is."""
+    is_plain = hasattr(value, "free_symbols") and (value.is_Rational or value.is_Float)
+    return Fraction(str(value)) if is_plain else value
+
+
+def corner(down: Cell, across: Cell) -> Cell:
+    """The heading that names a grid's rows and its columns."""
+    latex = rf"{down.latex} \,\backslash\, {across.latex}" if down.latex and across.latex else None
+    return Cell(f"{down.text} \\ {across.text}".strip(), latex=latex)
 
 
 def kind_of(values: list[Any]) -> str:
@@ -116,7 +129,7 @@ def _writer(values: list[Any], style: str, shown: NumberFormat) -> Callable[[Any
 
     numbers = list(map(scaled, values))
     if style == "rough":  # an error or a tail, of which two digits are all that matter
-        shown = NumberFormat(digits=2)
+        shown = NumberFormat(digits=2, smallest_plain=-4)
     is_whole = all(number.denominator == 1 for number in numbers) and (
         style == "number" or shown.places is None
     )
@@ -143,6 +156,6 @@ def _figures(numbers: list[Fraction], shown: NumberFormat, commas: bool) -> Call
     if places is not None:
         return lambda number: fixed(number, places, commas)
     exponents = [exponent_of(number, digits) for number in numbers if number]
-    if min(exponents, default=0) < SMALLEST_PLAIN or max(exponents, default=0) > LARGEST_PLAIN:
+    if min(exponents, default=0) < shown.smallest_plain or max(exponents, default=0) > LARGEST_PLAIN:
         return lambda number: scientific(number, digits)
     return lambda number: fixed(number, max(0, digits - 1 - exponent_of(number, digits)), commas)

@@ -15,7 +15,7 @@ MOST_WRITTEN = 13  # rows or columns, past which the cells are too small for the
 MOST_TICKS = 26
 
 
-def heat_map(ax: Any, values: list[tuple[Any, ...]], grid: Grid, naming: int, title: str) -> Any:
+def heat_map(ax: Any, values: list[tuple[Any, ...]], grid: Grid, naming: int, across: Any, title: str) -> Any:
     """The first `naming` columns of the grid name its rows, and `values` has the numbers of the rest."""
     cells = [value for row in values for value in row if value is not None]
     if not cells or not all(map(is_number, cells)):
@@ -37,20 +37,13 @@ def heat_map(ax: Any, values: list[tuple[Any, ...]], grid: Grid, naming: int, ti
     _ticks(ax.yaxis, names)
     _ticks(ax.xaxis, grid.header[naming:])
     write(ax.yaxis.label, grid.header[0] if naming == 1 else ", ".join(map(short, grid.header[:naming])))
+    if across is not None:
+        write(ax.xaxis.label, across)
     if max(heights.shape) <= MOST_WRITTEN:
+        style = {"ha": "center", "va": "center", "size": _size(grid), **LITERAL}
         for row, column in np.argwhere(~np.isnan(heights)).tolist():
             colour = "black" if mesh.norm(heights[row, column]) > 0.55 else "white"
-            text = grid.rows[row][naming + column].text
-            ax.text(
-                column + 0.5,
-                row + 0.5,
-                text,
-                ha="center",
-                va="center",
-                color=colour,
-                size=_size(grid),
-                **LITERAL,
-            )
+            ax.text(column + 0.5, row + 0.5, grid.rows[row][naming + column].text, color=colour, **style)
     return titled(ax, title)
 
 

@@ -23,7 +23,17 @@ def cumulative(ax: Any, chances: Chances, name: str, label: Any, log: bool | Non
     ax.locator_params(axis="x", integer=all(value % 1 == 0 for value in chances))
     write(ax.xaxis.label, name)
     _names[line] = label
+    _extend([line for line in ax.lines if line in _names and line.get_drawstyle() == "steps-post"])
     return _with_legend(ax)
+
+
+def _extend(lines: list[Any]) -> None:
+    """A cumulative line that has come to 1 stays there, as far as the others go."""
+    last = max(line.get_xdata()[-1] for line in lines)
+    for line in lines:
+        places, heights = line.get_data()
+        if heights[-1] == 1 and places[-1] < last:
+            line.set_data([*places, last], [*heights, 1])
 
 
 def lengths(ax: Any, by_winner: Mapping[Any, Chances], label: Any, log: bool | None) -> Any:

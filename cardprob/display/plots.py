@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from fractions import Fraction
 from itertools import pairwise
-from math import sqrt
+from math import ceil, sqrt
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -12,7 +12,7 @@ from .cells import NumberFormat, column_of, is_number
 from .numbers import printed
 
 Chances = Mapping[Any, Fraction]  # by outcome
-MOST_BARS = 70
+MOST_BARS, FEW_BARS, LEGEND_COLUMNS = 70, 12, 4
 SMALLEST = 1e-250  # a smaller chance is drawn at this height, so that a log axis can show it
 SAMPLE: dict[str, Any] = {"fmt": "o", "color": "black", "markersize": 3.5, "capsize": 2, "elinewidth": 1}
 
@@ -24,6 +24,10 @@ class Series(NamedTuple):
     label: Any
     counts: Mapping[Any, int] | None = None  # of a sample
     log: bool | None = None
+
+    @property
+    def outcomes(self) -> list[Any]:
+        return [*self.chances, *(outcome for outcome, n in (self.counts or {}).items() if n)]
 
 
 _series_of: WeakKeyDictionary[Any, list[Series]] = WeakKeyDictionary()  # by each artist that draws them
@@ -37,31 +41,30 @@ def outcomes(ax: Any, new: Series, name: str) -> Any:
     if new.counts is not None:
         new = new._replace(counts=_by_outcome(new.counts, new.chances))
     series = [*(_taken_off(axes(ax)) if ax is not None else []), new]
-    shown = list(
-        {
-            o: None
-            for each in series
-            for o in [*each.chances, *(o for o, n in (each.counts or {}).items() if n)]
-        }
-    )
-    along = len(shown) > 2 and all(is_number(outcome) and abs(outcome) < 10**15 for outcome in shown)
+    shown = list(dict.fromkeys(outcome for each in series for outcome in each.outcomes))
+    along = _go_along(shown)
     log = next((each.log for each in reversed(series) if each.log is not None), None)
     if log is None:
-        log = any(_hides_some(each.chances, along and len(shown) > 12) for each in series)
+        log = any(_hides_some(each.chances, along and len(shown) > FEW_BARS) for each in series)
     bars = [] if along else _bars(shown, series)
     ax = axes(ax) if along else axes(ax, 1.5 + (0.3 if len(bars) < 20 else 0.19) * len(bars))
     others = set(ax.get_children())
     handles = _along(ax, shown, series, name, log) if along else _labelled(ax, bars, series, log)
     if len(handles) > 1 or new.label is not None:
-        legend(
-            ax,
-            *map(list, zip(*handles, strict=True)),
-            fontsize="small",
-            loc="best" if along else "upper right",
-            ncols=1 if along else 4,
-        )
+        drawn, names = map(list, zip(*handles, strict=True))
+        legend(ax, drawn, names, fontsize="small", loc="upper right", ncols=LEGEND_COLUMNS)
+        if along:
+            ax.margins(y=0.05 + 0.1 * ceil(len(handles) / LEGEND_COLUMNS))  # room for it above the bars
     _series_of.update(dict.fromkeys(set(ax.get_children()) - others, series))
     return ax
+
+
+def _go_along(shown: list[Any]) -> bool:
+    """A few numbers that lie far apart would be specks on an axis."""
+    if len(shown) <= 2 or not all(is_number(outcome) and abs(outcome) < 10**15 for outcome in shown):
+        return False
+    places = sorted(map(float, shown))
+    return len(shown) > FEW_BARS or places[-1] - places[0] < 60 * min(b - a for a, b in pairwise(places))
 
 
 def _taken_off(ax: Any) -> list[Series]:
@@ -110,7 +113,6 @@ def _along(ax: Any, shown: list[Any], series: list[Series], name: str, log: bool
             handles.append(
                 (ax.errorbar([float(o) + shift for o in shown], shares, yerr=errors, **SAMPLE), label)
             )
-            ax.margins(y=0.15)
     ax.locator_params(axis="x", integer=all(outcome % 1 == 0 for outcome in shown))
     write(ax.xaxis.label, name)
     ax.set_ylabel("probability")

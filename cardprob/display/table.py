@@ -16,7 +16,19 @@ from cardprob.support.limits import MOST_DIGITS
 from cardprob.support.mutation import kinds_within
 
 from . import heat, markup, text
-from .cells import KINDS, STYLES, UNDEFINED, Cell, NumberFormat, as_written, column_of, kind_of
+from .cells import (
+    KINDS,
+    STYLES,
+    UNDEFINED,
+    Cell,
+    NumberFormat,
+    as_written,
+    column_of,
+    corner,
+    from_sympy,
+    is_number,
+    kind_of,
+)
 from .grid import Grid
 from .latex import latex
 from .numbers import in_order, printed, sort_key
@@ -95,6 +107,7 @@ class Table:
         ]
         self._format = NumberFormat()
         self._naming = 1  # how many columns name the rows
+        self._across: Any = None  # what the other headings are values of
         self._is_chart = False
 
     def styled(
@@ -117,7 +130,18 @@ class Table:
             shown = shown._replace(digits=whole("digits", digits, 1, MOST_DIGITS), places=None)
         if places is not None:
             shown = shown._replace(places=whole("places", places, 0, MOST_DIGITS))
-        return self._with(_format=shown)
+        rounds = style not in (None, "fraction") or digits is not None or places is not None
+        return (self._with_plain_numbers() if rounds else self)._with(_format=shown)  # noqa: SLF001
+
+    def _with_plain_numbers(self) -> "Table":
+        """A column of sympy's numbers, as a formula's `subs` gives, can then be rounded like any other."""
+        columns, kinds = [list(column) for column in zip(*self.rows, strict=True)], list(self.kinds)
+        for place in range(self._naming, len(columns)):
+            if any(hasattr(value, "free_symbols") for value in columns[place]):
+                plain = list(map(from_sympy, columns[place]))
+                if all(value is None or is_number(value) for value in plain):
+                    columns[place], kinds[place] = plain, kind_of(plain)
+        return self._with(rows=tuple(zip(*columns, strict=True)), kinds=kinds)
 
     def _with(self, **changes: Any) -> "Table":
         table = copy(self)
@@ -138,9 +162,12 @@ class Table:
         if label and not pieces:
             raise BadValue("A table needs a caption to have a label, which refers to the caption's number.")
         columns = [self._cells(place, undefined) for place in range(len(self.columns))]
+        header = [as_written(column)._replace(numeric=False) for column in self.columns]
+        if self._across is not None:
+            header[0] = corner(header[0], as_written(self._across))
         return Grid(
             pieces,
-            [as_written(column)._replace(numeric=False) for column in self.columns],
+            header,
             list(map(list, zip(*columns, strict=True))),
             [kind != "text" for kind in self.kinds],
             len(self.below),
@@ -179,28 +206,32 @@ class Table:
         columns: Iterable[Any],
         by: Any = "",
         title: str = "",
+        *,
+        across: Any = None,
     ) -> "Table":
-        """A table of one value over two parameters.
+        """A table of one value over two parameters. All its numbers follow the table's style.
 
         Args:
             f: `f(row, column)` gives a cell, or None to leave it undefined.
             rows: The values of the first parameter.
             columns: Those of the second.
-            by: The heading of the first.
+            by: The name of the first.
             title: A line above the table.
+            across: The name of the second.
         """
         function("f", f)
         if not (isinstance(rows, Iterable) and isinstance(columns, Iterable)):
             raise BadType("Table.grid takes a function, and then two lists or ranges of values for it.")
-        across = list(columns)
-        body = [[row, *(f(row, column) for column in across)] for row in rows]
+        headings = list(columns)
+        body = [[row, *(f(row, column) for column in headings)] for row in rows]
         cells = [cell for row in body for cell in row[1:]]
         if any(isinstance(cell, Mapping) for cell in cells):
             raise BadType(
                 "f must give one value for a cell, such as solve(...)[outcome] or solve(...).mean()."
             )
-        table = cls([by, *across], body, title)
-        table.kinds[1:] = [kind_of(cells)] * len(across)
+        table = cls([by, *headings], body, title)
+        table.kinds[1:] = ["text" if kind_of(cells) == "text" else "probability"] * len(headings)
+        table._across = across
         return table
 
     def select(self, *columns: Any) -> "Table":
@@ -213,7 +244,8 @@ class Table:
             for part in ([self.columns, self.kinds], self.rows, self.below)
         )
         naming = max(1, sum(place < self._naming for place in places))
-        return self._with(columns=headings, kinds=list(kinds), rows=rows, below=below, _naming=naming)
+        table = self._with(columns=headings, kinds=list(kinds), rows=rows, below=below, _naming=naming)
+        return table if places[0] == 0 else table._with(_across=None)  # noqa: SLF001
 
     def pivot(self, rows: Any, columns: Any, values: Any) -> "Table":
         """A chart of one column against two others. In a notebook, each different text has its own colour.
@@ -244,6 +276,7 @@ class Table:
             title=title,
             kinds=[self.kinds[place] for place in [*down, *[filling] * len(headings)]],
             _naming=len(down),
+            _across=None,
             _is_chart=self.kinds[filling] == "text",
         )
 
@@ -265,8 +298,9 @@ class Table:
             title: A line above the plot.
         """
         shown = self.styled(digits=2) if self._format.places is None and self._format.digits == 6 else self
-        values = [row[self._naming :] for row in self.rows]
-        return heat.heat_map(ax, values, shown._with(below=()).as_grid(), self._naming, title)  # noqa: SLF001
+        values = [row[self._naming :] for row in shown.rows]
+        grid = shown._with(below=(), _across=None).as_grid()  # noqa: SLF001
+        return heat.heat_map(ax, values, grid, self._naming, self._across, title)
 
     def to_pandas(self) -> Any:
         """A DataFrame of the exact values, indexed by the first column. A "1 in N" column holds N."""

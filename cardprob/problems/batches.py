@@ -59,6 +59,13 @@ class Batched:
         except Exception as error:
             shapes = ", ".join(f"{name} {hand.shape}" for name, hand in zip(self.names, hands, strict=True))
             raise blamed(error, f"in {self.role}, on a batch of arrays with the shapes {shapes}")  # noqa: B904
+        if isinstance(returned, tuple) and any(isinstance(part, np.ndarray) for part in returned):
+            raise BadValue(
+                f"With batched=True, {self.role} must give one value for each row, not a tuple of arrays. "
+                "For pairs, return list(zip(first.tolist(), second.tolist()))."
+            )
+        if np.ma.is_masked(returned):
+            raise BadValue(f"{self.role} gave a masked array. Use its filled(), or leave deals out by given.")
         # A list's items keep their own types, where numpy would make 1 beside "a" a string.
         values = np.fromiter(returned, object) if isinstance(returned, list) else np.asarray(returned)
         if values.shape != (rows,):
@@ -66,18 +73,6 @@ class Batched:
             raise BadValue(
                 f"With batched=True, {self.role} must give one value for each row, in the shape "
                 f"({rows},), but it gave {gave}. A sum, any or max over a hand needs axis=1."
-            )
-        return values
-
-    def checked_values(self, hands: list[Array]) -> Array:
-        """As `values`, with a few rows scored again by themselves, to be sure that the rows do not mix."""
-        rows = sorted({0, len(hands[0]) // 2, len(hands[0]) - 1})
-        alone = [self.values([hand[[row]] for hand in hands]) for row in rows]
-        values = self.values(hands)
-        if listed(values[rows]) != [value for each in alone for value in listed(each)]:
-            raise BadValue(
-                f"With batched=True, {self.role} must score each row by itself, but a deal's value "
-                "changed with the other rows of its batch. A sum, any, max or sort over a hand needs axis=1."
             )
         return values
 

@@ -48,6 +48,8 @@ class Mix(Problem):
         numbers: list[Any] = [1] * len(self.problems) if weights is None else list(weights)
         if not any(map(has_symbols, numbers)):
             numbers = list(map(Fraction, exact_weights(numbers)))
+        elif sum(numbers[1:], numbers[0]).expand().is_nonpositive:
+            raise BadValue(f"The weights {numbers} must add up to more than 0.")
         if len(numbers) != len(self.problems):
             raise BadValue(f"The Mix has {len(self.problems)} problems, but {len(numbers)} weights.")
         self.weights = tuple(number / sum(numbers) for number in numbers)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
 from itertools import islice
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -129,16 +130,14 @@ class Drawn(Dealt):
         self.deck = as_deck(deck)
         self.replace = flag("replace", replace)
         self.draws = None if draws is None else whole("draws", draws)
-        if self.deck.symbolic:
-            self.limit = self.draws
-            return
         self.deck = self.deck.in_whole_numbers() if replace else self.deck
-        cards = len(self.deck)
+        cards = inf if replace and self.deck.symbolic else self.deck.most_cards()
         if replace and not cards:
             raise BadValue("An empty deck cannot be drawn with replace=True.")
         if not replace and self.draws is not None and self.draws > cards:
             raise BadValue(f"draws={draws} is more than the deck's {cards} cards. Is replace=True meant?")
-        self.limit = cards if self.draws is None and not replace else self.draws
+        runs_out = self.draws is None and not replace and cards != inf
+        self.limit = int(cards) if runs_out else self.draws
 
     def _turned(self, order: Iterable[Label]) -> Order:
         """The cards of an order that are turned."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import repeat
 from typing import Any
 
-from cardprob.cards.deck import Deck, Key, Label, Order, relabelling
+from cardprob.cards.deck import By, Deck, Label, Order, relabelling
 from cardprob.support.errors import BadType, blamed
 from cardprob.support.inputs import function, hashable
 from cardprob.support.mutation import LAZY, can_change, unchanging
@@ -42,7 +42,7 @@ class Fold:
     start: Any
     step: Callable[..., Any]
     finish: Callable[[Any], Outcome] | None = None
-    by: Key | None = None
+    by: By | None = None
 
     def __post_init__(self) -> None:
         hashable("The start", self.start)

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
-from itertools import accumulate, repeat
+from itertools import accumulate
 from math import inf, isqrt, prod
+from numbers import Number
 from operator import itemgetter
 from typing import Any
 
@@ -15,7 +16,7 @@ from cardprob.display.table import Shown, Table
 from cardprob.maths.rationals import ratio
 from cardprob.problems.problem import Outcome
 from cardprob.support.errors import BadType, BadValue
-from cardprob.support.exactness import exact, exact_numbers
+from cardprob.support.exactness import Exact, exact, exact_numbers
 from cardprob.support.inputs import function, hashable, one_of, whole
 
 from . import summaries
@@ -64,7 +65,7 @@ class Distribution(Shown, Mapping[Outcome, Fraction]):
         return True  # without counting outcomes that may have no end
 
     def __eq__(self, other: object) -> bool:
-        return self.law == (other.law if isinstance(other, Distribution) else other)
+        return summaries.are_equal(self.law, other.law if isinstance(other, Distribution) else other)
 
     @property
     def declared(self) -> Iterable[Outcome]:
@@ -149,6 +150,8 @@ class Distribution(Shown, Mapping[Outcome, Fraction]):
 
     def sum_of(self, n: int) -> "Distribution":
         """The distribution of the sum of `n` independent outcomes."""
+        if isinstance(n, Distribution):
+            raise BadType("sum_of takes a whole number. For a random number of outcomes, write a trial.")
         return Distribution(summed([(self.law, whole("n", n))]))
 
     __array_ufunc__ = None  # so that numpy's numbers leave the sum to this class
@@ -159,7 +162,10 @@ class Distribution(Shown, Mapping[Outcome, Fraction]):
 
     def __mul__(self, factor: Any) -> "Distribution":
         """The outcome times a number. For the sum of several outcomes, use `sum_of`."""
-        return Distribution(scaled(self.law, exact("What a distribution is multiplied by", factor)))
+        return Distribution(scaled(self.law, _factor(factor)))
+
+    def __truediv__(self, divisor: Any) -> "Distribution":
+        return self * (1 / Fraction(_factor(divisor)))
 
     __radd__, __rmul__ = __add__, __mul__
 
@@ -182,6 +188,10 @@ class Distribution(Shown, Mapping[Outcome, Fraction]):
         if isinstance(pays, Mapping):
             by_outcome = {self.law.own(outcome): paid for outcome, paid in pays.items() if self[outcome]}
             return self.payouts(lambda outcome: by_outcome.get(outcome, 0))
+        if pays is None and not all(isinstance(outcome, Number) for outcome in self):
+            raise BadType(
+                "These outcomes are not numbers, so say what each pays: payouts({outcome: amount})."
+            )
         paid = exact_numbers("A payout", self if pays is None else map(function("pays", pays), self))
         payout = self.map(dict(zip(self, paid, strict=True)).__getitem__)
         rows = [
@@ -234,13 +244,10 @@ class Distribution(Shown, Mapping[Outcome, Fraction]):
     def _plot_cumulative(self, ax: Any, label: Any, log: bool | None) -> Any:
         if isinstance(self.law, Listed):
             weights = dict(sorted(numbers_of(self.law).items()))
-            chances = dict(
-                zip(
-                    weights,
-                    accumulate(map(Fraction, weights.values(), repeat(sum(weights.values())))),
-                    strict=True,
-                )
-            )
+            total = sum(weights.values())
+            chances = {
+                x: Fraction(n, total) for x, n in zip(weights, accumulate(weights.values()), strict=True)
+            }
         else:
             chances = {x: self.cdf(x) for x in sorted(exact_numbers("An outcome", self.law.plotted()))}
         return lines.cumulative(ax, chances, self.name, label, log)
@@ -248,17 +255,10 @@ class Distribution(Shown, Mapping[Outcome, Fraction]):
     def _plot_heat(self, ax: Any, *_: Any) -> Any:
         if not self._has_pairs():
             raise BadType("A heat map needs outcomes that are pairs, such as (aces, kings).")
-        chances, (rows, columns) = (
-            dict(self),
-            (sorted(set(side), key=sort_key) for side in zip(*self, strict=True)),
-        )
-        ax = (
-            Table.grid(lambda *pair: chances.get(pair), rows, columns, by="first")
-            .styled("percent", 2)
-            .plot(ax)
-        )
-        ax.set_xlabel("second")
-        return ax
+        rows, columns = (sorted(set(side), key=sort_key) for side in zip(*self, strict=True))
+        chances = dict(self)
+        grid = Table.grid(lambda *pair: chances.get(pair), rows, columns, by="first", across="second")
+        return grid.styled("percent", 2).plot(ax)
 
     def _has_pairs(self) -> bool:
         return isinstance(self.law, Listed) and all(isinstance(o, tuple) and len(o) == 2 for o in self)
@@ -277,6 +277,12 @@ class Distribution(Shown, Mapping[Outcome, Fraction]):
         chances, title = self.law.rows()
         rows = [(outcome, p, p) for outcome, p in chances.items()]
         return Table([self.name, "probability", "1 in N"], rows, title, kinds={"1 in N": "one-in"})
+
+
+def _factor(value: Any) -> Exact:
+    if isinstance(value, Distribution):
+        raise BadType("A distribution can be scaled only by a number. For a product of two, write a trial.")
+    return exact("What a distribution is scaled by", value)
 
 
 def _as_distribution(value: Any) -> Distribution:

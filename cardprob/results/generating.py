@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
+from math import lcm
 from typing import Any
 
 import sympy
@@ -12,7 +13,7 @@ from cardprob.maths.tallied import Total
 from cardprob.support.errors import BadType, BadValue
 from cardprob.support.exactness import exact, exact_numbers
 
-from .arithmetic import as_total, is_endless
+from .arithmetic import as_total, is_endless, scaled
 from .laws import Law
 
 Z = sympy.Dummy("z")
@@ -43,8 +44,7 @@ def generating_function(law: Law, z: Any) -> Any:
         ]
         return sympy.Add(*terms) if is_symbolic else sum(terms)
     formula = _of_total(as_total(law))
-    if not is_symbolic or z.is_Rational:
-        _refuse_beyond_a_pole(formula, sympy.Rational(z))
+    refuse_divergence(formula, z)
     value = formula.subs(Z, z)
     return value if is_symbolic else Fraction(int(value.p), int(value.q))
 
@@ -60,10 +60,27 @@ def _of_total(total: Total) -> Any:
     return (arriving / arriving.at(Z, 1)).factored(lowest_first=True)
 
 
-def _refuse_beyond_a_pole(formula: Any, z: Any) -> None:
-    """A series of chances converges from 1 out to its nearest poles, which are real (Pringsheim)."""
-    if sympy.Poly(sympy.denom(formula), Z).count_roots(*sorted([1, abs(z)])):
+def refuse_divergence(formula: Any, z: Any) -> None:
+    """A series of chances converges from 1 out to its nearest poles, which are real (Pringsheim).
+
+    If `z` or the poles have symbols, nothing can be said.
+    """
+    bottom, number = sympy.denom(formula), sympy.S(z)
+    if number.is_Float:
+        number = sympy.Rational(exact("z", float(number)))
+    is_known = number.is_Rational and bottom.free_symbols == {Z}
+    if is_known and sympy.Poly(bottom, Z).count_roots(*sorted([1, abs(number)])):
         raise _diverges(z)
+
+
+def are_alike(first: Law, second: Law) -> bool:
+    """Do two endless laws of numbers give every value the same chance?"""
+    totals = as_total(first), as_total(second)
+    if any(totals[0].moment(power) != totals[1].moment(power) for power in (1, 2)):
+        return False
+    gains = [gain for total in totals for moves in total.chain.moves for _, _, gain in moves]
+    unit = lcm(*(number.denominator for number in [*gains, *(total.shift for total in totals)]))
+    return _of_total(as_total(scaled(first, unit))) == _of_total(as_total(scaled(second, unit)))
 
 
 def _diverges(z: Any) -> BadValue:

@@ -2,12 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Callable
+from contextlib import suppress
 from fractions import Fraction
 from itertools import accumulate, count
 from typing import Any, NoReturn
 
 from cardprob.maths.rationals import from_flint, ratio, to_flint
-from cardprob.support.errors import BadValue, TooLarge
+from cardprob.support.errors import BadType, BadValue, TooLarge
 from cardprob.support.exactness import Exact, exact, exact_numbers
 
 from .arithmetic import as_total, is_endless, numbers_of
@@ -131,6 +132,18 @@ def _factors_of(f: Callable[[Any], Any]) -> list[Fraction]:
         ) from None
 
 
+def are_equal(first: Law, second: Any) -> bool:
+    if first == second:
+        return True
+    if not (isinstance(second, Law) and is_endless(first) and is_endless(second)):
+        return False
+    from .generating import are_alike  # loads sympy
+
+    with suppress(BadType):  # some outcome is no number
+        return are_alike(first, second)
+    return False
+
+
 def distance(first: Law, second: Law) -> Fraction:
     """One minus the chance that they share, which needs the outcomes of only one of them."""
     listed, other = sorted([first, second], key=is_endless)
@@ -138,6 +151,6 @@ def distance(first: Law, second: Law) -> Fraction:
         return 1 - sum(
             (min(p, other[outcome]) for outcome, p in listed.items() if outcome in other), Fraction(0)
         )
-    if first == second:
+    if are_equal(first, second):
         return Fraction(0)
     raise TooLarge("Neither distribution has a last value, so their distance need not be a fraction.")

@@ -76,7 +76,7 @@ class Unbounded(OnDemand):
         if callable(event):
             raise TooLarge(NO_LAST_VALUE)
         if isinstance(event, range) and event and event[-1] - event[0] > 1000 * MOST_TERMS:
-            raise TooLarge(NO_LAST_VALUE)
+            raise TooLarge("That range is too long to sum. For n or more, take 1 - cdf(n - 1).")
         return event if isinstance(event, set | frozenset | list | range) else [event]
 
     def select(self, event: Any) -> dict[Outcome, int]:

@@ -32,3 +32,17 @@ def test_a_dict_must_cover_each_label_once():
         DECK.by({"A": 1})
     with pytest.raises(cp.CardprobError, match=r"both 'A' and 'red' for 'A[dh]'"):
         DECK.by({"A": 1, "red": 2, "black": 1})
+
+
+@pytest.mark.parametrize("name", ["Th", "10h", "th", cp.Card("Th")])
+def test_a_card_that_is_added_is_a_card_however_it_is_spelt(name):
+    extra = cp.Deck({name: 2})
+    for deck in DECK + extra, extra + DECK, DECK.without("Th") + extra + cp.Deck({"Th": 1}):
+        assert (len(deck.labels), cp.solve(cp.Count(deck, cp.seq("T"))).mean()) == (52, 6)
+    assert cp.solve(cp.Count(cp.Deck.standard("JQ") + extra, cp.seq("h"))).mean() == 4
+
+
+def test_a_card_cannot_be_added_to_its_own_rank():
+    for other in DECK, cp.Deck({"Ah": 1}):
+        with pytest.raises(cp.CardprobError, match="Add the decks first"):
+            DECK.by("rank") + other

@@ -18,7 +18,7 @@ def test_solve(cli):
     status, out, err = cli("solve", "race", "--digits", 3, "copies=1", "--no-cache")
     assert (status, err) == (0, "")
     assert "6839/148262400" in out
-    assert " 4.61e-5 " in out
+    assert " 0.0000461 " in out
 
 
 @pytest.mark.parametrize(

@@ -122,7 +122,7 @@ def test_finished_tables_compile_and_fit(tmp_path):
 
 def test_the_command_line(cli):
     grid = ["solve", "coin", "--grid", "tosses=2,3", "--grid", "run=1,2", "--cell", "True", "--format"]
-    assert cli(*grid, "csv", "--places", 3)[1] == "tosses,1,2\n2,0.750,0.250\n3,0.875,0.375\n"
+    assert cli(*grid, "csv", "--places", 3)[1] == "tosses \\ run,1,2\n2,0.750,0.250\n3,0.875,0.375\n"
     latex = cli(
         *grid,
         "latex",
@@ -134,7 +134,7 @@ def test_the_command_line(cli):
         "--columns",
         "tosses,2",
     )[1]
-    assert r"\caption{Runs of $k$ at 50\%}\label{tab:runs}" in latex and "tosses & 2 \\\\" in latex
+    assert r"\caption{Runs of $k$ at 50\%}\label{tab:runs}" in latex and "run & 2 \\\\" in latex
     assert cli("solve", "coin", "run=1", "--grid", "tosses=1,2", "--format", "csv", "--style", "fraction")[
         1
     ].endswith("2,3/4,1/4\n")
@@ -172,7 +172,8 @@ def test_cumulative_plots(ax):
     wait = cp.solve(cp.Race(cp.Deck({"H": 1, "T": 1}), {"a": cp.seq("H")}, replace=True)).length()
     cp.Distribution({2: 1, 1: 3}).plot(ax, show="cumulative", label="listed")
     first, second = wait.plot(ax, show="cumulative", label="endless").lines
-    assert (list(first.get_ydata()), list(second.get_ydata()[:3])) == ([0, 0.75, 1], [0, 0.5, 0.75])
+    assert (list(first.get_ydata()), list(second.get_ydata()[:3])) == ([0, 0.75, 1, 1], [0, 0.5, 0.75])
+    assert first.get_xdata()[-1] == second.get_xdata()[-1]
     assert first.get_linestyle() != second.get_linestyle() and len(ax.get_legend().get_texts()) == 2
 
 
@@ -186,3 +187,33 @@ def test_heat_maps_and_titles(ax):
         cp.solve("dealer").plot(ax, show="heat")
     with pytest.raises(cp.CardprobError, match="needs a number"):
         MATHS.plot(ax)
+
+
+def test_a_grid_names_both_parameters_and_follows_its_style(ax):
+    grid = cp.Table.grid(lambda a, b: a * b, [Fraction(1, 2)], [3, 0.5], by="a", across="b")
+    assert grid.to_csv("percent", places=1) == "a \\ b,3,0.5\n1/2,150.0%,25.0%"
+    assert (grid.plot(ax).get_xlabel(), ax.get_ylabel()) == ("b", "a")
+    maths = cp.Table.grid(max, [1], [2], by=cp.Math("m"), across=cp.Math("n"))
+    assert r"$m \,\backslash\, n$" in maths.to_latex()
+
+
+def test_the_numbers_that_subs_gives_can_be_rounded(ax):
+    grid = cp.Table.grid(lambda x, n: (p**n).subs(p, x), [Fraction(1, 3), 0.3], [2])
+    assert grid.to_csv("percent", places=1) == ",2\n1/3,11.1%\n0.3,9.0%"
+    assert r"\frac{1}{9}" in grid.to_latex()
+    assert [text.get_text() for text in grid.plot(ax).texts] == ["0.11", "0.090"]
+
+
+def test_a_few_far_numbers_get_a_labelled_bar_each(ax):
+    cp.Distribution({0: 90, 5: 9, 1000: 1}).plot(ax)
+    assert [text.get_text() for text in ax.get_yticklabels()] == ["0", "5", "1000"]
+
+
+def test_a_fraction_on_the_command_line(cli, tmp_path):
+    (tmp_path / "game.py").write_text(
+        "import cardprob as cp, fractions\n"
+        "def problem(h=fractions.Fraction(1, 2)):\n"
+        "    return cp.Count(cp.Deck({'H': h, 'T': 1 - h}), cp.seq('H'), draws=2, replace=True)\n"
+    )
+    assert "1/9" in cli("solve", tmp_path / "game.py", "h=1/3")[1]
+    assert "9/100" in cli("solve", tmp_path / "game.py", "h=0.3")[1]

@@ -90,6 +90,12 @@ def test_ways_past_int64_and_a_hand_of_nearly_every_card():
         (lambda hand: hand[:, 0] - hand[:, 0].max(), "each row by itself"),
         (lambda hand: np.full(len(hand), np.nan), "nan"),
         (lambda hand: hand.tolist(), "hashable"),
+        (lambda hand: (hand[:, 0], hand[:, 1]), "For pairs"),
+        (lambda hand: np.ma.masked_less(hand[:, 0], 9), "masked"),
+        (lambda hand: ((hand // 4 == 11).sum(axis=1) >= 2) & (hand // 4 == 12).any(), "each row by itself"),
+        (lambda hand: (hand == cp.Card("As")).any(axis=1), "compares one with 'As'"),
+        (lambda hand: np.isin(hand, ["As", "Ks"]).any(axis=1), "compares one with 'As'"),
+        (lambda hand: (hand * 10**9).prod(axis=1), "overflows"),
     ],
 )
 @pytest.mark.parametrize("size", [2, 3])

@@ -1,3 +1,4 @@
+import pickle
 import random
 from fractions import Fraction
 from itertools import permutations, product
@@ -127,6 +128,25 @@ def test_fractions_as_weights():
     assert cp.simulate(once, 100, seed=1) == {"none": 100}
 
 
+def test_given_cdf_and_pickles():
+    race = {"a": cp.seq("HH"), "b": cp.seq("TT")}
+    formulas = pickle.loads(pickle.dumps(cp.closed_form(cp.Race(COIN, race, draws=4, replace=True))))
+    result = cp.solve(cp.Race(cp.Deck({"H": 1, "T": 2}), race, draws=4, replace=True)).given({"a", "b"})
+    decided, third = formulas.given({"a", "b"}), {p: Fraction(1, 3)}
+    assert number(decided["a"], third) == result["a"] and decided["none"] == 0
+    assert number(pickle.loads(pickle.dumps(decided.length())).cdf(3), third) == result.length().cdf(3)
+
+
+def test_counts_with_a_fixed_total_run_out():
+    formulas = cp.closed_form(cp.Count(cp.Deck({"H": m, "T": 5 - m}), cp.seq("HH")))
+    assert formulas.mean() == m * (m - 1) / 5
+
+
+def tails(state, side):
+    return cp.End() if side == "H" else cp.Add(state, {"n": 1})
+
+
+TAILS = cp.Game(COIN, 0, tails, tallies=["n"], outcome=lambda _, t: t["n"], replace=True)
 MANY = cp.Deck(dict(zip("abcdefgh", sympy.symbols("w:8"), strict=True)))
 RUNS = {word: cp.seq(word) for word in ["abcab", "bcdbc", "cdefc", "efghe", "ghagh", "hahbc", "dgdg", "fbfa"]}
 
@@ -141,6 +161,14 @@ RUNS = {word: cp.seq(word) for word in ["abcab", "bcdbc", "cdefc", "efghe", "gha
         (lambda: cp.Deck({"H": 0.3}), "write a Fraction"),
         (lambda: cp.closed_form(cp.Race(cp.Deck({"H": m, "T": n}), {"a": cp.seq("HH")})), "draws=n"),
         (lambda: cp.closed_form(cp.Game(COIN, cp.Choose({0: cp.End(0)}), max, replace=True)), "best play"),
+        (lambda: cp.Count(COIN, cp.seq("HH"), draws=2), "replace=True"),
+        (lambda: cp.Deal(COIN, {"hand": 2}, len), "replace=True"),
+        (lambda: cp.Deal(cp.Deck({"H": m, "T": 5 - m}), {"hand": 7}, len), "the deck holds 5"),
+        (lambda: cp.Deal(cp.Deck({"H": m, "T": Fraction(1, 2)}), {"hand": 1}, len), "no numbers of cards"),
+        (lambda: cp.closed_form(penney("H", "T", cp.Deck({"H": p, "T": -p - 1}))), "more than 0"),
+        (lambda: cp.Mix([penney("H", "T")] * 2, [p, -p]), "more than 0"),
+        (lambda: cp.closed_form(penney("HH", "HT", cp.Deck({"H": 1, "T": 1}))).length().pgf(3), "converge"),
+        (lambda: cp.closed_form(TAILS), "If a tally has no bound"),
         (lambda: cp.closed_form(lambda: 1), "A trial cannot"),
         (lambda: cp.closed_form(penney("HH", "T")).mean(), "length"),
         (lambda: cp.closed_form(penney("HH", "T")).length().pgf("z"), "must be a number"),

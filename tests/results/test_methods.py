@@ -125,7 +125,9 @@ def test_a_long_run_has_quantiles():
         (lambda wait: wait.pgf(-3), "does not converge"),
         (lambda wait: wait.distance(wait + 1), "need not be a fraction"),
         (lambda wait: wait + "a", "must be a number"),
-        (lambda wait: wait * wait, "must be a number"),
+        (lambda wait: wait * wait, "only by a number"),
+        (lambda wait: DIE.sum_of(wait), "write a trial"),
+        (lambda _: cp.Distribution({"a": 1}).payouts(), "what each pays"),
         (lambda _: cp.Distribution({"a": 1}).cdf(1), "must be a number"),
         (lambda _: cp.Distribution({"a": 1}) + DIE, "must be a number"),
         (lambda _: (DIE * HALF).pgf(z), "whole numbers"),
@@ -150,3 +152,13 @@ def test_results_can_be_pickled(wait):
         assert pickle.loads(pickle.dumps(result)) == result
     for game in games:
         assert game.play([6], pickle.loads(pickle.dumps(cp.solve(game))).policy) == 6
+
+
+def test_endless_laws_are_equal_however_they_were_made():
+    def wait(word):
+        return cp.solve(cp.Race(COIN, {"a": cp.seq(word)}, replace=True)).length()
+
+    assert wait("H") == wait("H") + 0 == cp.solve(tosses) == (wait("H") / 3) * 3
+    assert wait("HT") == wait("H") + wait("T") and wait("HT").distance(wait("TH")) == 0
+    assert wait("HT") / 2 == wait("TH") / 2 != wait("HH") / 2
+    assert wait("H") - wait("H") == wait("T") - wait("H") + 0 != wait("H") - 2

@@ -50,7 +50,7 @@ def test_printing(result):
     assert str(result).splitlines()[2:] == [
         "outcome  probability  1 in N  mean deciding card",
         "-------  -----------  ------  ------------------",
-        "Ann         0.500000  1 in 2                   3",
+        "Ann         0.500000  1 in 2             3.00000",
         "Bob         0.333333  1 in 3             3.50000",
         "none        0.166667  1 in 6                   -",
         "",

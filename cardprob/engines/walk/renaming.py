@@ -16,6 +16,8 @@ def renamed(value: Any, names: Names) -> Any:
     """The value with its labels renamed, wherever they stand in tuples, frozensets and options."""
     if value in names:
         return names[value]
+    if type(value) is frozenset and names.keys() >= value:  # much the quicker for a large set
+        return frozenset(map(names.__getitem__, value))
     if isinstance(value, tuple | frozenset):
         return getattr(value, "_make", type(value))([renamed(item, names) for item in value])
     if isinstance(value, Add | Choose):
