@@ -1,6 +1,7 @@
 """Sorting and grouping the rows of integer arrays."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -38,18 +39,47 @@ def row_keys(*columns: Array) -> Array:
     return keys
 
 
+def sorting(keys: Array) -> tuple[Array, Array]:
+    """The order that sorts some natural numbers, with equal ones left in their own order; and those sorted.
+
+    Sorting each with its place in its low bits is several times as quick as `argsort`.
+    """
+    bits = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + bits > 63:
+        order = np.argsort(keys, kind="stable")
+        return order, keys[order]
+    packed = keys.astype(np.int64) << bits
+    packed |= np.arange(len(keys))
+    packed.sort()
+    return packed & (1 << bits) - 1, packed >> bits
+
+
+def batches_of(sizes: Array, most: int) -> list[slice]:
+    """Runs of places whose sizes add up to about `most`. Work on a small one stays in the CPU's cache."""
+    ends = np.cumsum(sizes)
+    cuts = np.searchsorted(ends, np.arange(most, sizes.sum(), most)).tolist()
+    return [slice(*pair) for pair in pairwise(sorted({0, *cuts, len(sizes)}))]
+
+
+def uniques(values: Array) -> Array:
+    """In order. `np.unique` gives the same, but some versions of it are ten times as slow."""
+    ordered = np.sort(values)
+    return ordered[run_starts(ordered)]
+
+
 def distinct_rows(*columns: Array) -> tuple[Array, Array]:
     """Where each different row can be found, in sorted order, and which of those each row is."""
-    distinct, which = np.unique(row_keys(*columns), return_inverse=True)
-    example = np.empty(len(distinct), np.int64)
-    example[which] = np.arange(len(which))
-    return example, which
+    order, keys = sorting(row_keys(*columns))
+    firsts, which = run_starts(keys), np.zeros(len(keys), np.int64)
+    which[firsts[1:]] = 1
+    which[order] = np.cumsum(which)
+    return order[firsts], which
 
 
 def groups_of(numbers: Array) -> list[Array]:
     """The places of each different natural number, from the least."""
-    order = np.argsort(numbers, kind="stable")
-    return np.split(order, run_starts(numbers[order])[1:]) if len(order) else []
+    order, numbers = sorting(numbers)
+    return np.split(order, run_starts(numbers)[1:]) if len(order) else []
 
 
 def enumerated(lengths: Array) -> tuple[Array, Array]:

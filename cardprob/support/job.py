@@ -1,7 +1,8 @@
 """What the caller allows one computation: memory, cores, and a way to show progress."""
 
 import time
-from concurrent.futures import Executor
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
 from fractions import Fraction
 from functools import cached_property
 from math import inf
@@ -16,8 +17,10 @@ from .inputs import whole
 from .limits import MOST_WORKERS
 from .memory import machine_memory, read_size, show_size
 from .progress import Progress, Reporter
+from .spread import Piece, Returned, spread
 
 BEYOND = "size beyond the budget, perhaps by many times"
+FEW_PIECES = 3
 HEADROOM = Fraction(9, 10)  # of max_memory, since memory also grows between two looks at it
 
 
@@ -50,6 +53,18 @@ class Job:
 
         return self.workers or loky.cpu_count()
 
+    @cached_property
+    def _threads(self) -> Executor | None:
+        return ThreadPoolExecutor(self.cores) if self.cores > 1 else None
+
+    def on_cores(
+        self, work: Callable[[Piece], Returned], pieces: Iterable[Piece], count: int
+    ) -> Iterator[Returned]:
+        """`map(work, pieces)`, for so many pieces of work that lets go of the GIL, as numpy's does."""
+        if count < FEW_PIECES:
+            return map(work, pieces)
+        return spread(work, pieces, self._threads, ahead=4 * self.cores)
+
     def afford(self, size: float, what: str) -> None:
         """Refuse unless `size` more bytes fit beside what this job already holds."""
         if time.monotonic() > self._measured_at + 0.01:
@@ -77,6 +92,8 @@ class Job:
 
     def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
         self._reporter.close()
+        if threads := vars(self).get("_threads"):
+            threads.shutdown(cancel_futures=True)
         if kind is RecursionError and _arose_here(trace):
             raise TooLarge("A state or an outcome is nested more deeply than Python can follow.") from None
 

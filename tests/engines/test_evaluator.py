@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 import cardprob as cp
 from cardprob.engines.counting import kernels
 from cardprob.engines.counting.evaluator import evaluate
-from cardprob.engines.counting.graph import Layer, merge_futures, prune
+from cardprob.engines.counting.graph import Layer
+from cardprob.engines.counting.merging import Draft, Wiring, merged
 from cardprob.engines.counting.packing import Packing, bound
 from cardprob.engines.counting.plain import packed, sparse
 from cardprob.engines.counting.residues import by_residues
@@ -17,7 +18,7 @@ from cardprob.support.job import Job
 
 def layer(edges, gains):
     source, target, ways, gain = zip(*edges, strict=True)
-    return Layer.of(np.array(source), np.array(target), integers(ways), np.array(gain), gains)
+    return Layer.of(np.array(source), np.array(target), integers(ways), np.array(gain), gains, {})
 
 
 @st.composite
@@ -41,7 +42,7 @@ def every_way(graph):
     packing, largest = Packing.of(graph), bound(graph, Job())
     yield packed(graph, packing, largest, Job())
     yield packed(graph, packing, largest, Job(), one=fmpz(1))
-    yield by_residues(graph, packing, largest, Job())
+    yield by_residues(list(graph), packing, largest, Job())
 
 
 @given(graphs())
@@ -51,28 +52,36 @@ def test_every_path_equals_the_definition(graph):
     assert all(abs(n) <= bound(graph, Job()) for values in expected.values() for n in values.values())
 
 
-@given(graphs())
-def test_pruning_keeps_the_outputs(graph):
-    expected = sparse(graph, Job())
-    prune(graph)
-    assert sparse(graph, Job()) == expected
+def after_merging(graph):
+    wirings = [Wiring(each.source, each.target, each.ways, each.gain).summed() for each in graph]
+    return merged(
+        [Draft(edges, each.gains, each.outputs) for edges, each in zip(wirings, graph, strict=True)], Job()
+    )
 
 
-def test_merging_futures():
+@given(graphs(), st.booleans())
+def test_merging_keeps_the_outputs(graph, with_signs_alone):
+    if with_signs_alone:  # so that many futures are equal, and many edges cancel
+        for each in graph:
+            each.ways, each.gain = np.sign(each.ways).astype(int), 0 * each.gain
+    assert sparse(after_merging(graph), Job()) == sparse(graph, Job())
+
+
+def test_equal_futures_merge_and_dead_ends_go():
     gains = [(0,), (1,)]
     graph = [
-        layer([(0, 0, 2, 0), (0, 1, 3, 1), (0, 2, 1, 0)], gains),
-        layer([(0, 0, 5, 1), (1, 0, 5, 1), (2, 0, 5, 0)], gains),
+        layer([(0, 0, 2, 0), (0, 1, 3, 1), (0, 2, 1, 0), (0, 3, 9, 0)], gains),
+        layer([(0, 0, 5, 1), (1, 0, 5, 1), (2, 0, 5, 0), (3, 1, 5, 0)], gains),
     ]
     graph[-1].outputs = {0: "end"}
-    merge_futures(graph)
-    assert (len(graph[0]), sparse(graph, Job())) == (2, {"end": {(0,): 5, (1,): 10, (2,): 15}})
+    graph = after_merging(graph)
+    assert (list(map(len, graph)), sparse(graph, Job())) == ([2, 1], {"end": {(0,): 5, (1,): 10, (2,): 15}})
 
 
 def test_sums_that_would_overflow_a_word():
-    graph = [layer([(0, 0, sign * (2**28 - 100), 0)] * 3000, [(0,)]) for sign in (1, -1, -1, -1)]
+    graph = [layer([(0, 0, sign * (2**30 - 100), 0)] * 3000, [(0,)]) for sign in (1, -1, -1, -1)]
     graph[-1].outputs = {0: "end"}
-    assert list(every_way(graph)) == [{"end": {(0,): -((3000 * (2**28 - 100)) ** 4)}}] * 3
+    assert list(every_way(graph)) == [{"end": {(0,): -((3000 * (2**30 - 100)) ** 4)}}] * 3
 
 
 def test_tallies_too_far_apart_to_pack():
@@ -97,7 +106,7 @@ def test_no_exact_kernel_is_typed_with_a_float():
     for kernel in kernels.unite, kernels.gather:
         fresh = numba.njit(kernel.signatures[0])(kernel.py_func)  # one from the cache has lost its types
         types = fresh.overloads[kernel.signatures[0]].type_annotation.typemap.values()
-        assert [t for t in types if "float" in str(t) or "uint" in str(t)] == []
+        assert [t for t in types if "float" in str(t)] == []
 
 
 def test_the_race_through_both_paths(monkeypatch):

@@ -63,7 +63,7 @@ def _cost(graph: Graph, spans: list[Array], size: int) -> _Cost:
 
 
 def evaluate(graph: Graph, job: Job) -> Outputs:
-    """The polynomial at each output of the graph, by its key."""
+    """The polynomial at each output of the graph, by its key. May empty `graph`."""
     if not any(layer.outputs for layer in graph):
         return {}
     if not graph[0].gains[0]:

@@ -1,7 +1,6 @@
 """Evaluating a counting graph with compiled kernels, modulo as many primes as its bound requires."""
 
 from collections.abc import Callable, Hashable, Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice, pairwise
@@ -11,17 +10,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import fmpz
 
-from cardprob.maths.arrays import Array
+from cardprob.maths.arrays import Array, batches_of, sorting, uniques
 from cardprob.support.errors import CardprobError
 from cardprob.support.job import Job
 from cardprob.support.spread import spread
 
-from .graph import Graph, Layer
+from .graph import Graph
 from .kernels import LANES, gather, unite
 from .packing import Packing
 from .plain import Outputs
 
-PRIME_BITS = 29  # leaves room to add several products of two residues before reducing
+PRIME_BITS = 31
 CHUNK = 2 * 10**7  # cell operations in one call of a kernel: some hundredths of a second
 
 
@@ -48,16 +47,15 @@ class KernelLayer:
     ways: Array  # the distinct ones
     way: Array  # each edge's index into them
     support: Support
-    chunks: list[tuple[int, int]]  # ranges of nodes, one for each call of a kernel
+    chunks: list[Array]  # the nodes for each call of a kernel
     work: int  # cell operations in one pass
     outputs: dict[int, Hashable]
 
 
 def by_residues(graph: Graph, packing: Packing, bound: int, job: Job) -> Outputs:
     batches = _prime_batches(bound)
-    with ThreadPoolExecutor(job.cores) as threads:
-        layers = list(_kernel_layers(graph, packing, job, threads))
-        found = _all_residues(layers, batches, job, threads)
+    layers = list(_kernel_layers(graph, packing, job))
+    found = _all_residues(layers, batches, job)
     primes = [prime for batch in batches for prime in batch]
     outputs = {}
     for layer in layers:
@@ -101,38 +99,38 @@ def _indices(support: Support, node: int) -> list[int]:
     return indices
 
 
-def _kernel_layers(graph: Graph, packing: Packing, job: Job, threads: Executor) -> Iterator[KernelLayer]:
-    below, widest = ROOT, 0
-    for depth, layer in enumerate(graph):
-        job.report("Laying out", depth, len(graph))
+def _kernel_layers(graph: Graph, packing: Packing, job: Job) -> Iterator[KernelLayer]:
+    """Empties `graph`, so that the ways are not held twice."""
+    below, widest, depths = ROOT, 0, len(graph)
+    for depth in range(depths):
+        job.report("Laying out", depth, depths)
+        layer = graph.pop(0)
         shifts = np.array([packing.index(gain) for gain in layer.gains], np.int64)
         edges = (layer.starts, layer.source, layer.gain, shifts)
-        work = np.cumsum(layer.fold(np.add, below.cells[layer.source] + 8))
-        chunks = _chunks(layer, work)
-        support = _support(edges, below, chunks, job, threads)
+        work = layer.fold(np.add, below.cells[layer.source] + 8)
+        support = _support(edges, below, _chunks(work), job)
         widest = max(widest, int(below.offset[-1] + support.offset[-1]))
         job.afford(4 * LANES * widest, "Counting")
-        ways = np.unique(layer.ways)
+        ways = uniques(layer.ways)
         way = np.searchsorted(ways, layer.ways).astype(np.int32)
-        yield KernelLayer(edges, ways, way, support, chunks, int(work[-1]), layer.outputs)
+        # Nodes with one last source share most others, which are then still in the processor's cache.
+        order, _ = sorting(layer.fold(np.maximum, layer.source))
+        chunks = [order[chunk] for chunk in _chunks(work[order])]
+        yield KernelLayer(edges, ways, way, support, chunks, int(work.sum()), layer.outputs)
         below = support
 
 
-def _chunks(layer: Layer, work: Array) -> list[tuple[int, int]]:
-    """Ranges of nodes with about equal work, given its running total by node."""
-    size = max(CHUNK // 20, min(CHUNK, work[-1] // 16))
-    cuts = np.searchsorted(work, np.arange(size, work[-1], size)).tolist()
-    return list(pairwise(sorted({0, *cuts, len(layer)})))
+def _chunks(work: Array) -> list[slice]:
+    """Ranges of nodes with about equal work."""
+    return batches_of(work, max(CHUNK // 20, min(CHUNK, work.sum() // 16)))
 
 
-def _support(
-    edges: Any, below: Support, chunks: list[tuple[int, int]], job: Job, threads: Executor
-) -> Support:
+def _support(edges: Any, below: Support, chunks: list[slice], job: Job) -> Support:
     """The indices that a layer's nodes hold: the union of their sources', each shifted by its edge."""
-    counts = np.zeros(chunks[-1][1], np.int64)
+    counts = np.zeros(chunks[-1].stop, np.int64)
 
-    def runs_of(chunk: tuple[int, int]) -> Array:
-        node, stop = chunk
+    def runs_of(chunk: slice) -> Array:
+        node, stop = chunk.start, chunk.stop
         room, parts = 2**14, []
         while node < stop:
             job.afford(48 * room, "Counting")
@@ -142,14 +140,14 @@ def _support(
             node, room = done, 2 * room
         return np.concatenate(parts)
 
-    parts = list(spread(runs_of, chunks, threads))
+    parts = list(job.on_cores(runs_of, chunks, len(chunks)))
     job.afford(3 * sum(part.nbytes for part in parts), "Counting")
     first, end = np.concatenate(parts).T
     return Support(np.append(0, np.cumsum(counts)), first.copy(), np.append(0, np.cumsum(end - first)))
 
 
 def _all_residues(
-    layers: list[KernelLayer], batches: list[tuple[int, ...]], job: Job, threads: Executor
+    layers: list[KernelLayer], batches: list[tuple[int, ...]], job: Job
 ) -> list[dict[Hashable, Array]]:
     """A pass for each batch of primes, on the job's executor if it has one."""
     done, total = 0, len(batches) * sum(layer.work for layer in layers)
@@ -162,7 +160,7 @@ def _all_residues(
     advance(0)
     if job.executor is None:
         buffer = _buffer(layers)
-        return [_residues(layers, primes, buffer, threads, advance) for primes in batches]
+        return [_residues(layers, primes, buffer, job, advance) for primes in batches]
     found = []
     for batch in spread(partial(_residues, layers), batches, job.executor):
         found.append(batch)
@@ -180,7 +178,7 @@ def _residues(
     layers: list[KernelLayer],
     primes: tuple[int, ...],
     buffer: Array | None = None,
-    threads: Executor | None = None,
+    job: Job | None = None,
     advance: Callable[[int], None] = lambda work: None,
 ) -> dict[Hashable, Array]:
     """One pass over the graph: each output's cells modulo these primes."""
@@ -197,8 +195,8 @@ def _residues(
         here = (*layer.support, values)
         residues = _centred(layer.ways[:, None], modulus).astype(np.int32)
         ways = (layer.way, residues, np.abs(residues).max(axis=1))
-        fill = partial(_fill, (layer.edges, ways, below, here, moduli), layer.support.cells)
-        for _ in spread(fill, layer.chunks, threads if len(layer.chunks) > 1 else None):
+        fill = partial(_fill, (layer.edges, ways, below, here, moduli), int(layer.support.cells.max()))
+        for _ in job.on_cores(fill, layer.chunks, len(layer.chunks)) if job else map(fill, layer.chunks):
             advance(layer.work // len(layer.chunks))
         for node, key in layer.outputs.items():
             first, end = layer.support.offset[layer.support.runs[node : node + 2]]
@@ -208,7 +206,7 @@ def _residues(
     return outputs
 
 
-def _fill(arguments: tuple[Any, ...], cells: Array, chunk: tuple[int, int]) -> None:
-    node, stop = chunk
-    sums = np.zeros((cells[node:stop].max(), LANES), np.int64)
-    gather(*arguments, sums, node, stop)
+def _fill(arguments: tuple[Any, ...], widest: int, nodes: Array) -> None:
+    sums = np.zeros((widest + 2) * LANES, np.int64)
+    aligned = sums[-sums.ctypes.data % 64 // 8 :][: widest * LANES]  # so that no cell spans two cache lines
+    gather(*arguments, aligned.reshape(-1, LANES), nodes)

@@ -7,14 +7,18 @@ from math import perm
 
 import numpy as np
 
-from cardprob.maths.arrays import integers
+from cardprob.maths.arrays import Array, batches_of, integers
 from cardprob.patterns.automaton import START
+from cardprob.support.job import Job
 
 from .segments import Segment
 from .term_sums import TermSums, TermTable
 from .terms import FINISHED, Fragment, LooseEnds, Multiset, Terms, TermSum
 
+BATCH_TERMS = 2**17
+
 Part = tuple[Multiset, int, int]  # what is left of a multiset, an option for one fragment, and its ways
+Unsummed = dict[Multiset, tuple[int, list[Part]]]  # each with its depth
 
 
 class Letter:
@@ -23,33 +27,37 @@ class Letter:
     While a sum is built, a need that this letter has dealt with is held negated, so that it sorts first.
     """
 
-    def __init__(self, segments: list[Segment], needs: LooseEnds, exits: LooseEnds, terms: Terms) -> None:
+    def __init__(
+        self, segments: list[Segment], needs: LooseEnds, exits: LooseEnds, terms: Terms, job: Job
+    ) -> None:
         self.segments, self.needs, self.exits, self.terms = segments, needs, exits, terms
-        self.table = TermTable(terms)
+        self.table, self.job = TermTable(terms), job
         self._sums = self.table.of([{terms.empty: 1}])
         self._summed: dict[Multiset, int] = {(): 0}  # the place of each among those sums
         self._onward: dict[Fragment, list[tuple[int, int]]] = {}
 
     def continued(self, multisets: list[Multiset]) -> TermSums:
         """The ways to tie or keep each need, then to extend or keep each exit, before cards are chosen."""
-        by_depth: dict[int, dict[Multiset, list[Part]]] = defaultdict(dict)
-        depths: dict[Multiset, int] = {}
-
-        def depth_of(multiset: Multiset) -> int:
-            if multiset in self._summed:
-                return 0
-            if multiset not in depths:
-                parts = self._parts(multiset)
-                self.terms.charge(10 * len(parts))
-                depths[multiset] = 1 + max(map(depth_of, {others for others, _, _ in parts}), default=0)
-                by_depth[depths[multiset]][multiset] = parts
-            return depths[multiset]
-
+        unsummed: Unsummed = {}
         for multiset in multisets:
-            depth_of(multiset)
+            self._depth(multiset, unsummed)
+        by_depth: dict[int, dict[Multiset, list[Part]]] = defaultdict(dict)
+        for multiset, (depth, parts) in unsummed.items():
+            by_depth[depth][multiset] = parts
         for depth in sorted(by_depth):
             self._sum(by_depth[depth])
         return self._sums.take(np.array([self._summed[multiset] for multiset in multisets]))
+
+    def _depth(self, multiset: Multiset, unsummed: Unsummed) -> int:
+        """The rounds of summing that it needs. Notes it, and any of its parts that need one."""
+        if multiset in self._summed:
+            return 0
+        if multiset not in unsummed:
+            parts = self._parts(multiset)
+            self.terms.charge(10 * len(parts))
+            depths = [self._depth(others, unsummed) for others, _, _ in parts]
+            unsummed[multiset] = 1 + max(depths, default=0), parts
+        return unsummed[multiset][0]
 
     def _parts(self, multiset: Multiset) -> list[Part]:
         rest, last = multiset[:-1], multiset[-1]
@@ -63,11 +71,21 @@ class Letter:
         owner = np.repeat(np.arange(len(parts)), list(map(len, parts.values())))
         smaller = np.array([self._summed[others] for others, _, _ in flat], int)
         option = np.array([self.table.options[option] for _, option, _ in flat], int)
-        self.terms.charge(int((self._sums.starts[smaller + 1] - self._sums.starts[smaller]).sum()))
         factor = integers([ways for _, _, ways in flat])
+        sizes = np.bincount(owner, self._sums.starts[smaller + 1] - self._sums.starts[smaller], len(parts))
+
+        def extended(owners: slice) -> tuple[TermSums, Array, Array, int]:
+            self.terms.charge(int(sizes[owners].sum()))
+            own = slice(*np.searchsorted(owner, [owners.start, owners.stop]))
+            sums = self.table.extended(self._sums.take(smaller[own]), option[own])
+            return sums, owner[own] - owners.start, factor[own], owners.stop - owners.start
+
+        batches = batches_of(sizes.astype(int), BATCH_TERMS)
+        found = self.job.on_cores(
+            lambda batch: TermSums.combined(*batch), map(extended, batches), len(batches)
+        )
+        self._sums = TermSums.joined([self._sums, *found])
         self._summed.update(zip(parts, count(len(self._summed))))
-        sums = self.table.combined(self._sums.take(smaller), owner, option, factor, len(parts))
-        self._sums = self._sums.followed_by(sums)
 
     def _ties(self, rest: Multiset, fragment: Fragment) -> Iterator[Part]:
         """The need waits, or takes a segment whose entry is START, loose, or another fragment's exit.

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from functools import cache
 from math import comb
+from typing import NamedTuple
 
 from cardprob.maths.lookups import Numbering
 from cardprob.maths.search import crawl, leading_to
@@ -75,6 +76,16 @@ def _renumber(moves: SignedMoves, number: dict[int, int]) -> SignedMoves:
     return {move: sign for move, sign in total.items() if sign}
 
 
+class _Begun(NamedTuple):
+    """The start of an order, with the signatures of the loose ends that later letters can tie."""
+
+    cost: int
+    order: list[int]
+    later: int  # the fields of the letters to come
+    waiting: set[int]
+    needed: set[int]
+
+
 def order_of_letters(links: Links, counts: list[int]) -> list[int]:
     """An order in which few links cross between finished and unfinished letters, by beam search."""
     letters = range(len(counts))
@@ -83,34 +94,28 @@ def order_of_letters(links: Links, counts: list[int]) -> list[int]:
     cards = min(sorted(counts)[len(counts) // 2], 12)  # of a typical letter
     leaving, arriving, field = _signatures(links)
 
-    def kinds(states: list[set[int]], signatures: list[int], done: list[int]) -> int:
-        """How many states of the finished letters the others can tie, and tell apart."""
-        later = ~sum([field[letter] for letter in done])
-        return len(
-            {signatures[state] & later for state in set().union(*[states[letter] for letter in done])} - {0}
-        )
+    by_letter = [
+        ({leaving[state] for state in exits[letter]}, {arriving[state] for state in entries[letter]})
+        for letter in letters
+    ]
 
-    widths: dict[frozenset[int], int] = {}
+    def with_letter(begun: _Begun, letter: int) -> _Begun:
+        later = begun.later & ~field[letter]
+        waiting = {signature & later for signature in begun.waiting | by_letter[letter][0]} - {0}
+        needed = {signature & later for signature in begun.needed | by_letter[letter][1]} - {0}
+        # Roughly how many multisets of fragments there are once these letters are done.
+        width = comb(len(waiting) + cards, cards) * comb(len(needed) + cards, cards) * (2 if needed else 1)
+        return _Begun(begun.cost + width, [*begun.order, letter], later, waiting, needed)
 
-    def width(done: list[int]) -> int:
-        """Roughly how many multisets of fragments there are once these letters are done."""
-        if (key := frozenset(done)) not in widths:
-            waiting, needed = kinds(exits, leaving, done), kinds(entries, arriving, done)
-            widths[key] = comb(waiting + cards, cards) * comb(needed + cards, cards) * (2 if needed else 1)
-        return widths[key]
-
-    beam: list[tuple[int, list[int]]] = [(0, [])]
+    beam = [_Begun(0, [], sum(field), set(), set())]
     for _ in letters:
-        longer = [
-            (cost + width([*order, letter]), [*order, letter])
-            for cost, order in beam
-            for letter in letters
-            if letter not in order
-        ]
-        # The cheapest order of each set of letters comes last, so it is the one kept.
-        best = {frozenset(order): (cost, order) for cost, order in sorted(longer, reverse=True)}
-        beam = sorted(best.values())[:BEAM]
-    return beam[0][1]
+        longer: dict[int, _Begun] = {}
+        for begun in beam:  # the cheapest comes first, and is the one kept for each set of letters
+            for letter in letters:
+                if begun.later & field[letter] and (later := begun.later & ~field[letter]) not in longer:
+                    longer[later] = with_letter(begun, letter)
+        beam = sorted(longer.values())[:BEAM]
+    return beam[0].order
 
 
 def _signatures(links: Links) -> tuple[list[int], list[int], list[int]]:

@@ -51,7 +51,7 @@ def plan(automaton: Automaton, draws: int, marks: Marks, job: Job) -> list[Stage
         fragments = {f for multiset in multisets for f in multiset} | {s[:2] for s in segments[done]}
         groups = [needs.groups({f[0] for f in fragments}), exits.groups({f[1] for f in fragments})]
         terms = Terms(usable[done], sum(usable), groups, marks, effort.charge)
-        letter = Letter(segments[done], needs, exits, terms)
+        letter = Letter(segments[done], needs, exits, terms, job)
         continuing, nodes = _stage(_continue(letter, multisets, effort), letter.table, terms.cards_at)
         beginning, left = _stage(
             letter.table.of(_begin(letter, nodes, counts[done])), letter.table, terms.fragments_at
@@ -80,13 +80,14 @@ def _states_met(
 
 def _continue(letter: Letter, multisets: list[Multiset], effort: Effort) -> TermSums:
     """A batch at a time, so that a hopeless letter is seen to be so early on."""
-    sums, done = letter.table.of([]), 0
+    sums, done = [letter.table.of([])], 0
     while done < len(multisets):
         batch = multisets[done : done + max(BATCH, done // 2)]
-        sums, done = sums.followed_by(letter.continued(batch)), done + len(batch)
+        sums.append(letter.continued(batch))
+        done += len(batch)
         effort.share = done / len(multisets)
-    effort.charge(len(sums.term))
-    return sums
+    effort.charge(sum(len(part.term) for part in sums))
+    return TermSums.joined(sums)
 
 
 def _begin(letter: Letter, nodes: list[int], cards: int) -> Iterator[TermSum]:

@@ -1,12 +1,13 @@
 """The counting graph of a sweep: the product of its multisets and its registers."""
 
 from collections.abc import Callable, Hashable
-from itertools import pairwise
+from functools import partial
 
 import numpy as np
 
-from cardprob.engines.counting.graph import Graph, Layer, Tallies, prune, sum_parallel
-from cardprob.maths.arrays import Array
+from cardprob.engines.counting.graph import Graph, Tallies
+from cardprob.engines.counting.merging import Draft, Wiring, merged
+from cardprob.maths.arrays import Array, batches_of
 from cardprob.maths.lookups import Numbering
 from cardprob.support.job import Job
 
@@ -26,7 +27,7 @@ def product(
 
     `transitions[i][register, label]` is the next register at stage i, and `gain` gives a label's tallies.
     """
-    graph: Graph = []
+    drafts: list[Draft] = []
     multiset = register = np.zeros(1, np.int64)
     alive = _can_finish(stages, transitions, len(outputs), job)
     for depth, transition in enumerate(transitions):
@@ -35,17 +36,14 @@ def product(
         gains: Numbering[Tallies] = Numbering()
         label_gains = np.array([gains[gain(*label)] for label in stage.labels], np.int32)
         edges = _edges(stage, transition, alive[depth], label_gains, multiset, register, job)
-        source, pair, ways, gained = edges
-        if not len(source):
+        if not len(edges.source):
             return []
-        reached = np.bincount(pair) > 0
+        reached = np.bincount(edges.target) > 0
         multiset, register = np.divmod(np.flatnonzero(reached), alive[depth].shape[1])
-        target = (np.cumsum(reached) - 1)[pair]
-        graph.append(Layer.of(source, target, ways, gained, list(gains)))
-        del edges, source, pair, ways, gained, target  # before the next stage's are made
-    graph[-1].outputs = {node: outputs[last] for node, last in enumerate(register.tolist())}
-    prune(graph)
-    return graph
+        number = np.cumsum(reached, dtype=np.int32) - 1
+        drafts.append(Draft(edges._replace(target=number[edges.target]), list(gains), {}))
+    drafts[-1].outputs.update((node, outputs[last]) for node, last in enumerate(register.tolist()))
+    return merged(drafts, job)
 
 
 def _can_finish(stages: list[Stage], transitions: list[Array], outputs: int, job: Job) -> list[Array]:
@@ -70,27 +68,31 @@ def _can_finish(stages: list[Stage], transitions: list[Array], outputs: int, job
 
 def _edges(
     stage: Stage, transition: Array, alive: Array, gains: Array, multiset: Array, register: Array, job: Job
-) -> list[Array]:
+) -> Wiring:
     """The edges out of each (multiset, register) node. Many cancel once their marks meet a register.
 
     An edge's target is given as a *pair*: its index in `alive`, flattened.
     """
     degree = np.diff(stage.starts)[multiset]
-    ends = np.cumsum(degree)
-    job.spend(2e-7 * ends[-1])
-    cuts = np.searchsorted(ends, np.arange(CHUNK, ends[-1], CHUNK)).tolist()
-    parts, kept, columns = [], 0, (transition % alive.shape[1]).ravel()  # DEAD is the last column
-    for first, stop in pairwise([0, *cuts, len(ends)]):
-        job.afford(100 * int(degree[first:stop].sum()) + 60 * kept, "The sweep")
-        source = np.repeat(np.arange(first, stop, dtype=np.int32), degree[first:stop])
+    job.spend(2e-7 * degree.sum())
+    columns = (transition % alive.shape[1]).ravel()  # DEAD is the last column
+
+    def out_of(nodes: slice) -> Wiring:
+        job.afford(100 * int(degree[nodes].sum()), "The sweep")
+        each = partial(np.repeat, repeats=degree[nodes])
+        source = each(np.arange(nodes.start, nodes.stop, dtype=np.int32))
         # Each edge's index in the stage, counted back from the end of its source's edges.
-        nodes, before = slice(first, stop), ends[first - 1] if first else 0
-        edge = np.repeat(stage.starts[multiset[nodes] + 1] - ends[nodes] + before, degree[nodes])
-        edge += np.arange(len(edge))
-        to = columns[np.repeat(register[nodes] * transition.shape[1], degree[nodes]) + stage.label[edge]]
+        edge = each(stage.starts[multiset[nodes] + 1] - np.cumsum(degree[nodes])) + np.arange(len(source))
+        to = columns[each(register[nodes] * transition.shape[1]) + stage.label[edge]]
         pair = stage.target[edge].astype(np.int64) * alive.shape[1] + to
         useful = np.flatnonzero(alive.reshape(-1)[pair])
-        source, edge, pair = source[useful], edge[useful], pair[useful]
-        parts.append(sum_parallel(source, pair, stage.ways[edge], gains[stage.label[edge]]))
-        kept += len(parts[-1][0])
-    return [np.concatenate(column) for column in zip(*parts, strict=True)]
+        edge = edge[useful]
+        part = Wiring(source[useful], pair[useful], stage.ways[edge], gains[stage.label[edge]]).summed()
+        return part.take(part.ways != 0)
+
+    batches, parts, kept = batches_of(degree, CHUNK), [], 0
+    for part in job.on_cores(out_of, batches, len(batches)):
+        parts.append(part)
+        kept += len(part.source)
+        job.afford(60 * kept, "The sweep")
+    return Wiring.joined(parts)

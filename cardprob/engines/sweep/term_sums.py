@@ -1,11 +1,21 @@
 """Many sums of terms at once, in arrays. A letter has few different terms, so each goes by a number."""
 
 from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from cardprob.maths.arrays import Array, enumerated, groups_of, integers, run_starts, wide_enough
+from cardprob.maths.arrays import (
+    Array,
+    enumerated,
+    groups_of,
+    integers,
+    run_starts,
+    sorting,
+    uniques,
+    wide_enough,
+)
 from cardprob.maths.lookups import Numbering
 
 from .terms import Terms, TermSum
@@ -26,9 +36,27 @@ class TermSums(NamedTuple):
         places = self.starts[sums][owner] + offset
         return TermSums(np.append(0, np.cumsum(sizes)), self.term[places], self.ways[places])
 
-    def followed_by(self, more: "TermSums") -> "TermSums":
-        starts = np.append(self.starts, self.starts[-1] + more.starts[1:])
-        return TermSums(starts, np.append(self.term, more.term), np.append(self.ways, more.ways))
+    def combined(self, owner: Array, factor: Array, owners: int) -> "TermSums":
+        """Each owner's total of sum * factor, without the terms that are impossible or cancel."""
+        possible = np.flatnonzero(self.term != IMPOSSIBLE)
+        part, bits = (
+            np.repeat(np.arange(len(owner)), np.diff(self.starts))[possible],
+            int(self.term.max(initial=0)).bit_length(),
+        )
+        order, keys = sorting(owner[part] << bits | self.term[possible])
+        most = int(abs(self.ways).max(initial=0)) * int(abs(factor).max(initial=0)) * len(owner)
+        ways = (wide_enough(self.ways[possible], most) * factor[part])[order]
+        firsts = run_starts(keys)
+        sums = np.add.reduceat(ways, firsts) if len(firsts) else ways
+        keys = keys[firsts[sums != 0]]
+        starts = np.searchsorted(keys >> bits, np.arange(owners + 1))
+        return TermSums(starts, (keys & (1 << bits) - 1).astype(np.int32), sums[sums != 0])
+
+    @classmethod
+    def joined(cls, parts: list["TermSums"]) -> "TermSums":
+        starts, term, ways = zip(*parts, strict=True)
+        sizes = np.concatenate([[0], *map(np.diff, starts)])
+        return cls(np.cumsum(sizes), np.concatenate(term), np.concatenate(ways))
 
 
 class TermTable:
@@ -38,6 +66,7 @@ class TermTable:
         self.terms = terms
         self.numbers: Numbering[int] = Numbering()
         self.options: Numbering[int] = Numbering()
+        self._listed: list[int] = []  # the terms, by number
         self._next = np.full((0, 0), UNASKED, np.int32)
 
     def of(self, term_sums: Iterable[TermSum]) -> TermSums:
@@ -49,21 +78,9 @@ class TermTable:
             starts.append(len(ways))
         return TermSums(np.array(starts), np.array(term, np.int32), integers(ways))
 
-    def combined(self, parts: TermSums, owner: Array, option: Array, factor: Array, owners: int) -> TermSums:
-        """Each owner's sum of part * option * factor, without the terms that are impossible or cancel."""
-        part = np.repeat(np.arange(len(owner)), np.diff(parts.starts))
-        term = self._with(option[part], parts.term)
-        possible = np.flatnonzero(term != IMPOSSIBLE)
-        part, keys = part[possible], owner[part[possible]] * len(self.numbers) + term[possible]
-        order = np.argsort(keys)
-        most = int(abs(parts.ways).max(initial=0)) * int(abs(factor).max(initial=0)) * len(owner)
-        ways = wide_enough(parts.ways[possible[order]], most) * factor[part[order]]
-        firsts = run_starts(keys := keys[order])
-        sums = np.add.reduceat(ways, firsts) if len(firsts) else ways
-        sum_of, term = np.divmod(keys[firsts[sums != 0]], len(self.numbers))
-        return TermSums(
-            np.searchsorted(sum_of, np.arange(owners + 1)), term.astype(np.int32), sums[sums != 0]
-        )
+    def extended(self, parts: TermSums, option: Array) -> TermSums:
+        """Each part with its option, which makes some terms `IMPOSSIBLE`."""
+        return parts._replace(term=self._with(np.repeat(option, np.diff(parts.starts)), parts.term))
 
     def _with(self, option: Array, term: Array) -> Array:
         rows, columns = self._next.shape
@@ -75,16 +92,14 @@ class TermTable:
         table, places = self._next.reshape(-1), option * self._next.shape[1] + term
         found = table[places]
         if len(unasked := np.flatnonzero(found == UNASKED)):
-            self._ask(np.unique(places[unasked]))
+            self._ask(uniques(places[unasked]))
             found[unasked] = table[places[unasked]]
         return found
 
     def _ask(self, places: Array) -> None:
-        (option, term), options, terms = (
-            np.divmod(places, self._next.shape[1]),
-            [*self.options],
-            [*self.numbers],
-        )
+        option, term = np.divmod(places, self._next.shape[1])
+        options, terms = list(self.options), self._listed
+        terms += reversed(list(islice(reversed(self.numbers), len(self.numbers) - len(terms))))
         found = [
             self.terms.joined(map(terms.__getitem__, term[rows].tolist()), options[option[rows[0]]])
             for rows in groups_of(option)

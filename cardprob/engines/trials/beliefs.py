@@ -17,7 +17,7 @@ from cardprob.engines.walk.steps import Edges, Situations, Stepper
 from cardprob.engines.walk.tail_sums import endings
 from cardprob.engines.walk.tails import Tails
 from cardprob.engines.walk.transitions import Transitions
-from cardprob.maths.arrays import Array, distinct_rows, enumerated, run_starts, wide_enough
+from cardprob.maths.arrays import Array, distinct_rows, enumerated, run_starts, uniques, wide_enough
 from cardprob.maths.lookups import Numbering
 from cardprob.maths.rationals import common_multiple, to_flint
 from cardprob.problems.decisions import Told
@@ -110,7 +110,7 @@ class Beliefs:
 
     def _check_ends(self, ends: Array, is_after_deciding: bool) -> None:
         """If some outcomes ignore the counter, what it holds so far bears on a decision, so it is state."""
-        for finish in (self.space.states[end] for end in np.unique(ends).tolist()):
+        for finish in (self.space.states[end] for end in uniques(ends).tolist()):
             self._has_fixed_outcomes |= is_after_deciding and not finish.counts
             if not finish.counts:
                 worth_of(finish.outcome)
@@ -187,7 +187,7 @@ class Beliefs:
         return _Round(options, held, np.repeat(totals, widths), taking)
 
     def _refuse_if_endless(self, situations: Array, depth: int) -> None:
-        met = np.unique(situations).tobytes()
+        met = uniques(situations).tobytes()
         if self._came_round is None and met in self._rounds_met:  # which proves that play can go on for ever
             self._came_round = depth, len(self._beliefs)
         self._rounds_met.add(met)
@@ -213,7 +213,7 @@ class Beliefs:
             rejected = (
                 rows.totals(rejections[first + rows.target], len(options)) if rejections.any() else None
             )
-            for option in np.unique(rows.source).tolist():
+            for option in uniques(rows.source).tolist():
                 over = denominators[option] * scale
                 lost = 0 if rejected is None else rejected[option]
                 self.graph.end(options[option], fmpq(earned[option], over), fmpq(lost, over))
@@ -243,7 +243,7 @@ class Beliefs:
 
     def _at_the_end(self, ending: Transitions, stops: int) -> tuple[Array, Array, int]:
         """From each stop: the mean outcome, and the chance of failing a `given`, as integers over a scale."""
-        finishes = {end: self.space.states[end] for end in np.unique(ending.target).tolist()}
+        finishes = {end: self.space.states[end] for end in uniques(ending.target).tolist()}
         worths = {end: 0 if finish.counts else worth_of(finish.outcome) for end, finish in finishes.items()}
         means, scale = ending.means(worths, [amount for (amount,) in self.space.gains], stops)
         rejected = [end for end, finish in finishes.items() if finish.outcome is REJECTED]

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from cardprob.maths.arrays import Array, run_starts
+from cardprob.maths.arrays import Array, run_starts, uniques
 from cardprob.problems.moves import Gain
 from cardprob.support.exactness import Exact, exact_numbers
 
@@ -62,7 +62,7 @@ class Valuation:
         ending = endings(
             tails, Situations.joined(map(Situations.take, [v.situations for v in levels], stops))
         )
-        self.worths = Worths(np.unique(ending.target).tolist(), space)
+        self.worths = Worths(uniques(ending.target).tolist(), space)
         amounts = list(map(self.worths.of_gain, space.gains))
         means, self.scale = ending.means(self.worths.of_end, amounts, sum(map(len, stops)))
         self._amounts = np.array([int(amount * self.scale) for amount in amounts], object)

@@ -1,6 +1,7 @@
 """Counting the orders along a walk, as a counting graph."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from fractions import Fraction
 from math import gcd, lcm
 from typing import Any, NamedTuple
@@ -8,10 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cardprob.engines.counting.evaluator import evaluate
-from cardprob.engines.counting.graph import Graph, Layer, Tallies, merge_futures
+from cardprob.engines.counting.graph import Graph, Layer, Tallies
+from cardprob.engines.counting.merging import Draft, Wiring, merged
 from cardprob.engines.endings import check_total
 from cardprob.maths.rationals import simplest
 from cardprob.problems.moves import ENDED, Gain, added
+from cardprob.support.job import Job
 
 from .levels import Level, later_ways, left_at
 from .space import Space
@@ -39,9 +42,7 @@ def arrivals(levels: list[Level], space: Space, tails: Tails | None = None) -> l
         for level, left in zip(levels, left_at(levels), strict=True)
     ]
     units, gains = in_units(list(space.gains)) if len(space.gains) > 1 else ([], [()])
-    graph = _graph(levels, gains)
-    if len(gains) > 1:
-        merge_futures(graph)
+    graph = _graph(levels, gains, space.job)
     found = []
     unfinished: dict[tuple[int, Gain], list[tuple[int, int]]] = defaultdict(list)
     for (depth, stop), polynomial in evaluate(graph, space.job).items():
@@ -73,23 +74,33 @@ def _in_tails(
         before.append((stops[depth][0], tallies))
     tags = np.repeat(range(len(parts)), [len(part.state) for part in parts])
     total, scale = finished(tails, Situations.joined(parts), np.array(weights, object), tags)
-    merged: Counter[tuple[int, int, Gain]] = Counter()
+    arriving: Counter[tuple[int, int, Gain]] = Counter()
     for (tag, end, gain, cards), weight in total.items():
         drawn, tallies = before[tag]
-        merged[end, drawn + cards, added(tallies, gain)] += weight
-    return [Arrived(*key, weight) for key, weight in merged.items()], scale
+        arriving[end, drawn + cards, added(tallies, gain)] += weight
+    return [Arrived(*key, weight) for key, weight in arriving.items()], scale
 
 
-def _graph(levels: list[Level], gains: list[Tallies]) -> Graph:
+def _graph(levels: list[Level], gains: list[Tallies], job: Job) -> Graph:
     """Empties `levels`, so that the edges are not held twice. An output's key is its depth and its number."""
-    graph: Graph = []
-    outputs = left_at(levels)
-    levels.reverse()
-    while levels:
-        level, depth = levels.pop(), len(graph)
-        graph.append(Layer.of(level.source, level.target, level.ways, level.gain, gains))
-        graph[-1].outputs = {node: (depth, stop) for stop, node in enumerate(outputs[depth].tolist())}
-    return graph
+    drafts = [
+        Draft(
+            Wiring(level.source, level.target, level.ways, level.gain),
+            gains,
+            {node: (depth, stop) for stop, node in enumerate(stops.tolist())},
+        )
+        for depth, (level, stops) in enumerate(zip(levels, left_at(levels), strict=True))
+    ]
+    levels.clear()
+    if len(gains) > 1:  # otherwise a node holds one integer, and merging would cost more than it saves
+        return merged([draft._replace(edges=draft.edges.summed()) for draft in _emptying(drafts)], job)
+    return [Layer.of(*edges, gains, outputs) for edges, _, outputs in _emptying(drafts)]
+
+
+def _emptying(drafts: list[Draft]) -> Iterator[Draft]:
+    drafts.reverse()
+    while drafts:
+        yield drafts.pop()
 
 
 def in_units(gains: list[Gain]) -> tuple[list[Any], list[Tallies]]:

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 
-from cardprob.maths.arrays import Array
+from cardprob.maths.arrays import Array, uniques
 from cardprob.maths.lookups import Numbering
 from cardprob.problems.moves import CHOOSING, Gain, State
 from cardprob.support.errors import Retry
@@ -126,7 +126,7 @@ class Space(ABC):
         if not unasked.any():
             return found
         width = self._arcs.shape[1]
-        pairs = np.unique(states[unasked].astype(np.int64) * width + labels[unasked])
+        pairs = uniques(states[unasked].astype(np.int64) * width + labels[unasked])
         self.job.afford(150 * len(pairs), "Holding the game's states")
         new_states, new_labels = np.divmod(pairs, width)
         answers = self._asked(new_states.tolist(), new_labels.tolist())

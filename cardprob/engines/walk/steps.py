@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardprob.maths.arrays import Array, distinct_rows, enumerated, integers, run_starts, wide_enough
+from cardprob.maths.arrays import Array, distinct_rows, enumerated, integers, run_starts, uniques, wide_enough
 from cardprob.problems.moves import CHOOSING, ENDED, PLAYING, ROLLING
 
 from .space import Arc, Space
@@ -113,7 +113,7 @@ class Stepper:
             column = drawn if self.piles == 1 else self.space.pile[state] * len(self.classes) + drawn
             left[np.arange(len(source)), column] -= 1
         edges = self._follow(source, drawn, cards[source, drawn].astype(np.int64), left, arcs)
-        return _as_chances(edges, sizes, np.unique(sizes[drawing]).tolist())
+        return _as_chances(edges, sizes, uniques(sizes[drawing]).tolist())
 
     def check_classes(self, state: Array, drawn: Array) -> None:
         """While a class has a card left, that card could bear any of its labels, so each move can arise."""
@@ -122,7 +122,7 @@ class Stepper:
             if len(labels) == 1:
                 classes.append(labels)
                 continue
-            states = np.unique(state[drawn == number])
+            states = uniques(state[drawn == number])
             arcs = self.space.arcs(np.tile(states, len(labels)), np.repeat(labels, len(states)))
             alike: dict[bytes, list[int]] = {}
             for label, row in zip(labels, np.split(arcs, len(labels)), strict=True):
@@ -166,7 +166,7 @@ def weighed(edges: Edges) -> Edges:
     firsts = run_starts(edges.source)
     totals = np.zeros(edges.source[-1] + 1, edges.ways.dtype)
     totals[edges.source[firsts]] = np.add.reduceat(edges.ways, firsts)
-    return _as_chances(edges, totals, np.unique(totals[edges.source[firsts]]).tolist())
+    return _as_chances(edges, totals, uniques(totals[edges.source[firsts]]).tolist())
 
 
 def _as_chances(edges: Edges, totals: Array, distinct: list[int]) -> Edges:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardprob.maths.arrays import Array, distinct_rows, groups_of, wide_enough
+from cardprob.maths.arrays import Array, distinct_rows, groups_of, uniques, wide_enough
 from cardprob.maths.falling import falling_sums, over_one_length
 from cardprob.maths.lookups import Numbering
 from cardprob.problems.moves import ENDED, Gain, added
@@ -52,7 +52,7 @@ def endings(tails: Tails, situations: Situations) -> Transitions:
     unfinished = np.flatnonzero(~is_end)
     scale = _scale(tails, situations.take(unfinished))
     for sums in _by_skeleton(tails, situations.take(unfinished)):
-        leaves = np.unique(sums.leaf)
+        leaves = uniques(sums.leaf)
         by_leaf = [
             over_one_length(sums.ways[at], sums.length[at], sums.sizes, scale) for at in groups_of(sums.leaf)
         ]

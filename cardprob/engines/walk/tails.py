@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardprob.maths.arrays import Array
+from cardprob.maths.arrays import Array, uniques
 from cardprob.problems.moves import ENDED, PLAYING
 
 from .steps import Situations, Stepper
@@ -91,9 +91,9 @@ class Tails:
 
     def _search(self, states: Array, cards: Array) -> None:
         piles = self.space.pile[states]
-        for pile in set(np.unique(piles).tolist()) - self._present.keys():
+        for pile in set(uniques(piles).tolist()) - self._present.keys():
             self._present[pile] = np.flatnonzero(cards[piles == pile].any(axis=0)).tolist()
-        for state in np.unique(states).tolist():
+        for state in uniques(states).tolist():
             if state not in self._shape_of and self._searches_to_waste:
                 self._visits = 0
                 try:
