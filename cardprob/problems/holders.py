@@ -48,10 +48,10 @@ def of_cell(name: str, cell: CellType) -> Holder:
 def of_attribute(name: str, owner: Any, key: str) -> Holder:
     """One attribute of a module, a class or an object, which may be absent."""
 
+    is_namespace = isinstance(owner, type | ModuleType)
+
     def read() -> list[Any]:
-        if isinstance(owner, type | ModuleType):
-            return [vars(owner).get(key, ABSENT)]
-        return [getattr(owner, key, ABSENT)]
+        return [vars(owner).get(key, ABSENT) if is_namespace else getattr(owner, key, ABSENT)]
 
     def refill(values: Sequence[Any]) -> None:
         if values[0] is ABSENT:

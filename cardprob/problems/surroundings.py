@@ -80,10 +80,8 @@ class Surroundings:
         self.holders: list[Holder] = []
         self._globals: dict[int, tuple[dict[str, Any], dict[str, None]]] = {}  # by the scope's id
         crawl(self._numbered(roots.items()), lambda key: self._numbered(self._inside(*self.reached[key])))
-        for (
-            scope,
-            names,
-        ) in self._globals.values():  # one holder for a module, since it is read after every run
+        # One holder for a module, since it is read after every run.
+        for scope, names in self._globals.values():
             self.holders.append(holders.of_globals(scope, [name for name in names if name in scope]))
             # Most of these are attributes and builtins. One that the code makes a global of will stay one.
             absent = [name for name in names if name not in scope]
@@ -220,6 +218,6 @@ def _differences(snapshots: list[tuple[Holder, Sequence[Any]]]) -> list[tuple[Ho
     found = []
     for holder, before in snapshots:
         now = holder.read()
-        if len(now) != len(before) or not all(map(is_, now, before)):
+        if len(now) != len(before) or (now and not all(map(is_, now, before))):
             found.append((holder, before))
     return found

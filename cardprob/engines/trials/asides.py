@@ -36,6 +36,9 @@ class Aside:
     serial: int = field(compare=False)  # of their pile
     counts: tuple[int] = field(compare=False)  # that pile, in the play that made it
 
+    def __deepcopy__(self, _: Any) -> "Aside":
+        return self
+
 
 class Shelf:
     """The values that a solve has set aside. Each different tuple of them has a size, from 1 up."""

@@ -68,9 +68,8 @@ class _Freezer:
         self.face_down: dict[Any, int] = {}  # a number for each card and each lot, in the order met
         self.frames, self.surroundings = frames, program.surroundings
         self.program, self.constants = program, program.surroundings.reached
-        self.numbers: dict[
-            int, tuple[int, Any]
-        ] = {}  # by id. Each object is held, so that none takes its id.
+        # By id. Each object is held, so that none takes its id.
+        self.numbers: dict[int, tuple[int, Any]] = {}
         self.stacks: list[Any] = []
         self.iterators: list[Any] = []  # over lists, which wait until it is known what else holds the list
 

@@ -88,10 +88,13 @@ class Explorer:
         while True:
             lessons = self.program.lessons
             run, reached = self._run(node, answer)
-            if type(reached) is not Question:
-                return self._finished(node, answer, reached)
-            if not learnt_from(run, lessons):
-                return self._asked(node, answer, run, reached)
+            try:
+                if type(reached) is not Question:
+                    return self._finished(node, answer, reached)
+                if not learnt_from(run, lessons):
+                    return self._asked(node, answer, run, reached)
+            finally:
+                run.close()
 
     def _run(self, node: Node | None, answer: Answer) -> tuple[Run, Any]:
         bookmark, path = node.path() if node else (None, [])

@@ -78,6 +78,10 @@ class Run(ExactChance):
         self.shuffles.check_loans()
         return returned if type(returned) is CountedOutcome else outcome_of(returned)
 
+    def close(self) -> None:
+        """Drop the parts that point back here. Left to Python's collector, they cost a tenth of a solve."""
+        del self.generator, self.shuffles, self.stacks, self.standing
+
     def stack(self, counts: Sequence[int], origin: AskingStack | None = None) -> AskingStack:
         self.stacks_made += 1
         self.stacks[self.stacks_made] = AskingStack(self, counts, origin)

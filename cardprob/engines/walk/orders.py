@@ -52,10 +52,10 @@ def arrivals(levels: list[Level], space: Space, tails: Tails | None = None) -> l
             if space.kind[state] == ENDED:
                 found.append(Arrived(state, drawn, tallies, ways * later[depth]))
             else:
-                unfinished[depth, tallies].append((stop, ways * later[depth]))
+                unfinished[depth, tallies].append((stop, ways))
     scale = 1
     if tails and unfinished:
-        in_tails, scale = _in_tails(unfinished, stops, tails)
+        in_tails, scale = _in_tails(unfinished, stops, later, tails)
         found = [arrived._replace(weight=arrived.weight * scale) for arrived in found] + in_tails
     check_total((arrived.weight for arrived in found), later[0] * scale, NAME)
     return found
@@ -64,6 +64,7 @@ def arrivals(levels: list[Level], space: Space, tails: Tails | None = None) -> l
 def _in_tails(
     unfinished: dict[tuple[int, Gain], list[tuple[int, int]]],
     stops: list[tuple[int, Situations]],
+    later: list[int],
     tails: Tails,
 ) -> tuple[list[Arrived], int]:
     """`unfinished` has the weight at each stop, by its depth and its tallies. Also gives a further scale."""
@@ -71,13 +72,13 @@ def _in_tails(
     for (depth, tallies), weighted in unfinished.items():
         parts.append(stops[depth][1].take(np.array([stop for stop, _ in weighted])))
         weights += [weight for _, weight in weighted]
-        before.append((stops[depth][0], tallies))
+        before.append((stops[depth][0], tallies, later[depth]))
     tags = np.repeat(range(len(parts)), [len(part.state) for part in parts])
     total, scale = finished(tails, Situations.joined(parts), np.array(weights, object), tags)
     arriving: Counter[tuple[int, int, Gain]] = Counter()
     for (tag, end, gain, cards), weight in total.items():
-        drawn, tallies = before[tag]
-        arriving[end, drawn + cards, added(tallies, gain)] += weight
+        drawn, tallies, factor = before[tag]
+        arriving[end, drawn + cards, added(tallies, gain)] += weight * factor
     return [Arrived(*key, weight) for key, weight in arriving.items()], scale
 
 

@@ -5,6 +5,7 @@ column of the cards left, and situations that differ only in which of them are g
 """
 
 from collections import defaultdict, deque
+from functools import lru_cache
 
 import numpy as np
 
@@ -134,8 +135,15 @@ class _Search:
 
 def _pairs_apart(arcs: list[Arc | None]) -> int:
     """A move that fails is like no other."""
-    alike: dict[object, int] = defaultdict(int)
-    keys = [arc or label for label, arc in enumerate(arcs)]
+    firsts: dict[Arc, int] = {}
+    return _mask_of(
+        tuple([firsts.setdefault(arc, label) if arc else label for label, arc in enumerate(arcs)])
+    )
+
+
+@lru_cache(1024)
+def _mask_of(keys: tuple[int, ...]) -> int:
+    alike: dict[int, int] = defaultdict(int)
     for label, key in enumerate(keys):
         alike[key] |= 1 << label
     return sum((alike[key] ^ (2 ** len(keys) - 1)) << label * len(keys) for label, key in enumerate(keys))

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -115,8 +116,9 @@ class Space(ABC):
                 return (
                     [arc for n in labels for arc in self.arcs_if_sound(state, [n])] if labels[1:] else [None]
                 )
-            self._arcs[state, unasked] = arcs
-            known = self._arcs[state].tolist()
+            for label, arc in zip(unasked, arcs, strict=True):
+                known[label] = arc
+            self._arcs[state].flat = list(chain.from_iterable(known))
         return [tuple(known[label]) for label in labels]
 
     def arcs(self, states: Array, labels: Array) -> Array:
@@ -130,7 +132,9 @@ class Space(ABC):
         self.job.afford(150 * len(pairs), "Holding the game's states")
         new_states, new_labels = np.divmod(pairs, width)
         answers = self._asked(new_states.tolist(), new_labels.tolist())
-        self._arcs[new_states, new_labels] = answers
+        self._arcs[new_states, new_labels] = np.fromiter(chain.from_iterable(answers), np.int32).reshape(
+            -1, 3
+        )
         return self._arcs[states, labels]
 
 

@@ -6,6 +6,7 @@ only in their ends. So they are listed and summed together, by *leaf*: a way to 
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from itertools import accumulate
 from math import lcm, perm
 from operator import mul
@@ -32,16 +33,21 @@ class _Terms(NamedTuple):
 
 
 class _Sums(NamedTuple):
-    """For the situations of one skeleton. `ways` is by leaf and length, and then by pile."""
+    """For some shapes of one skeleton, and some piles. `ways` is by leaf and length, and then by pile."""
 
-    rows: Array
-    shape: Array  # each one's index within a leaf
-    pile: Array
-    sizes: Array  # of the piles
+    shapes: Array  # in order, as within a leaf
+    piles: Array
     leaves: list[Leaf]
     leaf: Array
     length: Array
     ways: Array
+
+    def places(self, shapes: Array, piles: Array) -> tuple[Array, Array] | None:
+        """Where these stand among its own. None if it lacks any."""
+        firsts, which = distinct_rows(*np.concatenate([self.piles, piles]).T)
+        if len(firsts) > len(self.piles) or not np.isin(shapes, self.shapes).all():
+            return None
+        return np.searchsorted(self.shapes, shapes), firsts[which[len(self.piles) :]]
 
 
 def endings(tails: Tails, situations: Situations) -> Transitions:
@@ -51,18 +57,19 @@ def endings(tails: Tails, situations: Situations) -> Transitions:
     parts = [Transitions.certain(np.flatnonzero(is_end), situations.state[is_end])]
     unfinished = np.flatnonzero(~is_end)
     scale = _scale(tails, situations.take(unfinished))
-    for sums in _by_skeleton(tails, situations.take(unfinished)):
-        leaves = uniques(sums.leaf)
-        by_leaf = [
-            over_one_length(sums.ways[at], sums.length[at], sums.sizes, scale) for at in groups_of(sums.leaf)
-        ]
-        for shape, own in enumerate(groups_of(sums.shape)):
+    for rows, shape_of, pile_of, sums in _by_skeleton(tails, situations.take(unfinished)):
+        sizes = sums.piles.sum(axis=1)
+        by_leaf = {
+            int(sums.leaf[at[0]]): over_one_length(sums.ways[at], sums.length[at], sizes, scale)
+            for at in groups_of(sums.leaf)
+        }
+        for own in groups_of(shape_of):
             total: dict[tuple[int, Gain], Array] = {}
-            for leaf, ways in zip(leaves.tolist(), by_leaf, strict=True):
-                ending, more = sums.leaves[leaf][shape], ways[sums.pile[own]]
+            for leaf, ways in by_leaf.items():
+                ending, more = sums.leaves[leaf][shape_of[own[0]]], ways[pile_of[own]]
                 total[ending] = total[ending] + more if ending in total else more
             for (end, gain), ways in total.items():
-                source, same = unfinished[sums.rows[own]], np.ones(len(own), int)
+                source, same = unfinished[rows[own]], np.ones(len(own), int)
                 part = Transitions(source, end * same, space.gains[gain] * same, ways, scale)
                 parts.append(part.take(ways.astype(bool)))
     return Transitions.joined(parts, scale)
@@ -71,14 +78,15 @@ def endings(tails: Tails, situations: Situations) -> Transitions:
 def finished(tails: Tails, situations: Situations, weights: Array, tags: Array) -> tuple[Counter, int]:
     """The weight that comes to each (tag, end, gain, cards drawn), and the scale by which it has grown."""
     scale, total = _scale(tails, situations), Counter[tuple[Any, ...]]()
-    for sums in _by_skeleton(tails, situations):
-        sizes = sums.sizes[sums.pile]
-        for own in groups_of(distinct_rows(sums.shape, tags[sums.rows], sizes)[1]):
-            shape, tag, size = (int(column[own[0]]) for column in (sums.shape, tags[sums.rows], sizes))
-            weighted = sums.ways[:, sums.pile[own]].astype(object) @ weights[sums.rows[own]]
-            for leaf, length, weight in zip(sums.leaf.tolist(), sums.length.tolist(), weighted, strict=True):
+    share = cache(lambda size, length: scale // perm(size, length))
+    for rows, shape_of, pile_of, sums in _by_skeleton(tails, situations):
+        sizes, leaves, lengths = sums.piles.sum(axis=1)[pile_of], sums.leaf.tolist(), sums.length.tolist()
+        for own in groups_of(distinct_rows(shape_of, tags[rows], sizes)[1]):
+            shape, tag, size = (int(column[own[0]]) for column in (shape_of, tags[rows], sizes))
+            weighted = sums.ways[:, pile_of[own]].astype(object) @ weights[rows[own]]
+            for leaf, length, weight in zip(leaves, lengths, weighted, strict=True):
                 if weight:
-                    total[tag, *sums.leaves[leaf][shape], length] += weight * (scale // perm(size, length))
+                    total[tag, *sums.leaves[leaf][shape], length] += weight * share(size, length)
     return total, scale
 
 
@@ -90,19 +98,30 @@ def _scale(tails: Tails, situations: Situations) -> int:
     return lcm(*set(map(perm, sizes[examples].tolist(), longest)))
 
 
-def _by_skeleton(tails: Tails, situations: Situations) -> Iterator[_Sums]:
+def _by_skeleton(tails: Tails, situations: Situations) -> Iterator[tuple[Array, Array, Array, _Sums]]:
+    """Some of the situations, the place of each one's shape and pile, and their sums.
+
+    Those that valued the choices are kept, since they serve again to count the best play.
+    """
     shapes, cards = tails.shapes_of(situations.state), tails.steps.pile_in_hand(situations)
     for rows in groups_of(np.array([shape.skeleton for shape in tails.shapes], int)[shapes]):
-        distinct, shape = np.unique(shapes[rows], return_inverse=True)
-        examples, pile = distinct_rows(*cards[rows].T)
-        piles = cards[rows[examples]]
-        terms, leaves = _listed(tails, distinct.tolist(), piles.max(axis=0))
-        lengths = terms.hands.sum(axis=1)
-        firsts, group = distinct_rows(terms.leaf, lengths)
-        tails.space.job.afford(60 * len(firsts) * len(piles), "Summing the ways to finish")
-        group, ways = falling_sums(terms.hands, terms.orders, group, piles)
-        named = firsts[group]
-        yield _Sums(rows, shape, pile, piles.sum(axis=1), leaves, terms.leaf[named], lengths[named], ways)
+        skeleton = tails.shapes[shapes[rows[0]]].skeleton
+        found: Any = tails.summed.get(skeleton)
+        if not (places := found and found.places(shapes[rows], cards[rows])):
+            found = tails.summed[skeleton] = _summed(tails, uniques(shapes[rows]), cards[rows])
+            places = found.places(shapes[rows], cards[rows])
+        yield rows, places[0], places[1], found
+
+
+def _summed(tails: Tails, shapes: Array, cards: Array) -> _Sums:
+    piles = cards[distinct_rows(*cards.T)[0]]
+    terms, leaves = _listed(tails, shapes.tolist(), piles.max(axis=0))
+    lengths = terms.hands.sum(axis=1)
+    firsts, group = distinct_rows(terms.leaf, lengths)
+    tails.space.job.afford(60 * len(firsts) * len(piles), "Summing the ways to finish")
+    group, ways = falling_sums(terms.hands, terms.orders, group, piles)
+    named = firsts[group]
+    return _Sums(shapes, piles, leaves, terms.leaf[named], lengths[named], ways)
 
 
 def _listed(tails: Tails, roots: list[int], fullest: Array) -> tuple[_Terms, list[Leaf]]:

@@ -5,7 +5,7 @@ ways to end are listed once, as multisets of cards, and then summed for all the 
 """
 
 from math import comb, inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -56,6 +56,7 @@ class Tails:
         self.shapes: list[TailShape] = []
         self.skeletons = [Skeleton(1, 0)]
         self._used: set[int] = set()  # of the skeletons
+        self.summed: dict[int, Any] = {}  # what `tail_sums` last found for each skeleton
         self._shape_numbers: dict[TailShape, int] = {}
         self._skeleton_numbers: dict[tuple[tuple[int, int], ...], int] = {}
 
@@ -80,9 +81,11 @@ class Tails:
 
     def _put_to_use(self, situations: Array) -> None:
         """Listing a skeleton is not worth it for a few situations that one card takes to another's."""
-        for number in np.flatnonzero(situations[1:]) + 1:
-            if situations[number] >= FEWEST or self._used.isdisjoint(self.skeletons[number].after):
-                self._used.add(int(number))
+        present = (np.flatnonzero(situations[1:]) + 1).tolist()
+        others = self._used.union(present)
+        for number in present:
+            if situations[number] >= FEWEST or others.isdisjoint(self.skeletons[number].after):
+                self._used.add(number)
 
     def shapes_of(self, states: Array) -> Array:
         by_state = np.full(len(self.space.states), NO_TAIL)
@@ -124,9 +127,10 @@ class Tails:
         self._visits += 1
         if depth == LONGEST or self._visits > MOST_NEW_STATES or not self._present[pile]:
             raise _NoTail
-        first, *others = self._present[pile]
-        # One move rules out most states. All come before any is followed, so that a trial's ways stay short.
-        arcs = self._moves(state, pile, [first]) + self._moves(state, pile, others)
+        if not depth:  # one move rules out most states
+            self._moves(state, pile, self._present[pile][:1])
+        # All are asked for before any is followed, so that a trial's ways stay short.
+        arcs = self._moves(state, pile, self._present[pile])
         moves = tuple([(drawn, self._shape(target, pile, depth + 1), gain) for drawn, target, gain in arcs])
         return TailShape(
             moves, self._skeleton(tuple([(drawn, self.shapes[to].skeleton) for drawn, to, _ in moves]))
@@ -134,16 +138,15 @@ class Tails:
 
     def _moves(self, state: int, pile: int, classes: list[int]) -> list[tuple[int, int, int]]:
         space, moves = self.space, []
-        arcs = iter(
-            space.arcs_if_sound(state, [label for drawn in classes for label in self._classes[drawn]])
-        )
+        arcs = space.arcs_if_sound(state, [label for drawn in classes for label in self._classes[drawn]])
+        if None in arcs:
+            raise _NoTail
+        first = 0
         for drawn in classes:
-            alike = {next(arcs) for _ in self._classes[drawn]}
-            if None in alike:
-                raise _NoTail
-            if len(alike) > 1:
+            arc, stop = arcs[first], first + len(self._classes[drawn])
+            if stop > first + 1 and len(set(arcs[first:stop])) > 1:
                 self.steps.check_classes(np.array([state]), np.array([drawn]))
-            target, gain, transfer = alike.pop()  # type: ignore[misc]
+            (target, gain, transfer), first = arc, stop  # type: ignore[misc]
             kind = space.kind.item(target)
             if transfer or not (kind == ENDED or (kind == PLAYING and space.pile.item(target) == pile)):
                 raise _NoTail
