@@ -23,9 +23,10 @@ CATEGORIES = (
     "high card",
 )
 Line = tuple[int, bool, str]  # the run that ends at this rank, whether 2345 awaits an ace, the straight made
-Flushes = tuple[tuple[str, int, Line], ...]  # each suit that can still make five: its cards and their line
+Flushes = frozenset[tuple[str, int, Line]]  # each suit that can still make five: its cards and their line
 Sets = tuple[int, ...]  # the two largest sets of one rank
-Holding = tuple[int, Sets, Line, Flushes]  # first, the cards to come. With none, the state is the category.
+Ranks = tuple[int, Sets, Line]  # first, the cards to come
+Holding = tuple[Ranks, Flushes]  # with no card to come, the state is the category instead
 SETS = {
     (3, 3): "full house",
     (3, 2): "full house",
@@ -38,7 +39,7 @@ NO_LINE = (0, False, "")
 
 
 def problem(cards: Annotated[int, Interval(ge=5, le=7)] = 5) -> cp.Deal:
-    start = (cards, (), NO_LINE, tuple((suit, 0, NO_LINE) for suit in SUITS))
+    start = ((cards, (), NO_LINE), frozenset((suit, 0, NO_LINE) for suit in SUITS))
     best = cp.Fold(by="rank", start=start, step=step, finish=str)
     return cp.Deal(cp.Deck.standard(), {"hand": cards}, outcome=best, outcomes=CATEGORIES)
 
@@ -47,32 +48,35 @@ def step(state: Holding | str, rank: str, hand: tuple[cp.Card, ...]) -> Holding 
     """Ranks come from 2 up. The state forgets all that the cards to come cannot make count."""
     if isinstance(state, str):
         return state
-    to_come, sets, line, flushes = state
-    to_come, sets, line, rank, reach = with_rank(to_come, sets, line, rank, len(hand))
-    if flushes and (flushes := with_suits(flushes, rank, suits_of(hand), reach)) and flushes[0][1] == 5:
-        sets, line = (), NO_LINE  # seven cards with a flush have no room for anything else
-    return (to_come, sets, line, flushes) if to_come else category(sets, line, flushes)
+    ranks, special, reach = with_rank(state[0], rank, len(hand))
+    flushes = state[1]
+    if flushes:
+        flushes, is_flush = with_suits(flushes, special, suits_of(hand), reach)
+        if is_flush:  # seven cards with a flush have no room for anything else
+            ranks = (ranks[0], (), NO_LINE)
+    return (ranks, flushes) if ranks[0] else category(ranks, flushes)
 
 
 @cache
-def with_rank(
-    to_come: int, sets: Sets, line: Line, rank: str, cards: int
-) -> tuple[int, Sets, Line, str, int]:
+def with_rank(ranks: Ranks, rank: str, cards: int) -> tuple[Ranks, str, int]:
     """Also gives the rank if it is special, and the *reach*: how many more ranks the hand can hold."""
+    to_come, sets, line = ranks
     reach = min(to_come - cards, RANKS[::-1].index(rank))
     line = extended(line, rank, cards > 0, reach)
     sets = tuple(sorted([*sets, cards], reverse=True)[:2]) if cards > 1 else sets
     sets, line = ((), (0, False, "straight")) if line[2] else (sets, line)
-    return to_come - cards, sets, line, rank if rank in "5A" else "", reach
+    return (to_come - cards, sets, line), rank if rank in "5A" else "", reach
 
 
 @cache
-def with_suits(flushes: Flushes, rank: str, suits: str, reach: int) -> Flushes:
-    return tuple(
-        (suit, min(cards + (suit in suits), 5), extended(line, rank, suit in suits, reach))
-        for suit, cards, line in flushes
-        if cards + (suit in suits) + reach >= 5
-    )
+def with_suits(flushes: Flushes, rank: str, suits: str, reach: int) -> tuple[Flushes, bool]:
+    """Also gives whether a suit now has five."""
+    kept = []
+    for suit, cards, line in flushes:
+        held = suit in suits
+        if cards + held + reach >= 5:
+            kept.append((suit, min(cards + held, 5), extended(line, rank, held, reach)))
+    return frozenset(kept), len(kept) == 1 and kept[0][1] == 5
 
 
 @cache
@@ -91,10 +95,11 @@ def extended(line: Line, rank: str, held: bool, reach: int) -> Line:
 
 
 @cache
-def category(sets: Sets, line: Line, flushes: Flushes) -> str:
-    if flushes:
-        return f"{flushes[0][2][2]} flush".strip()
-    return line[2] or ("four of a kind" if 4 in sets else SETS[sets])
+def category(ranks: Ranks, flushes: Flushes) -> str:
+    _, sets, (_, _, straight) = ranks
+    for _, _, (_, _, made) in flushes:
+        return f"{made} flush".strip()
+    return straight or ("four of a kind" if 4 in sets else SETS[sets])
 
 
 def hands(solve: Callable[..., cp.Result], parameters: dict[str, Any]) -> cp.Table:

@@ -88,13 +88,13 @@ class Folded:
     def steps(self, states: list[Any], group: Any, hands: Hands, watched: bool) -> list[Any]:
         """`step` for each state, which is `watched` if it could be changed in place.
 
-        This is the inner loop, so the other checks wait until something goes wrong.
+        This is the inner loop, so it is left to the caller to find out whether those reached are hashable.
         """
         if watched:
             return [unchanging(self.step, state, group, hands) for state in states]
         try:
             reached = list(map(self.call, states, repeat(group), *map(repeat, hands)))
-            if len(reached) == len(states) and NOT_VALUES.isdisjoint(map(type, set(reached))):
+            if len(reached) == len(states) and NOT_VALUES.isdisjoint(map(type, reached)):
                 return reached
         except Exception:
             pass

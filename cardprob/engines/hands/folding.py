@@ -1,12 +1,14 @@
 """Counting deals by a Fold: one group of cards at a time, merging the hands that leave equal states."""
 
 from collections import defaultdict
-from itertools import product
+from collections.abc import Iterable
+from itertools import chain, combinations, product
 from math import prod
 from operator import sub
-from typing import Any
+from typing import Any, NamedTuple
 
 from cardprob.engines.forecast import Forecast, Prospect
+from cardprob.maths.lookups import Numbering
 from cardprob.problems.problem import REJECTED, Outcome
 from cardprob.problems.scoring import Folded, Hands
 from cardprob.support.job import Job
@@ -14,9 +16,15 @@ from cardprob.support.mutation import can_change
 
 from .listing import Reweigh, Sizes, Stock, afford_deals, afford_hands, deals
 
-Partials = dict[Sizes, dict[Any, Any]]  # the ways to each state, by the room left in the hands
 SMALL_GROUP = 4  # labels, whose splits are not worth counting first
 STATE_BYTES = 200
+
+
+class Partials(NamedTuple):
+    """The deals of the groups so far. A state may be slow to hash, so it goes by its number."""
+
+    states: list[Any]
+    ways: dict[Sizes, dict[int, Any]]  # to each state, by the room left in the hands
 
 
 class Both:
@@ -41,54 +49,64 @@ class Both:
 
 
 def folded(fold: Folded | Both, stock: Stock, sizes: Sizes, job: Job, reweigh: Reweigh) -> dict[Outcome, Any]:
-    partials: Partials = {sizes: {fold.start: 1}}
+    partials = Partials([fold.start], {sizes: {0: 1}})
     counts, groups = dict(stock), len(fold.groups)
     later, forecast = sum(counts.values()), Forecast(job)
     for done, (group, labels) in enumerate(fold.groups.items()):
         job.report("Folding", done, groups)
         ahead = [Prospect()] * (groups - done)  # a fold never ends early
-        forecast.add_layer(STATE_BYTES * sum(map(len, partials.values())), ahead.copy)
+        forecast.add_layer(STATE_BYTES * sum(map(len, partials.ways.values())), ahead.copy)
         cards = tuple((label, counts[label]) for label in labels)
         later -= sum(count for _, count in cards)
         partials = _next_partials(partials, fold, group, cards, later, job, reweigh)
     found: dict[Outcome, Any] = defaultdict(int)
-    for state, ways in partials.popitem()[1].items():
-        found[fold.finish(state)] += ways
+    for number, ways in partials.ways.popitem()[1].items():
+        found[fold.finish(partials.states[number])] += ways
     return found
 
 
 def _next_partials(
     partials: Partials, fold: Folded | Both, group: Any, stock: Stock, later: int, job: Job, reweigh: Reweigh
 ) -> Partials:
-    afford_hands(stock, max(partials), job)
+    afford_hands(stock, max(partials.ways), job)
     cards = sum(count for _, count in stock)
-    job.afford(100 * prod(min(room, cards) + 1 for room in max(partials)), "Sharing a group among the hands")
-    watched = can_change(set().union(*partials.values()))
-    following: Partials = defaultdict(lambda: defaultdict(int))
-    for take, rooms in _takes(partials, cards, later).items():
+    job.afford(
+        100 * prod(min(room, cards) + 1 for room in max(partials.ways)), "Sharing a group among the hands"
+    )
+    watched, numbers = can_change(partials.states), Numbering[Any]()
+    following: dict[Sizes, dict[int, Any]] = defaultdict(lambda: defaultdict(int))
+    for take, rooms in _takes(partials.ways, cards, later).items():
         if len(stock) > SMALL_GROUP:
             afford_deals(stock, take, job)
         # A state is stepped once, however many rooms it stands in.
-        shared = len(rooms) > 1
-        states = list(
-            {state: None for room in rooms for state in partials[room]} if shared else partials[rooms[0]]
-        )
-        targets = [following[tuple(map(sub, room, take))] for room in rooms]
-        for hands, ways in deals(stock, take, reweigh):
+        stepped = list(dict.fromkeys(chain.from_iterable(map(partials.ways.__getitem__, rooms))))
+        states = list(map(partials.states.__getitem__, stepped))
+        targets = [(partials.ways[room], following[tuple(map(sub, room, take))]) for room in rooms]
+        for hands, ways in _shares(stock, take, reweigh):
             job.afford(STATE_BYTES * len(states), "Holding the fold's states")
-            reached = fold.steps(states, group, hands, watched)
-            moves = dict(zip(states, reached, strict=True)) if shared else None
-            for room, target in zip(rooms, targets, strict=True):
-                ends = map(moves.__getitem__, partials[room]) if moves else reached
-                for state, weight in zip(ends, partials[room].values(), strict=True):
-                    target[state] += weight * ways
-    return following
+            try:
+                reached = map(numbers.__getitem__, fold.steps(states, group, hands, watched))
+                moves = dict(zip(stepped, reached, strict=True))
+            except (TypeError, RecursionError):
+                fold.steps(states, group, hands, watched=True)  # which raises an error that names the state
+                raise
+            for source, target in targets:
+                for number, weight in source.items():
+                    target[moves[number]] += weight * ways
+    return Partials(list(numbers), following)
 
 
-def _takes(partials: Partials, cards: int, later: int) -> dict[Sizes, list[Sizes]]:
+def _shares(stock: Stock, take: Sizes, reweigh: Reweigh) -> Iterable[tuple[Hands, Any]]:
+    """A few single cards, such as those of one rank, are quicker to list directly."""
+    if len(take) > 1 or reweigh or any(count != 1 for _, count in stock):
+        return deals(stock, take, reweigh)
+    return (((hand,), 1) for hand in combinations([label for label, _ in stock], take[0]))
+
+
+def _takes(rooms_left: Iterable[Sizes], cards: int, later: int) -> dict[Sizes, list[Sizes]]:
     """How many of a group's cards each hand may take, and from which rooms, so as still to be filled."""
     rooms: dict[Sizes, list[Sizes]] = defaultdict(list)
-    for room in partials:
+    for room in rooms_left:
         for take in product(*(range(min(n, cards) + 1) for n in room)):
             if sum(room) - later <= sum(take) <= cards:
                 rooms[take].append(room)

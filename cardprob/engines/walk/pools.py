@@ -19,7 +19,7 @@ from .states import GameSpace
 from .steps import ToldApart
 
 FIRST_EDGES, SMALL_LEVEL = 4000, 500  # of the walk and of its last level, before there is any search
-FIRST_SEARCH = 4000  # moves. Later, a search may make one for each ten edges.
+FIRST_SEARCH = 4000  # moves. Later, a search may make one for each ten edges, or twenty of the next level's.
 LAST_SEARCH = 300_000  # before a refusal
 WORTH_IT = 0.7  # of a level's situations, if no more are left once they are pooled
 
@@ -87,7 +87,9 @@ class _Search:
 
     def guide(self, levels: list[Level]) -> Array:
         states, left = levels[-1].situations
-        edges = sum(len(level.source) for level in levels) if len(levels[-1].source) >= SMALL_LEVEL else 0
+        coming = int(np.count_nonzero(left[self.space.kind[states] == PLAYING])) // 2
+        edges = sum(len(level.source) for level in levels) + coming
+        edges = edges if len(levels[-1].source) >= SMALL_LEVEL else 0
         if edges >= self._edges_wanted and not self.space.pools:
             self._edges_wanted = 3 * edges
             if pools := self.found(max(edges // 10, FIRST_SEARCH)):

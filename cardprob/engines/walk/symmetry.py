@@ -1,6 +1,7 @@
 """Symmetric games: situations that differ only in the names of their labels merge."""
 
-from itertools import pairwise
+from itertools import accumulate, groupby, pairwise
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -46,22 +47,34 @@ class StandardNames:
 
     def _alike(self, move: Move, signatures: list[Any]) -> Blocks:
         """Neighbouring labels share a block if swapping them leaves the state as it is."""
-        whole, blocks = shape(move, self.rule), [0] * len(self.labels)
-        for i, (a, b) in enumerate(pairwise(self.labels), 1):
-            swap = {a: b, b: a}
-            alike = signatures[i - 1] == signatures[i] and (
-                not signatures[i] or renamed(whole, swap) == whole
-            )
-            if alike and move.kind == CHOOSING:
-                self.reorders |= renamed(move.state, swap) != move.state
-            blocks[i] = blocks[i - 1] if alike else blocks[i - 1] + 1
-        return tuple(blocks)
+        whole, starts_block = shape(move, self.rule), []
+        for signature, run in groupby(zip(signatures, self.labels, strict=True), key=itemgetter(0)):
+            labels = [label for _, label in run]
+            all_alike = not signature or self._ignores(move, whole, labels)
+            starts_block += [
+                True,
+                *(not (all_alike or self._ignores(move, whole, [a, b])) for a, b in pairwise(labels)),
+            ]
+        return tuple(accumulate(starts_block, initial=-1))[1:]
+
+    def _ignores(self, move: Move, whole: Any, labels: list[Label]) -> bool:
+        """Whether no order of these labels changes the state. A swap and a cycle give them all."""
+        swap, cycle = [*reversed(labels[:2]), *labels[2:]], [*labels[1:], labels[0]]
+        renamings = [dict(zip(labels, image, strict=True)) for image in (swap, cycle)]
+        if any(renamed(whole, names) != whole for names in renamings):
+            return False
+        if move.kind == CHOOSING:
+            self.reorders |= any(renamed(move.state, names) != move.state for names in renamings)
+        return True
 
     def renamed(self, left: Array, renamings: Array) -> Array:
         """The counts follow their labels, and are then sorted within each block."""
         if not left.size:
             return left
-        orders, blocks = (np.array(column, np.int32) for column in zip(*self._renamings, strict=True))
-        left = np.take_along_axis(left, orders[renamings], axis=1)
-        floors = (blocks.astype(np.int64) * (int(left.max()) + 1))[renamings]  # keep the blocks apart
+        (used, which), known = np.unique(renamings, return_inverse=True), list(self._renamings)
+        orders, blocks = (
+            np.array(column, np.int32) for column in zip(*map(known.__getitem__, used), strict=True)
+        )
+        left = np.take_along_axis(left, orders[which], axis=1)
+        floors = (blocks.astype(np.int64) * (int(left.max()) + 1))[which]  # keep the blocks apart
         return (np.sort(left + floors, axis=1) - floors).astype(left.dtype)
