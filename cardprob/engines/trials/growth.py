@@ -7,6 +7,8 @@ from fractions import Fraction
 from itertools import chain, cycle, islice, pairwise
 from typing import Any
 
+import numpy as np
+
 from cardprob.maths.arrays import Array
 from cardprob.problems.moves import CHOOSING, ENDED, MEASURING, PLAYING
 from cardprob.support.errors import Retry, TooLarge
@@ -21,6 +23,7 @@ from .trial_space import TrialSpace
 
 LONGEST = 20_000  # random events in a play that does not come back to an earlier state
 LOOKS_AT = {16, 48, 384, 3072}  # the levels at which growth without end is looked for
+MANY_RUNS = 5000  # after which it is looked for once too, since the states may multiply at every level
 LONGEST_ROUND = 6  # questions in a round of play that is tried again and again
 RECENT = 4000  # states, by which the variables are judged
 
@@ -85,15 +88,19 @@ class Lookout:
 
     def __init__(self, space: TrialSpace, has_policy: bool) -> None:
         """A round that is tried again and again need not be one that a policy would play."""
-        self.space, self._to_look_at = space, set() if has_policy else set(LOOKS_AT)
+        self.space, self._to_look_at = space, set() if has_policy else {*LOOKS_AT, MANY_RUNS}
 
     def look(self, states: Array, depth: int) -> None:
         """Refuse a play that has gone on too long, or is sure to."""
         space, explorer = self.space, self.space.explorer
         newest = states[space.kind[states] != ENDED].max(initial=-1)
-        if newest >= 0 and depth in self._to_look_at and not explorer.program.has_shuffles:
-            self._to_look_at.remove(depth)
-            _refuse_endless_growth(explorer, space.states[newest].node)
+        is_due = depth in self._to_look_at or (MANY_RUNS in self._to_look_at and explorer.runs > MANY_RUNS)
+        if newest >= 0 and is_due and not explorer.program.has_shuffles:
+            self._to_look_at.remove(depth if depth in self._to_look_at else MANY_RUNS)
+            # A decision may lie just past the way out of the loop that grows.
+            by_chance = states[~np.isin(space.kind[states], [ENDED, CHOOSING])].max(initial=-1)
+            for state in sorted({newest, by_chance} - {-1}):
+                _refuse_endless_growth(explorer, space.states[state].node)
         if newest >= 0 and depth > LONGEST:
             raise too_long(culprits(explorer))
 

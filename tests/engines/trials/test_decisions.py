@@ -369,3 +369,24 @@ def test_an_object_is_known_whole_and_as_it_then_stood(engine):
     assert cp.solve(trial, engine=engine).mean() == Fraction(32, 9)
     result = cp.solve(guess, engine=engine)
     assert (result.mean(), len(result.policy.table().columns)) == (1, 5)
+
+
+def hidden_count_or_a_sure_thing():
+    n = 0
+    while random.random() < 0.5:
+        n += 1
+    return 1.5 if cp.choose([True, False], knowing={}) else n
+
+
+def rerolls_at_a_price():
+    roll = random.randint(1, 6)
+    return roll if cp.choose([True, False], knowing={"roll": roll}) else rerolls_at_a_price() - 1
+
+
+@pytest.mark.parametrize(
+    ("trial", "message"),
+    [(hidden_count_or_a_sure_thing, "keeps growing is n"), (rerolls_at_a_price, "as a loop")],
+)
+def test_endless_growth_beside_a_decision_is_seen_early(trial, message):
+    with pytest.raises(cp.TooLarge, match=message):
+        cp.solve(trial)
