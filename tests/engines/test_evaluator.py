@@ -90,6 +90,13 @@ def test_tallies_too_far_apart_to_pack():
     assert evaluate(graph, Job()) == {"end": {(1,): 1, (10**30,): 2}}
 
 
+def test_tallies_past_32_bits():
+    graph = [layer([(0, 0, 1, 0), (0, 0, 2, 1)], [(1,), (2**31 - 2,)]) for _ in range(2)]
+    graph[-1].outputs = {0: "end"}
+    expected = sparse(graph, Job())
+    assert by_residues(graph, Packing.of(graph), 9, Job()) == expected
+
+
 def test_the_spare_residue_catches_a_false_bound():
     graph = [layer([(0, 0, 3**200, 0)], [()])]
     graph[0].outputs = {0: "end"}

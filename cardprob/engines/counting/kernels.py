@@ -4,6 +4,8 @@ A node's indices are a sorted list of runs: run r starts at index `first[r]`, an
 `offset[r] : offset[r + 1]` of the layer's values. Node t owns the runs `runs[t] : runs[t + 1]`.
 A cell holds LANES residues, which one vector instruction serves together.
 
+Edges of one kind have the same ways and the same shift.
+
 In the loops t is a target node, e an edge, and r and s are runs.
 """
 
@@ -75,13 +77,13 @@ def unite(edges: Any, below: Any, node: int, stop: int, runs: Array, found: Arra
 
     Sets `runs[t]` to the number of node t's runs. Returns the first node not done.
     """
-    starts, source, gain, shifts = edges
+    starts, source, kind, shifts = edges
     below_runs, below_first, below_offset = below
     base = 0
     for t in range(node, stop):
         held = 0
         for e in range(starts[t], starts[t + 1]):
-            r, last, shift = below_runs[source[e]], below_runs[source[e] + 1], shifts[gain[e]]
+            r, last, shift = below_runs[source[e]], below_runs[source[e] + 1], shifts[kind[e]]
             if base + held + last - r > len(found):
                 return t
             # Merge the source's shifted runs with those held so far, lowest first, joining any that touch.
@@ -110,8 +112,8 @@ def unite(edges: Any, below: Any, node: int, stop: int, runs: Array, found: Arra
 @kernel
 def gather(edges: Any, ways: Any, below: Any, here: Any, moduli: Array, sums: Array, nodes: Array) -> None:
     """Fill in the values of some nodes, each the sum over its edges."""
-    starts, source, gain, shifts = edges
-    way, residues, loads = ways
+    starts, source, kind, shifts = edges
+    residues, loads = ways
     below_runs, below_first, below_offset, below_values = below
     runs, first, offset, values = here
     for t in nodes:
@@ -120,7 +122,7 @@ def gather(edges: Any, ways: Any, below: Any, here: Any, moduli: Array, sums: Ar
         load = 0
         for e in range(starts[t], starts[t + 1]):
             # Values are under 2**31, so while the ways sum to under 2**31 the sums stay under 2**62.
-            w = np.int64(way[e])
+            w = np.int64(kind[e])
             load += loads[w]
             if load >= 2**31:
                 for i in range(cells):
@@ -128,7 +130,7 @@ def gather(edges: Any, ways: Any, below: Any, here: Any, moduli: Array, sums: Ar
                         total = sums[i, lane]  # 2**32 is a small number modulo each prime
                         sums[i, lane] = (total >> 32) * moduli[2, lane] + (total & 0xFFFFFFFF)
                 load = loads[w] + 2**29
-            r, shift = runs[t], shifts[gain[e]]
+            r, shift = runs[t], shifts[kind[e]]
             for s in range(below_runs[source[e]], below_runs[source[e] + 1]):
                 index, at = below_first[place(s)] + shift, below_offset[place(s)]
                 while index - first[place(r)] >= offset[place(r + 1)] - offset[place(r)]:

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import fmpz
 
-from cardprob.maths.arrays import Array, batches_of, sorting, uniques
+from cardprob.maths.arrays import Array, batches_of, distinct_rows, sorting
 from cardprob.support.errors import CardprobError
 from cardprob.support.job import Job
 from cardprob.support.spread import spread
 
-from .graph import Graph
+from .graph import Graph, Layer
 from .kernels import LANES, gather, unite
 from .packing import Packing
 from .plain import Outputs
@@ -31,12 +31,19 @@ class Support(NamedTuple):
     first: Array
     offset: Array
 
+    @classmethod
+    def of(cls, counts: Array, first: Array, lengths: Array) -> "Support":
+        """From each node's number of runs, and each run's first index and length."""
+        columns = np.append(0, np.cumsum(counts)), first, np.append(0, np.cumsum(lengths))
+        kind = np.int32 if max(abs(first).max(), columns[2][-1]) < 2**31 else np.int64
+        return cls(*(column.astype(kind) for column in columns))
+
     @property
     def cells(self) -> Array:
-        return np.diff(self.offset[self.runs])
+        return np.diff(self.offset[self.runs]).astype(np.int64)
 
 
-ROOT = Support(np.array([0, 1]), np.array([0]), np.array([0, 1]))
+ROOT = Support.of(np.array([1]), np.array([0]), np.array([1]))
 
 
 @dataclass
@@ -44,8 +51,7 @@ class KernelLayer:
     """A layer as the kernels take it."""
 
     edges: tuple[Array, Array, Array, Array]
-    ways: Array  # the distinct ones
-    way: Array  # each edge's index into them
+    ways: Array  # of each kind of edge
     support: Support
     chunks: list[Array]  # the nodes for each call of a kernel
     work: int  # cell operations in one pass
@@ -105,19 +111,25 @@ def _kernel_layers(graph: Graph, packing: Packing, job: Job) -> Iterator[KernelL
     for depth in range(depths):
         job.report("Laying out", depth, depths)
         layer = graph.pop(0)
-        shifts = np.array([packing.index(gain) for gain in layer.gains], np.int64)
-        edges = (layer.starts, layer.source, layer.gain, shifts)
+        examples, kind = _kinds(layer)
+        shifts = np.array([packing.index(gain) for gain in layer.gains], np.int64)[layer.gain[examples]]
+        edges = (layer.starts, layer.source, kind.astype(np.int32), shifts)
         work = layer.fold(np.add, below.cells[layer.source] + 8)
         support = _support(edges, below, _chunks(work), job)
-        widest = max(widest, int(below.offset[-1] + support.offset[-1]))
+        widest = max(widest, int(below.offset[-1]) + int(support.offset[-1]))
         job.afford(4 * LANES * widest, "Counting")
-        ways = uniques(layer.ways)
-        way = np.searchsorted(ways, layer.ways).astype(np.int32)
         # Nodes with one last source share most others, which are then still in the processor's cache.
         order, _ = sorting(layer.fold(np.maximum, layer.source))
         chunks = [order[chunk] for chunk in _chunks(work[order])]
-        yield KernelLayer(edges, ways, way, support, chunks, int(work.sum()), layer.outputs)
+        yield KernelLayer(edges, layer.ways[examples], support, chunks, int(work.sum()), layer.outputs)
         below = support
+
+
+def _kinds(layer: Layer) -> tuple[Array, Array]:
+    """An edge of each kind, and the kind of each edge."""
+    if layer.ways.dtype == object:
+        return distinct_rows(np.unique(layer.ways, return_inverse=True)[1], layer.gain)
+    return distinct_rows(layer.ways - layer.ways.min(), layer.gain)
 
 
 def _chunks(work: Array) -> list[slice]:
@@ -143,7 +155,7 @@ def _support(edges: Any, below: Support, chunks: list[slice], job: Job) -> Suppo
     parts = list(job.on_cores(runs_of, chunks, len(chunks)))
     job.afford(3 * sum(part.nbytes for part in parts), "Counting")
     first, end = np.concatenate(parts).T
-    return Support(np.append(0, np.cumsum(counts)), first.copy(), np.append(0, np.cumsum(end - first)))
+    return Support.of(counts, first, end - first)
 
 
 def _all_residues(
@@ -194,7 +206,7 @@ def _residues(
         values = buffer[: sizes[depth]] if depth % 2 else buffer[-sizes[depth] :]
         here = (*layer.support, values)
         residues = _centred(layer.ways[:, None], modulus).astype(np.int32)
-        ways = (layer.way, residues, np.abs(residues).max(axis=1))
+        ways = (residues, np.abs(residues).max(axis=1))
         fill = partial(_fill, (layer.edges, ways, below, here, moduli), int(layer.support.cells.max()))
         for _ in job.on_cores(fill, layer.chunks, len(layer.chunks)) if job else map(fill, layer.chunks):
             advance(layer.work // len(layer.chunks))
