@@ -1,5 +1,6 @@
 """Sizes in bytes: the machine's, and those that people type and read."""
 
+import ctypes
 import gc
 import threading
 from collections.abc import Iterator
@@ -55,6 +56,12 @@ def show_size(size: int) -> str:
     from humanfriendly import format_size
 
     return format_size(min(size, UNIMAGINABLE))
+
+
+def release_freed_memory() -> None:
+    """Ask the C library to hand back what has been freed, if it is one that holds on to that."""
+    with suppress(AttributeError, OSError, TypeError):
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 _only_one = threading.Lock()

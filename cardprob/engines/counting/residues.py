@@ -13,6 +13,7 @@ from flint import fmpz
 from cardprob.maths.arrays import Array, batches_of, distinct_rows, sorting
 from cardprob.support.errors import CardprobError
 from cardprob.support.job import Job
+from cardprob.support.memory import release_freed_memory
 from cardprob.support.spread import spread
 
 from .graph import Graph, Layer
@@ -22,6 +23,7 @@ from .plain import Outputs
 
 PRIME_BITS = 31
 CHUNK = 2 * 10**7  # cell operations in one call of a kernel: some hundredths of a second
+LARGE = 10**9  # cell operations in a pass
 
 
 class Support(NamedTuple):
@@ -61,6 +63,8 @@ class KernelLayer:
 def by_residues(graph: Graph, packing: Packing, bound: int, job: Job) -> Outputs:
     batches = _prime_batches(bound)
     layers = list(_kernel_layers(graph, packing, job))
+    if sum(layer.work for layer in layers) > LARGE:
+        release_freed_memory()
     found = _all_residues(layers, batches, job)
     primes = [prime for batch in batches for prime in batch]
     outputs = {}
