@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import permutations, product
 from typing import NamedTuple
 
 from trials import DECISIONS, EIGHT_DECKS, SIMULATORS, TRIALS
@@ -21,6 +22,14 @@ class Case(NamedTuple):
 
 def solving(problem, **parameters):
     return partial(cp.solve, problem, cache=False, progress=False, **parameters)
+
+
+def penney_formulas():
+    from sympy.abc import p
+
+    coin, words = cp.Deck({"H": p, "T": 1 - p}), map("".join, product("HT", repeat=3))
+    for first, second in permutations(words, 2):
+        cp.closed_form(cp.Race(coin, {"a": cp.seq(first), "b": cp.seq(second)}, replace=True))
 
 
 RACE = cp.problem("race")
@@ -56,5 +65,6 @@ CASES = {
         f"decisions: {name.replace('_', ' ')}": Case(solving(trial), 15, repeats=1)
         for name, trial in DECISIONS.items()
     },
+    "formulas for all 56 pairs of Penney's words": Case(penney_formulas, 10, repeats=1),
     "decisions: blackjack, 8 decks": Case(solving(EIGHT_DECKS), 30, repeats=1),
 }

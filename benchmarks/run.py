@@ -63,25 +63,18 @@ def header(*cells):
     print("|---" + "|---:" * (len(cells) - 1) + "|")
 
 
+def figures(seconds, yardstick):
+    """In seconds, and in millions of deals."""
+    return f"{seconds:.3g}", f"{seconds / yardstick.seconds_a_deal() / 1e6:.3g}"
+
+
 def solves(yardstick, names):
     header("work", "seconds", "million deals", "target", "peak memory")
-    seconds, deal = min(first_run() for _ in range(3)), yardstick.seconds_a_deal()
-    row(
-        "`cardprob solve race`, first run, whole process",
-        f"{seconds:.3g}",
-        f"{seconds / deal / 1e6:.3g}",
-        2,
-        "",
-    )
+    seconds = min(first_run() for _ in range(3))
+    row("`cardprob solve race`, first run, whole process", *figures(seconds, yardstick), 2, "")
     for name in names:
-        (seconds, memory), deal = alone(measure, name), yardstick.seconds_a_deal()
-        row(
-            name,
-            f"{seconds:.3g}",
-            f"{seconds / deal / 1e6:.3g}",
-            CASES[name].target or "",
-            f"{memory / 1e9:.2f} GB",
-        )
+        seconds, memory = alone(measure, name)
+        row(name, *figures(seconds, yardstick), CASES[name].target or "", f"{memory / 1e9:.2f} GB")
 
 
 def measure_workload(name):
@@ -95,14 +88,8 @@ def measure_workload(name):
 def workloads(yardstick, names):
     header("question", "seconds", "million deals", "target", "recursion or formula, seconds")
     for name in names:
-        (seconds, plain), deal = alone(measure_workload, name), yardstick.seconds_a_deal()
-        row(
-            name,
-            f"{seconds:.3g}",
-            f"{seconds / deal / 1e6:.3g}",
-            WORKLOADS[name].target,
-            f"{plain:.2g}" if plain else "",
-        )
+        seconds, plain = alone(measure_workload, name)
+        row(name, *figures(seconds, yardstick), WORKLOADS[name].target, f"{plain:.2g}" if plain else "")
 
 
 def measure_peer(name, which):

@@ -1,67 +1,32 @@
 """A deck: how many cards bear each label."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, ItemsView, Iterable, Iterator, Mapping, ValuesView
-from copy import copy
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from math import inf, lcm
-from numbers import Rational
-from operator import attrgetter
 from typing import Any
 
 from cardprob.support.errors import BadType, BadValue, unknown
-from cardprob.support.exactness import exact, has_symbols, is_float
+from cardprob.support.exactness import has_symbols
 from cardprob.support.files import FilePath
-from cardprob.support.inputs import function, hashable, one_of, whole
+from cardprob.support.inputs import hashable, whole
 from cardprob.support.limits import MOST_CARDS, MOST_LISTED, within_limit
 
 from .card import RANKS, SUITS, Card, pieces, read_card, read_rank
+from .counts import Counts, Label
 from .decklists import read_decklist
 from .pile import Pile
+from .relabelling import By, relabelling
 from .spelling import Spelling
 
-Label = Any
 Order = tuple[Label, ...]
 Drawing = tuple[Label, Card | None]  # a card's label, and the playing card if one was named in its place
 
 PlayingCards = dict[Card, tuple[Label, int]]  # each one's label, and its count
-By = str | Callable[[Label], Label] | Mapping[Any, Label]  # what `by` takes
 
 SIMPLE_LABELS = {int, bool, str, Card, type(None)}  # for which equal values of one type are alike
 MOST_OFFSPRING = 64
-
-
-class Counts(Mapping[Label, int]):
-    """A deck's counts, read-only. A label that the deck lacks is an error that suggests the nearest."""
-
-    def __init__(self, counts: dict[Label, int]) -> None:
-        self._counts = counts
-
-    def __getitem__(self, label: Label) -> int:
-        if label in self:
-            return self._counts[label]
-        for spelled in Spelling(list(self), {}).label(label):
-            return self._counts[spelled]
-        raise unknown("label", label, self)
-
-    def __contains__(self, label: object) -> bool:
-        return isinstance(label, Hashable) and label in self._counts
-
-    def __iter__(self) -> Iterator[Label]:
-        return iter(self._counts)
-
-    def __len__(self) -> int:
-        return len(self._counts)
-
-    def items(self) -> ItemsView[Label, int]:
-        return self._counts.items()
-
-    def values(self) -> ValuesView[int]:
-        return self._counts.values()
-
-    def __repr__(self) -> str:
-        return repr(self._counts)
 
 
 class Deck:
@@ -86,7 +51,7 @@ class Deck:
             )
         if not counts:
             raise BadValue("A deck needs at least one label.")
-        self.counts = Counts({label: _count(label, count) for label, count in counts.items()})
+        self.counts = Counts(counts)
         self.labels, self.sizes = tuple(counts), tuple(self.counts.values())
         self._offspring: dict[Any, Deck] = {}
         if self.is_whole:
@@ -354,55 +319,6 @@ def _standard(ranks: tuple[str, ...]) -> Deck:
 def _with_real_cards(deck: Deck) -> Deck:
     """With a label such as "10h" read as the playing card, as `without` would read it."""
     return deck if deck.playing_cards else Deck(deck.by(lambda label: read_card(label) or label).counts)
-
-
-def _count(label: Label, count: Any) -> Any:
-    if type(count) is int and 0 <= count <= MOST_CARDS:
-        return count
-    if has_symbols(count):
-        return count
-    if isinstance(count, Rational) and count.denominator != 1:
-        if int(count.numerator) < 0:
-            raise BadValue(f"The weight of {label!r} must be at least 0, not {count}.")
-        return exact("A weight", count)
-    if is_float(count) and 0 < count < MOST_CARDS and count % 1:
-        raise BadType(
-            f"The count of {label!r} must be a whole number, not {count!r}. For a weight, write a Fraction."
-        )
-    return whole(f"The count of {label!r}", count)
-
-
-def relabelling(key: By, deck: Deck) -> Callable[[Label], Label]:
-    """The function that `by=` names."""
-    if isinstance(key, Mapping):
-        return _by_dict(key, deck).__getitem__
-    if not isinstance(key, str):
-        return function("by", key)
-    one_of("property of a card", key, ["rank", "suit", "colour"])
-
-    def rename(label: Label) -> Label:
-        card = label if isinstance(label, Card) else read_card(label)
-        if card is None:
-            raise BadValue(f"The label {label!r} is not a playing card, so it has no {key}. Give a function.")
-        return attrgetter(key)(card)
-
-    return rename
-
-
-def _by_dict(key: Mapping[Any, Label], deck: Deck) -> dict[Label, Label]:
-    """A name that the deck lacks is passed over, so that one dict can serve for a short deck too."""
-    named: dict[Label, Any] = {}
-    for name in key:
-        for label in deck.spelling.named(name):
-            if key[named.setdefault(label, name)] != key[name]:
-                raise BadValue(
-                    f"by has both {named[label]!r} and {name!r} for {label!r}. Give a function instead."
-                )
-    missing = [label for label in deck.labels if label not in named]
-    if missing and not hasattr(key, "__missing__"):
-        raise BadValue(f"by has no entry for {missing[0]!r}. Add one, or give a defaultdict or a function.")
-    defaults = copy(key)  # which a look-up may add to
-    return {label: key[named[label]] if label in named else defaults[label] for label in deck.labels}
 
 
 def as_deck(deck: Any) -> Deck:

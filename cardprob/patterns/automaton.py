@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from cardprob.cards.deck import Deck, Label
+from cardprob.cards.counts import Label
+from cardprob.cards.deck import Deck
 from cardprob.maths.search import crawl
 
 from .goals import Atom

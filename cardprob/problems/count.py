@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from cardprob.cards.deck import Deck, Label
+from cardprob.cards.counts import Label
+from cardprob.cards.deck import Deck
 from cardprob.patterns.pattern import Pattern, as_pattern, occurrences
 from cardprob.support.errors import BadValue
 

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from cardprob.cards.deck import Deck, Label, as_deck
+from cardprob.cards.counts import Label
+from cardprob.cards.deck import Deck, as_deck
 from cardprob.cards.shuffling import check_size
 from cardprob.maths.arrays import Array
 from cardprob.support.errors import BadType, BadValue

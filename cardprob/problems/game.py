@@ -5,7 +5,8 @@ from copy import copy
 from itertools import islice
 from typing import Any
 
-from cardprob.cards.deck import Deck, Label
+from cardprob.cards.counts import Label
+from cardprob.cards.deck import Deck
 from cardprob.support.errors import BadValue, blamed
 from cardprob.support.inputs import declared, flag, function, hashable, one_of
 from cardprob.support.mutation import can_change, unchanging

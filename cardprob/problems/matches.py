@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from operator import length_hint
 from typing import Any
 
-from cardprob.cards.deck import Deck, Label, as_deck
+from cardprob.cards.counts import Label
+from cardprob.cards.deck import Deck, as_deck
 from cardprob.support.errors import BadType, BadValue
 from cardprob.support.limits import MOST_DEALT, within_limit
 

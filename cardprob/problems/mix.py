@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from cardprob.cards.deck import Label
+from cardprob.cards.counts import Label
 from cardprob.support.errors import BadType, BadValue
 from cardprob.support.exactness import exact_weights, has_symbols
 from cardprob.support.inputs import whole

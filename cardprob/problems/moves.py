@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from cardprob.cards.deck import Label
+from cardprob.cards.counts import Label
 from cardprob.support.errors import BadType, BadValue, unknown
 from cardprob.support.exactness import exact
 from cardprob.support.inputs import function, hashable

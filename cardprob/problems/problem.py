@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from cardprob.cards.deck import Deck, Label, Order, as_deck
+from cardprob.cards.counts import Label
+from cardprob.cards.deck import Deck, Order, as_deck
 from cardprob.cards.shuffling import shuffles
 from cardprob.support.errors import BadValue
 from cardprob.support.inputs import flag, whole

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from math import inf
 
-from cardprob.cards.deck import Deck, Label
+from cardprob.cards.counts import Label
+from cardprob.cards.deck import Deck
 from cardprob.patterns.pattern import Pattern, as_pattern
 from cardprob.support.errors import BadType, BadValue
 

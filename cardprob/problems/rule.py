@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from cardprob.cards.deck import Label
+from cardprob.cards.counts import Label
 
 from .moves import Decision, Gain, Move, State
 from .problem import Outcome

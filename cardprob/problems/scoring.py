@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from itertools import repeat
 from typing import Any
 
-from cardprob.cards.deck import By, Deck, Label, Order, relabelling
+from cardprob.cards.counts import Label
+from cardprob.cards.deck import Deck, Order
+from cardprob.cards.relabelling import By, relabelling
 from cardprob.support.errors import BadType, blamed
 from cardprob.support.inputs import function, hashable
 from cardprob.support.mutation import LAZY, can_change, unchanging

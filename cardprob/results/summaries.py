@@ -5,18 +5,17 @@ from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
 from itertools import accumulate, count
-from typing import Any, NoReturn
+from typing import Any
 
-from cardprob.maths.rationals import from_flint, ratio, to_flint
+from cardprob.maths.rationals import ratio
 from cardprob.support.errors import BadType, BadValue, TooLarge
-from cardprob.support.exactness import Exact, exact, exact_numbers
+from cardprob.support.exactness import Exact, exact_numbers
 
 from .arithmetic import as_total, is_endless, numbers_of
 from .laws import Law
+from .polynomials import factors_of
 from .unbounded import Unbounded
 from .unlisted import Unlisted
-
-HIGHEST_POWER = 50
 
 
 def up_to(law: Law, most: Exact) -> Fraction:
@@ -72,64 +71,7 @@ def expectation(law: Law, f: Callable[[Any], Any]) -> Fraction:
         total = sum(number * weight for number, weight in zip(numbers, law.weights.values(), strict=True))
         return ratio(total.numerator, total.denominator * sum(law.weights.values()))
     moments = as_total(law)
-    return sum((factor * moments.moment(power) for power, factor in enumerate(_factors_of(f))), Fraction(0))
-
-
-class _NotPolynomial(BaseException):
-    """No `except Exception` can hide this."""
-
-
-class _Polynomial:
-    """Stands for the outcome, to find out whether a function only adds it and multiplies it."""
-
-    def __init__(self, terms: Any) -> None:
-        self.terms = terms
-
-    def __add__(self, other: Any) -> "_Polynomial":
-        return _Polynomial(self.terms + _terms_of(other))
-
-    def __mul__(self, other: Any) -> "_Polynomial":
-        return _Polynomial(self.terms * _terms_of(other))
-
-    __radd__, __rmul__ = __add__, __mul__
-
-    def __neg__(self) -> "_Polynomial":
-        return self * -1
-
-    def __sub__(self, other: Any) -> "_Polynomial":
-        return self + -other
-
-    def __rsub__(self, other: Any) -> "_Polynomial":
-        return -self + other
-
-    def __truediv__(self, other: Any) -> "_Polynomial":
-        return self * (1 / Fraction(exact("A divisor", other)))
-
-    def __pow__(self, power: Any) -> "_Polynomial":
-        if type(power) is not int or not 0 <= power * self.terms.degree() <= HIGHEST_POWER:
-            raise _NotPolynomial
-        return _Polynomial(self.terms**power)
-
-    def _refuse(self, *_: Any) -> NoReturn:
-        raise _NotPolynomial
-
-    __eq__ = __hash__ = __bool__ = __repr__ = _refuse
-
-
-def _terms_of(value: Any) -> Any:
-    return value.terms if isinstance(value, _Polynomial) else to_flint(exact("A number", value))
-
-
-def _factors_of(f: Callable[[Any], Any]) -> list[Fraction]:
-    from flint import fmpq_poly
-
-    try:
-        return list(map(from_flint, (fmpq_poly() + _terms_of(f(_Polynomial(fmpq_poly([0, 1]))))).coeffs()))
-    except (_NotPolynomial, Exception):
-        raise TooLarge(
-            "This distribution has no last value, so expect takes only a polynomial, such as lambda n: n**3. "
-            "For the chance of an event use cdf or probability, and for a power such as z**n use pgf(z)."
-        ) from None
+    return sum((factor * moments.moment(power) for power, factor in enumerate(factors_of(f))), Fraction(0))
 
 
 def are_equal(first: Law, second: Any) -> bool:

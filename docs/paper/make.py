@@ -41,11 +41,11 @@ def penney(first, second):
 
 
 def fair_penney(first, second):
-    return None if first == second else Fraction(str(penney(first, second).subs(p, Fraction(1, 2))))
+    return None if first == second else Fraction(penney(first, second).subs(p, Fraction(1, 2)))
 
 
 def penney_grid():
-    table = cp.Table.grid(fair_penney, words("HT"), words("HT"), by="first")
+    table = cp.Table.grid(fair_penney, words("HT"), words("HT"), by="first", across="second")
     caption = "Penney's game with a fair coin: the chance that the column's word comes before the row's."
     return table.to_latex("fraction", caption=caption, label="tab:penney")
 
@@ -77,7 +77,7 @@ def more_tricks(first, second):
 
 
 def humble_nishiyama():
-    return cp.Table.grid(more_tricks, words("RB"), words("RB"), by="first")
+    return cp.Table.grid(more_tricks, words("RB"), words("RB"), by="first", across="second")
 
 
 def humble_grid():

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardprob.cards.deck import Label
+from cardprob.cards.counts import Label
 from cardprob.maths.arrays import Array
 from cardprob.patterns.pattern import AllOf, AnyOf, Pattern, Seq, Times, Word
 from cardprob.problems.race import Race

@@ -3,7 +3,7 @@
 from math import comb, prod
 from typing import Any
 
-from cardprob.cards.deck import Label
+from cardprob.cards.counts import Label
 from cardprob.engines.endings import check_total
 from cardprob.problems.deal import Deal
 from cardprob.problems.problem import REJECTED, Outcome

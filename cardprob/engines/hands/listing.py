@@ -6,7 +6,8 @@ from functools import lru_cache
 from itertools import product
 from typing import Any
 
-from cardprob.cards.deck import Label, Order
+from cardprob.cards.counts import Label
+from cardprob.cards.deck import Order
 from cardprob.maths.multisets import multisets
 from cardprob.problems.problem import Outcome
 from cardprob.problems.scoring import Hands, Scoring

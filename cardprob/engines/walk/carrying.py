@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from cardprob.cards.deck import Label
+from cardprob.cards.counts import Label
 from cardprob.problems.moves import Decision, Gain, Move, State, added
 from cardprob.problems.problem import Outcome
 from cardprob.problems.rule import Rule

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from enum import Enum
 from typing import Any
 
-from cardprob.cards.deck import Label
+from cardprob.cards.counts import Label
 from cardprob.problems.surroundings import Surroundings
 from cardprob.support.mutation import kinds_within
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from cardprob.cards.deck import Label
+from cardprob.cards.counts import Label
 from cardprob.problems.moves import ENDED, PLAYING, Add, Choose, Move
 from cardprob.problems.rule import Rule
 

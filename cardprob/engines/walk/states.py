@@ -7,7 +7,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from cardprob.cards.deck import Deck, Label
+from cardprob.cards.counts import Label
+from cardprob.cards.deck import Deck
 from cardprob.maths.arrays import Array
 from cardprob.maths.lookups import Memo
 from cardprob.maths.multisets import multisets

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from cardprob.cards.deck import Label
+from cardprob.cards.counts import Label
 from cardprob.maths.arrays import Array
 from cardprob.maths.lookups import Memo, Numbering
 from cardprob.problems.moves import CHOOSING, ENDED, Move, State

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from cardprob.cards.deck import Label
+from cardprob.cards.counts import Label
 from cardprob.maths.search import crawl
 from cardprob.problems.game import Game
 from cardprob.problems.moves import CHOOSING, ENDED, End, Move, State, decode
