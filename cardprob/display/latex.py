@@ -42,9 +42,8 @@ def _width(cell: Cell) -> float:
     if not cell.numeric:
         return points(cell.text)
     widest = max(map(points, cell.text.split("/")))  # a fraction is stacked
-    return (
-        widest + (3 if "/" in cell.text else 0) + (16 if "e" in cell.text else 0)
-    )  # e is set as a power of ten
+    power_of_ten = 16 if "e" in cell.text else 0
+    return widest + (3 if "/" in cell.text else 0) + power_of_ten
 
 
 def _number(text: str) -> str:
@@ -180,13 +179,13 @@ def _is_tall(line: str) -> bool:
 
 def _body(rows: list[list[str]]) -> list[str]:
     """The rows' lines, with space between the rows if any is taller than a line."""
-    tall = any(len(row) > 1 or _is_tall(row[0]) for row in rows)
+    has_bars = any(_is_tall(line) for row in rows for line in row)
+    space = [r"\addlinespace[2.2ex]"] if has_bars else [r"\addlinespace"]
+    is_spaced = has_bars or any(len(row) > 1 for row in rows)
     lines: list[str] = []
     for row in rows:
-        if tall and lines:
-            lines.append(r"\addlinespace")
-        lines += row
-    return lines
+        lines += [*space, *row] if is_spaced and lines else row
+    return [r"\addlinespace[0.7ex]", *lines, r"\addlinespace[0.7ex]"] if has_bars else lines
 
 
 def _row(row: tuple[Cell, ...], rooms: list[float]) -> list[str]:
