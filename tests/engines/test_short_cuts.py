@@ -132,6 +132,14 @@ def test_a_long_tallied_run_equals_the_walk(seed, draws):
     assert (jumped, jumped.details) == (walked, walked.details)
 
 
+def test_records_counted_in_the_state():
+    def step(state, card):
+        return (card, state[1] + 1) if card > state[0] else state
+
+    game = cp.Game(cp.Deck(dict.fromkeys(range(52), 1)), (-1, 0), step, lambda state: state[1])
+    assert cp.solve(game).mean() == sum(Fraction(1, n) for n in range(1, 53))
+
+
 def test_three_thousand_tosses():
     result = cp.solve(cp.Count(cp.Deck({"H": 1, "T": 1}), cp.seq("HH"), draws=3000, replace=True))
     assert (result.mean(), result[2999]) == (Fraction(2999, 4), Fraction(1, 2**3000))

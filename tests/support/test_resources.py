@@ -1,6 +1,7 @@
 """Budgets, progress, and spreading the work."""
 
 import os
+import pickle
 import signal
 import subprocess
 import sys
@@ -121,6 +122,15 @@ def test_a_dask_cluster_that_loses_a_worker(alone, work):
                 "dealer", 40_000, seed=1
             )
         assert killed[0] not in client.scheduler_info()["workers"]
+
+
+def test_a_dask_cluster_is_sent_the_graph_once(alone):
+    with distributed.Client(processes=False, n_workers=1, dashboard_address=None) as client:
+        executor, sizes = client.get_executor(), []
+        submit = executor.submit
+        executor.submit = lambda *call: sizes.append(len(pickle.dumps(call))) or submit(*call)
+        assert cp.solve("race", copies=5, cache=False, executor=executor) == alone
+    assert len(sizes) > 1 and max(sizes) < 2000
 
 
 def test_states_that_level_off_are_not_refused():
