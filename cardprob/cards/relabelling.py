@@ -8,7 +8,7 @@ from typing import Any
 from cardprob.support.errors import BadValue
 from cardprob.support.inputs import function, one_of
 
-from .card import Card, read_card
+from .card import Card, read_card, read_rank
 from .counts import Label
 
 By = str | Callable[[Label], Label] | Mapping[Any, Label]
@@ -32,10 +32,18 @@ def relabelling(key: By, deck: Any) -> Callable[[Label], Label]:
 
 
 def _by_dict(key: Mapping[Any, Label], deck: Any) -> dict[Label, Label]:
-    """A name that the deck lacks is passed over, so that one dict can serve for a short deck too."""
+    """A name that the deck lacks is passed over, so that one dict can serve for a short deck too.
+
+    But with a default, nothing else would show a misspelling, so then only a rank or a card may be lacking.
+    """
     named: dict[Label, Any] = {}
     for name in key:
-        for label in deck.spelling.named(name):
+        labels = deck.spelling.named(name)
+        if not labels and hasattr(key, "__missing__") and not (read_card(name) or read_rank(str(name))):
+            raise BadValue(
+                f"by has {name!r}, which names no card of this deck. If that is meant, give a function."
+            )
+        for label in labels:
             if key[named.setdefault(label, name)] != key[name]:
                 raise BadValue(
                     f"by has both {named[label]!r} and {name!r} for {label!r}. Give a function instead."

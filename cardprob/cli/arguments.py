@@ -149,8 +149,9 @@ def _problem_or_trial(trial: Trial) -> Any:
             made = chance.play(make)
     except NoPolicy:
         return trial
-    except Exception:
+    except Exception as error:
         if not chance.events:
+            getattr(error, "__notes__", [""]).pop()  # which says that it arose in a trial, as it may not have
             raise
         made = None
     if isinstance(made, Problem):

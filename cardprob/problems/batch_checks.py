@@ -25,11 +25,14 @@ class RowChecks:
 
     def values(self, score: Batched, hands: list[Array]) -> Array:
         seen = self._extremes[score.role]
+        if len(seen) >= MOST_EXTREMES:
+            return score.values(hands)
+        as_dealt = [hand.copy() for hand in hands]  # since the function may change them
         values = score.values(hands)
-        if len(seen) < MOST_EXTREMES and not seen.issuperset(extremes := _extremes(values)):
+        if not seen.issuperset(extremes := _extremes(values)):
             seen.update(extremes)
             for row in _telling_rows(values):
-                _check_row(score, [hand[[row]] for hand in hands], listed(values[[row]]))
+                _check_row(score, [hand[[row]] for hand in as_dealt], listed(values[[row]]))
         return values
 
 
@@ -68,7 +71,8 @@ def _check_row(score: Batched, hands: list[Array], expected: list[Any]) -> None:
     if alone.dtype.kind in "biu" and unbounded != expected:
         raise BadValue(
             f"With batched=True the numbers have 64 bits, and {score.role} overflows them: it gave "
-            f"{expected[0]} in place of {unbounded[0]}. Work on hand.astype(object), or leave batched out."
+            f"{expected[0]} in place of {unbounded[0]}. Work on hand.astype(object), or leave batched out. "
+            "If they are meant to wrap round, work on hand.astype(np.uint64)."
         )
 
 

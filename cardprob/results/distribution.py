@@ -165,6 +165,8 @@ class Distribution(Shown, Mapping[Outcome, Fraction]):
         return Distribution(scaled(self.law, _factor(factor)))
 
     def __truediv__(self, divisor: Any) -> "Distribution":
+        if not _factor(divisor):
+            raise BadValue("A distribution cannot be divided by 0.")
         return self * (1 / Fraction(_factor(divisor)))
 
     __radd__, __rmul__ = __add__, __mul__

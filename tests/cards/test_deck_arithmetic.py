@@ -46,3 +46,10 @@ def test_a_card_cannot_be_added_to_its_own_rank():
     for other in DECK, cp.Deck({"Ah": 1}):
         with pytest.raises(cp.CardprobError, match="Add the decks first"):
             DECK.by("rank") + other
+
+
+def test_a_default_does_not_hide_a_misspelling():
+    assert dict(cp.Deck.standard("9A").by(defaultdict(int, {"A": 1, "K": 2, "Qs": 3})).counts) == {0: 4, 1: 4}
+    for deck, name in (DECK, "haerts"), (DECK.by("rank"), "h"):
+        with pytest.raises(cp.CardprobError, match="names no card"):
+            deck.by(defaultdict(int, {name: 1}))

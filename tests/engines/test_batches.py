@@ -116,3 +116,13 @@ def test_refusals():
         )
     with pytest.raises(cp.TooLarge):
         cp.solve(cp.Deal(DECK, {"hand": 13}, lambda hand: hand[:, 0], batched=True))
+
+
+@pytest.mark.parametrize("size", [2, 4])
+def test_a_function_may_change_its_arrays(size):
+    def lowest_rank(hand):
+        hand //= 4
+        return hand[:, 0]
+
+    plain = cp.Deal(DECK.by(lambda card: card.number // 4), {"hand": size}, min)
+    assert cp.solve(cp.Deal(DECK, {"hand": size}, lowest_rank, batched=True)) == cp.solve(plain)

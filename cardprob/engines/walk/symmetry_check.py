@@ -113,5 +113,5 @@ def _asymmetric(call: tuple[Any, ...], move: Move, other_call: tuple[Any, ...], 
         f"symmetric=True is false of this game: {_shown(call, move)}, but with the labels renamed, "
         f"{_shown(other_call, other)}. A symmetric rule only compares cards for equality, keeps them in "
         "tuples and frozensets, names any options for cards by the cards themselves, "
-        "and has outcomes that name none."
+        "and has outcomes that name none. Any value in a state that equals a label counts as a card."
     )
