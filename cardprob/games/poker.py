@@ -65,7 +65,7 @@ def with_rank(ranks: Ranks, rank: str, cards: int) -> tuple[Ranks, str, int]:
     line = extended(line, rank, cards > 0, reach)
     sets = tuple(sorted([*sets, cards], reverse=True)[:2]) if cards > 1 else sets
     sets, line = ((), (0, False, "straight")) if line[2] else (sets, line)
-    return (to_come - cards, sets, line), rank if rank in "5A" else "", reach
+    return shared((to_come - cards, sets, line)), rank if rank in "5A" else "", reach
 
 
 @cache
@@ -76,7 +76,13 @@ def with_suits(flushes: Flushes, rank: str, suits: str, reach: int) -> tuple[Flu
         held = suit in suits
         if cards + held + reach >= 5:
             kept.append((suit, min(cards + held, 5), extended(line, rank, held, reach)))
-    return frozenset(kept), len(kept) == 1 and kept[0][1] == 5
+    return shared(frozenset(kept)), len(kept) == 1 and kept[0][1] == 5
+
+
+@cache
+def shared(part: Any) -> Any:
+    """One object for all equal parts of states, which then compare at a glance."""
+    return part
 
 
 @cache
