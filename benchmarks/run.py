@@ -1,6 +1,7 @@
 """Print the tables of docs/performance.md: python benchmarks/run.py [--quick] [WORD ...]"""
 
 import argparse
+import gc
 import os
 import resource
 import sys
@@ -98,6 +99,7 @@ def measure_peer(name, which):
 
     for game in NAMES:
         import_module(f"cardprob.games.{game}")
+    gc.collect()  # or the search for garbage that the imports have earned falls on one peer and not another
     start = time.perf_counter()
     answer = QUESTIONS[name][which]()
     return time.perf_counter() - start, answer
