@@ -65,6 +65,6 @@ CASES = {
         f"decisions: {name.replace('_', ' ')}": Case(solving(trial), 15, repeats=1)
         for name, trial in DECISIONS.items()
     },
-    "formulas for all 56 pairs of Penney's words": Case(penney_formulas, 10, repeats=1),
     "decisions: blackjack, 8 decks": Case(solving(EIGHT_DECKS), 30, repeats=1),
+    "formulas for all 56 pairs of Penney's words": Case(penney_formulas, 10, repeats=1),
 }

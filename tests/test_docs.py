@@ -37,3 +37,11 @@ def test_links(page):
 
 def test_the_reference_lists_every_public_name():
     assert [name for name in cardprob.__all__ if f"`{name}" not in text(ROOT / "docs/api.md")] == []
+
+
+def test_the_saved_race_with_16_copies_agrees_with_an_estimate():
+    saved = cardprob.load(ROOT / "docs/race-16-copies.json")
+    found = cardprob.estimate("race", trials=10**4, seed=1, copies=16)
+    for player in "CD":
+        assert abs(found[player].value - saved[player]) < 4 * found[player].error < saved[player] / 20
+        assert f"{float(saved[player]):#.6g}" in text(ROOT / "docs/games.md")

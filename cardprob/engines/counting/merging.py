@@ -7,10 +7,11 @@ import numpy as np
 
 from cardprob.maths.arrays import Array, batches_of, distinct_rows, enumerated, row_keys, run_starts, sorting
 from cardprob.support.job import Job
+from cardprob.support.memory import release_freed_memory
 
 from .graph import Graph, Layer, Tallies
 
-BATCH = 2**16  # edges
+BATCH, LARGE = 2**16, 10**8  # edges
 DROPPED = -1
 
 
@@ -52,6 +53,8 @@ class Draft(NamedTuple):
 
 def merged(drafts: list[Draft], job: Job) -> Graph:
     """Works backwards from the last layer. Empties `drafts`, so that the edges are not held twice."""
+    if sum(len(draft.edges.source) for draft in drafts) > LARGE:
+        release_freed_memory()
     graph: Graph = []
     number, _ = _futures(drafts[-1].edges.take(slice(0)), _nodes(drafts[-1]), drafts[-1].outputs)
     while drafts:
