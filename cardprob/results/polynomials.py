@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any, NoReturn
+from typing import Any
 
+from cardprob.maths.indeterminates import Indeterminate
 from cardprob.maths.rationals import from_flint, to_flint
 from cardprob.support.errors import TooLarge
 from cardprob.support.exactness import exact
@@ -15,8 +16,10 @@ class _NotPolynomial(BaseException):
     """No `except Exception` can hide this."""
 
 
-class _Polynomial:
+class _Polynomial(Indeterminate):
     """Stands for the outcome, to find out whether a function only adds it and multiplies it."""
+
+    refusal = _NotPolynomial
 
     def __init__(self, terms: Any) -> None:
         self.terms = terms
@@ -27,29 +30,10 @@ class _Polynomial:
     def __mul__(self, other: Any) -> "_Polynomial":
         return _Polynomial(self.terms * _terms_of(other))
 
-    __radd__, __rmul__ = __add__, __mul__
-
-    def __neg__(self) -> "_Polynomial":
-        return self * -1
-
-    def __sub__(self, other: Any) -> "_Polynomial":
-        return self + -other
-
-    def __rsub__(self, other: Any) -> "_Polynomial":
-        return -self + other
-
-    def __truediv__(self, other: Any) -> "_Polynomial":
-        return self * (1 / Fraction(exact("A divisor", other)))
-
     def __pow__(self, power: Any) -> "_Polynomial":
         if type(power) is not int or not 0 <= power * self.terms.degree() <= HIGHEST_POWER:
             raise _NotPolynomial
         return _Polynomial(self.terms**power)
-
-    def _refuse(self, *_: Any) -> NoReturn:
-        raise _NotPolynomial
-
-    __eq__ = __hash__ = __bool__ = __repr__ = _refuse
 
 
 def _terms_of(value: Any) -> Any:

@@ -1,10 +1,10 @@
 """Finding out whether a game's outcome only scales its tallies and adds them up."""
 
 from dataclasses import dataclass
-from fractions import Fraction
 from itertools import zip_longest
-from typing import Any, NoReturn
+from typing import Any
 
+from cardprob.maths.indeterminates import Indeterminate
 from cardprob.problems.game import Game
 from cardprob.support.exactness import Exact, exact
 from cardprob.support.inputs import hashable
@@ -14,10 +14,11 @@ class NotLinear(BaseException):
     """The outcome does more with a tally than scale it and add it up."""
 
 
-@dataclass(frozen=True, eq=False)
-class Linear:
+@dataclass(frozen=True, eq=False, repr=False)
+class Linear(Indeterminate):
     """Stands for the tallies in `outcome`: a constant, and then so many times each tally."""
 
+    refusal = NotLinear
     factors: tuple[Exact, ...]
 
     def __add__(self, other: Any) -> "Linear":
@@ -26,25 +27,6 @@ class Linear:
 
     def __mul__(self, other: Any) -> "Linear":
         return Linear(tuple(factor * _constant(other) for factor in self.factors))
-
-    __radd__, __rmul__ = __add__, __mul__
-
-    def __neg__(self) -> "Linear":
-        return self * -1
-
-    def __sub__(self, other: Any) -> "Linear":
-        return self + -other
-
-    def __rsub__(self, other: Any) -> "Linear":
-        return -self + other
-
-    def __truediv__(self, other: Any) -> "Linear":
-        return self * (1 / Fraction(_constant(other)))
-
-    def _refuse(self, *_: Any) -> NoReturn:
-        raise NotLinear
-
-    __eq__ = __hash__ = __bool__ = __repr__ = _refuse
 
 
 def _constant(value: Any) -> Exact:
