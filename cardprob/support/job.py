@@ -54,7 +54,8 @@ class Job:
         return self.workers or loky.cpu_count()
 
     @cached_property
-    def _threads(self) -> Executor | None:
+    def threads(self) -> Executor | None:
+        """One for each core, until the job ends. None if there is only one core."""
         return ThreadPoolExecutor(self.cores) if self.cores > 1 else None
 
     def on_cores(
@@ -63,7 +64,7 @@ class Job:
         """`map(work, pieces)`, for so many pieces of work that lets go of the GIL, as numpy's does."""
         if count < FEW_PIECES:
             return map(work, pieces)
-        return spread(work, pieces, self._threads, ahead=4 * self.cores)
+        return spread(work, pieces, self.threads, ahead=4 * self.cores)
 
     def afford(self, size: float, what: str) -> None:
         """Refuse unless `size` more bytes fit beside what this job already holds."""
@@ -92,7 +93,7 @@ class Job:
 
     def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
         self._reporter.close()
-        if threads := vars(self).get("_threads"):
+        if threads := vars(self).get("threads"):
             threads.shutdown(cancel_futures=True)
         if kind is RecursionError and _arose_here(trace):
             raise TooLarge("A state or an outcome is nested more deeply than Python can follow.") from None

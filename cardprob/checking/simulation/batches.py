@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import Executor
 from contextlib import closing, contextmanager
 from functools import partial
 from typing import Any
@@ -61,9 +61,8 @@ def _workers(job: Job, threads: bool, several: bool) -> Iterator[Executor | None
     """Threads for a kernel. Python needs processes, which are slow to start, so only if `workers` asks."""
     if job.executor is not None or not several:
         yield job.executor
-    elif threads and job.cores > 1:
-        with ThreadPoolExecutor(job.cores) as pool:
-            yield pool
+    elif threads and job.threads:
+        yield job.threads
     elif (job.workers or 1) > 1:
         import loky
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
 from itertools import islice
@@ -79,17 +78,15 @@ def _on_every_core(deal: Deal, expected: int, job: Job) -> Counter[Outcome]:
     pieces = max(expected // PIECE, min(2 * job.cores, expected // FEW_DEALS))
     prefixes, found, stop = _prefixes(deal, 50 * pieces), Counter[Outcome](), Event()
     work = partial(_count_piece, deal, None if job.executor else stop)
-    with ThreadPoolExecutor(job.cores) as threads:
-        executor = job.executor or (threads if job.cores > 1 else None)
-        shares = (np.ascontiguousarray(prefixes[piece::pieces]) for piece in range(pieces))
-        try:
-            with closing(spread(work, shares, executor)) as counts:
-                for done, part in enumerate(counts, 1):
-                    found.update(part)
-                    job.report("Dealing", done, pieces)
-                    job.afford(0, "Holding the outcomes")
-        finally:
-            stop.set()
+    shares = (np.ascontiguousarray(prefixes[piece::pieces]) for piece in range(pieces))
+    try:
+        with closing(spread(work, shares, job.executor or job.threads)) as counts:
+            for done, part in enumerate(counts, 1):
+                found.update(part)
+                job.report("Dealing", done, pieces)
+                job.afford(0, "Holding the outcomes")
+    finally:
+        stop.set()
     return found
 
 
