@@ -114,6 +114,8 @@ def test_no_exact_kernel_is_typed_with_a_float():
         fresh = numba.njit(kernel.signatures[0])(kernel.py_func)  # one from the cache has lost its types
         types = fresh.overloads[kernel.signatures[0]].type_annotation.typemap.values()
         assert [t for t in types if "float" in str(t)] == []
+        if kernel is kernels.unite:  # gather's indices are unsigned on purpose
+            assert [t for t in types if "uint" in str(t)] == []
 
 
 def test_the_race_through_both_paths(monkeypatch):
