@@ -54,9 +54,7 @@ class OwnGame:
     def _made(self, given: dict[str, Any]) -> Problem:
         found, where = self._named, f"{self._name} in {self._file}"
         if callable(found):
-            found = _problem_or_trial(
-                Trial(found, **checked(found, self._name, _with_fractions(found, given)))
-            )
+            found = _problem_or_trial(Trial(found, **self._checked(given)))
         elif given:
             raise BadValue(f"{where} takes no parameters. Make it a function that returns the problem.")
         if not isinstance(found, Problem):
@@ -71,8 +69,10 @@ class OwnGame:
         def solver(problem: Problem | None = None, /, **parameters: Any) -> Result:
             return solve(problem or self._made(parameters), **settings)
 
-        given = checked(self._named, self._name, _with_fractions(self._named, self._given))
-        return self.tables[name](solver, defaults(self._named) | given)
+        return self.tables[name](solver, defaults(self._named) | self._checked(self._given))
+
+    def _checked(self, given: dict[str, Any]) -> dict[str, Any]:
+        return checked(self._named, self._name, _with_fractions(self._named, given))
 
 
 def _with_fractions(function: Any, given: dict[str, Any]) -> dict[str, Any]:

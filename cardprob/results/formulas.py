@@ -76,12 +76,15 @@ class Formulas(Shown, ByOutcome[Any]):
 
     def probability(self, event: Any) -> Any:
         """The chance of an `event`: an outcome, a set of outcomes, or a predicate."""
-        return self._sum((1, outcome) for outcome in self.members(event)).factored(self.lowest_first)
+        return self._chance(self.members(event))
+
+    def _chance(self, outcomes: set[Outcome]) -> Any:
+        return self._sum((1, outcome) for outcome in outcomes).factored(self.lowest_first)
 
     def given(self, event: Any) -> "Formulas":
         """The formulas once an `event` is known to hold: an outcome, a set of them, or a predicate."""
         outcomes = self._possible(event)
-        chance = self.probability(event)
+        chance = self._chance(outcomes)
 
         def divided(formulas: Mapping[Outcome, Any]) -> dict[Outcome, Ratio]:
             field = Field([chance, *formulas.values()])

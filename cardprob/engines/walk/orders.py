@@ -1,7 +1,7 @@
 """Counting the orders along a walk, as a counting graph."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from fractions import Fraction
 from math import gcd, lcm
 from typing import Any, NamedTuple
@@ -83,25 +83,20 @@ def _in_tails(
 
 
 def _graph(levels: list[Level], gains: list[Tallies], job: Job) -> Graph:
-    """Empties `levels`, so that the edges are not held twice. An output's key is its depth and its number."""
-    drafts = [
-        Draft(
-            Wiring(level.source, level.target, level.ways, level.gain),
-            gains,
-            {node: (depth, stop) for stop, node in enumerate(stops.tolist())},
-        )
-        for depth, (level, stops) in enumerate(zip(levels, left_at(levels), strict=True))
-    ]
-    levels.clear()
+    drafts = _drafts(levels, gains)
     if len(gains) > 1:  # otherwise a node holds one integer, and merging would cost more than it saves
-        return merged([draft._replace(edges=draft.edges.summed()) for draft in _emptying(drafts)], job)
-    return [Layer.of(*edges, gains, outputs) for edges, _, outputs in _emptying(drafts)]
+        return merged([draft._replace(edges=draft.edges.summed()) for draft in drafts], job)
+    return [Layer.of(*edges, gains, outputs) for edges, _, outputs in drafts]
 
 
-def _emptying(drafts: list[Draft]) -> Iterator[Draft]:
-    drafts.reverse()
-    while drafts:
-        yield drafts.pop()
+def _drafts(levels: list[Level], gains: list[Tallies]) -> Iterator[Draft]:
+    """Empties `levels`, so that the edges are not held twice. An output's key is its depth and its number."""
+    left = left_at(levels)
+    levels.reverse()
+    for depth, stops in enumerate(left):
+        level = levels.pop()
+        outputs: dict[int, Hashable] = {node: (depth, stop) for stop, node in enumerate(stops.tolist())}
+        yield Draft(Wiring(level.source, level.target, level.ways, level.gain), gains, outputs)
 
 
 def in_units(gains: list[Gain]) -> tuple[list[Any], list[Tallies]]:
