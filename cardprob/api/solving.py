@@ -34,6 +34,7 @@ def solve(
     engine: str = "auto",
     cache: bool | str = True,
     max_memory: int | str | None = None,
+    max_time: float | None = None,
     progress: Progress = None,
     workers: int | None = None,
     executor: Executor | None = None,
@@ -49,6 +50,7 @@ def solve(
             only under a key of your own, given here as a string.
         max_memory: The budget, in bytes or as text such as "4GB". By default it is half the machine's.
             A problem past it raises `TooLarge`.
+        max_time: The seconds after which to give up, with `TooLarge` and what to try. By default, no limit.
         progress: True or False to show a bar or not, or a function to call with `(task, done, total)`.
             By default, long work shows a bar on a terminal and in a notebook.
         workers: How many cores to count on. By default, all.
@@ -73,7 +75,7 @@ def solve(
         own_key = cache if isinstance(cache, str) else None
         return None if cache is False else cache_key(description or stated, engine, own_key)
 
-    with Job(max_memory, progress, workers, executor) as job, Playing(REAL):
+    with Job(max_memory, progress, workers, executor, max_time) as job, Playing(REAL):
         if (before := key()) and (cached := disk.fetch(before)):
             return cached
         with nullcontext() if description else memory_refused(stated), fewer_collections():

@@ -19,7 +19,7 @@ from cardprob.problems.race import Race
 from cardprob.problems.trial import Trial
 from cardprob.results.details import Source
 from cardprob.results.result import Result, gathered_laws
-from cardprob.support.errors import BadType, BadValue, TooLarge
+from cardprob.support.errors import BadType, BadValue, OutOfTime, TooLarge
 from cardprob.support.inputs import one_of
 from cardprob.support.job import Job
 
@@ -65,7 +65,8 @@ def run(problem: Problem, name: str, job: Job) -> Result:
     try:
         return engine(problem, job)
     except TooLarge as error:
-        refusal = f"{error} Try {problem.advice()}, or a larger max_memory."
+        budget = "max_time" if isinstance(error, OutOfTime) else "max_memory"
+        refusal = f"{error} Try {problem.advice()}, or a larger {budget}."
     raise TooLarge(refusal)  # outside the handler, so that the traceback does not keep the plan alive
 
 

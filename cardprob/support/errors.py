@@ -34,7 +34,11 @@ class TooLarge(CardprobError):
 
 
 class OverBudget(TooLarge):
-    """It is `max_memory` that the problem is past, and not a fixed limit."""
+    """It is the caller's budget that the problem is past, and not a fixed limit."""
+
+
+class OutOfTime(OverBudget):
+    """The budget in question is `max_time`."""
 
 
 class Retry(Exception):

@@ -1,4 +1,4 @@
-"""What the caller allows one computation: memory, cores, and a way to show progress."""
+"""What the caller allows one computation: memory, time, cores, and a way to show progress."""
 
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -6,16 +6,17 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from fractions import Fraction
 from functools import cached_property
 from math import inf
+from numbers import Real
 from traceback import walk_tb
 from types import TracebackType
 from typing import Any, Self
 
 import psutil
 
-from .errors import BadType, OverBudget, TooLarge
+from .errors import BadType, BadValue, OutOfTime, OverBudget, TooLarge
 from .inputs import whole
 from .limits import MOST_WORKERS
-from .memory import machine_memory, read_size, show_size
+from .memory import default_budget, read_size, show_size
 from .progress import Progress, Reporter
 from .spread import Piece, Returned, spread
 
@@ -25,7 +26,7 @@ HEADROOM = Fraction(9, 10)  # of max_memory, since memory also grows between two
 
 
 class Job:
-    """Engines report to a job as they go, and it stops them before the memory is gone."""
+    """Engines report to a job as they go, and it stops them before the memory or the time is gone."""
 
     def __init__(
         self,
@@ -33,8 +34,14 @@ class Job:
         progress: Progress = None,
         workers: int | None = None,
         executor: Executor | None = None,
+        max_time: float | None = None,
+        max_work: float = inf,
     ) -> None:
-        self.max_memory = machine_memory() // 2 if max_memory is None else read_size(max_memory)
+        """`max_time` is in seconds of the clock, and `max_work` in the estimated seconds of `spend`."""
+        self.max_time = inf if max_time is None else _seconds(max_time)
+        self._deadline = time.monotonic() + self.max_time
+        self.max_work, self.work = max_work, 0.0
+        self.max_memory = default_budget() if max_memory is None else read_size(max_memory)
         self._room = int(HEADROOM * self.max_memory)
         self.workers = None if workers is None else whole("workers", workers, 1, MOST_WORKERS)
         if executor is not None and not hasattr(executor, "submit"):
@@ -42,7 +49,6 @@ class Job:
         self.executor = executor
         self.allowance = inf  # estimated seconds, after which another engine is the better one
         self._reporter = Reporter(progress)
-        self.report = self._reporter.report
         self._process = psutil.Process()
         self._baseline = self._process.memory_info().rss
         self._used, self._measured_at = 0, time.monotonic()
@@ -66,8 +72,18 @@ class Job:
             return map(work, pieces)
         return spread(work, pieces, self.threads, ahead=4 * self.cores)
 
+    def report(self, task: str, done: int, total: int) -> None:
+        """Show progress. `total` is 0 if it is not known."""
+        self.check_time()
+        self._reporter.report(task, done, total)
+
+    def check_time(self) -> None:
+        if time.monotonic() > self._deadline:
+            raise OutOfTime(f"The solve was not finished within max_time, which is {self.max_time:g} s.")
+
     def afford(self, size: float, what: str) -> None:
         """Refuse unless `size` more bytes fit beside what this job already holds."""
+        self.check_time()
         if time.monotonic() > self._measured_at + 0.01:
             self._used = max(0, self._process.memory_info().rss - self._baseline)
             self._measured_at = time.monotonic()
@@ -80,7 +96,10 @@ class Job:
         return OverBudget(f"{what} needs an estimated {amount}: max_memory is {show_size(self.max_memory)}.")
 
     def spend(self, seconds: float) -> None:
-        """Charge estimated time, not measured time, so that the choice of engine is repeatable."""
+        """Charge estimated time, not measured time, so that a refusal or a choice of engine repeats."""
+        self.work += seconds
+        if self.work > self.max_work:
+            raise OverBudget("It takes more work than a short try allows.")
         self.allowance -= seconds
         if self.allowance < 0:
             raise TooLarge("Another engine is estimated to be quicker.")
@@ -97,6 +116,14 @@ class Job:
             threads.shutdown(cancel_futures=True)
         if kind is RecursionError and _arose_here(trace):
             raise TooLarge("A state or an outcome is nested more deeply than Python can follow.") from None
+
+
+def _seconds(max_time: Any) -> float:
+    if isinstance(max_time, bool) or not isinstance(max_time, Real):
+        raise BadType(f"max_time must be a number of seconds, not {max_time!r}.")
+    if not float(min(max_time, 10**12)) > 0:
+        raise BadValue(f"max_time must be more than 0 seconds, not {max_time!r}.")
+    return float(min(max_time, 10**12))
 
 
 def _arose_here(trace: TracebackType | None) -> bool:

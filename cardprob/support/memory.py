@@ -28,6 +28,18 @@ def machine_memory() -> int:
     return min(sizes)
 
 
+def default_budget() -> int:
+    """Half the memory, or half the address space that is left under `ulimit -v`."""
+    room = machine_memory()
+    with suppress(ImportError):  # Windows has no such limit
+        import resource
+
+        limit, _ = resource.getrlimit(resource.RLIMIT_AS)
+        if limit != resource.RLIM_INFINITY:
+            room = min(room, limit - psutil.Process().memory_info().vms)
+    return max(room // 2, 1)
+
+
 def _control_groups() -> set[PurePosixPath]:
     """This process's groups and their ancestors. Slurm and systemd may set the limit on any of them."""
     groups = {PurePosixPath()}
