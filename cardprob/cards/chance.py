@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from itertools import accumulate, zip_longest
+from types import FrameType
 from typing import Any, NoReturn, Protocol
 
 import numpy as np
@@ -65,6 +66,14 @@ class Chance:
         if cards == 1:
             return (bisect_right(bounds, self.generator.randrange(bounds[-1])),)
         return sorted(bisect_right(bounds, card) for card in self.generator.sample(range(bounds[-1]), cards))
+
+    def arranged(self, places: Sequence[int]) -> Sequence[int]:
+        """A hand's cards, in a random order."""
+        return self.generator.sample(places, len(places))
+
+    def ignores_order(self, caller: FrameType, labels: Sequence[Any]) -> bool:
+        """Is the caller known not to read the order of the cards that it is being dealt?"""
+        return False
 
     def call(self, name: str, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         """What the trial gets from the method of `random` with this name."""

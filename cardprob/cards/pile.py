@@ -1,5 +1,6 @@
 """A shuffled pile, which a trial draws from."""
 
+import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NoReturn
@@ -23,7 +24,7 @@ class Pile:
 
     >>> from cardprob import Deck
     >>> pile = Deck({"a": 2, "b": 1}).shuffled()
-    >>> pile.deal(3), len(pile)
+    >>> pile.hand(3), len(pile)
     (('a', 'a', 'b'), 0)
     """
 
@@ -45,6 +46,15 @@ class Pile:
         return label
 
     def deal(self, n: int) -> tuple[Any, ...]:
+        """Take `n` cards, and give a tuple of their labels in the order drawn."""
+        chance, places = self.stack.chance, self._take(_cards("deal", n))
+        if not chance.ignores_order(sys._getframe(1), self.labels):  # noqa: SLF001
+            places = chance.arranged(places)
+        cards = tuple(map(self.labels.__getitem__, places))
+        chance.note(cards)
+        return cards
+
+    def hand(self, n: int) -> tuple[Any, ...]:
         """Take `n` cards, as a hand with no order of its own: a tuple of labels in the deck's order."""
         places, own = self._take(_cards("deal", n)), len(self.deck.labels)
         hand = tuple(map(self.labels.__getitem__, places))

@@ -47,6 +47,13 @@ class ExactChance(Chance, ABC):
         scale = lcm(*(weight.denominator for weight in weights))
         return possible[self.choose(tuple(int(weights[i] * scale) for i in possible))]
 
+    def arranged(self, places: Sequence[int]) -> Sequence[int]:
+        left, order = Counter(places), []
+        for _ in places:
+            order.append(list(left)[self.pick_weighted(list(left.values()))])
+            left[order[-1]] -= 1
+        return order
+
     def check_options(self, options: int) -> None:
         if options > MOST_OPTIONS:
             self.halt(TooLarge(f"One random call has more than {MOST_OPTIONS:,} values, which is the limit."))

@@ -12,6 +12,7 @@ from cardprob.problems.trial import Trial
 from cardprob.support.exactness import Exact
 
 from .asides import Habits, Shelf
+from .blind_deals import BlindDeals
 from .checkpoints import Site
 from .hazards import Hazard, hazards_in
 from .stand_ins import unshuffled
@@ -90,6 +91,10 @@ class Program:
     def asks_as_written(self) -> bool:
         """Does the untouched function ask the same questions as the recompiled one?"""
         return not self.has_shuffles and len(self.shelf.values) == 1
+
+    @cached_property
+    def blind_deals(self) -> BlindDeals:
+        return BlindDeals(self.surroundings)
 
     @cached_property
     def _habits(self) -> Habits:

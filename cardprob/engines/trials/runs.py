@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
+from types import FrameType
 from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
@@ -89,6 +90,9 @@ class Run(ExactChance):
 
     def face_down(self, items: Sequence[Any], size: int, into: list[Any]) -> bool:
         return len(items) > 1 and self.shuffles.shuffled(items, size, into)
+
+    def ignores_order(self, caller: FrameType, labels: Sequence[Any]) -> bool:
+        return self.program.blind_deals.include(caller, labels)
 
     def why_face_up(self) -> str:
         reasons = [obstacle for obstacle in self.program.obstacles if "face down" in obstacle]

@@ -61,7 +61,7 @@ def dealer(shoe, hard, ace):
 def blackjack(shoe):
     """With no split. The hole card is dealt before the player decides."""
     shoe = shoe.shuffled()
-    cards = shoe.deal(2)
+    cards = shoe.hand(2)
     up = shoe.draw()
     hole = shoe.draw()
     hard, ace, stake = sum(cards), 1 in cards, 1
