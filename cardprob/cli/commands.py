@@ -1,7 +1,7 @@
 """What each command takes and does. Each returns its exit status."""
 
 import functools
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Callable
 from typing import Any
 
@@ -74,6 +74,9 @@ def _solve_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--plot", metavar="FILE", help="draw the outcomes, as .png, .pdf or .svg")
     parser.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
     parser.add_argument("--max-memory", metavar="SIZE", help="the budget, such as 4GB (half the machine's)")
+    parser.add_argument(
+        "--max-time", type=float, metavar="SECONDS", help="when to give up on a solve (never)"
+    )
 
 
 def solve_command(options: Namespace) -> int:
@@ -81,7 +84,8 @@ def solve_command(options: Namespace) -> int:
     if options.check and options.output:
         raise BadValue("Give --output or --check, not both.")
     output = Output(options, options.check or options.output)
-    settings = {"cache": not options.no_cache, "max_memory": options.max_memory, "workers": options.workers}
+    settings = {name: getattr(options, name) for name in ("max_memory", "max_time", "workers")}
+    settings["cache"] = not options.no_cache
     expected = read_text(options.check) if options.check else None
     picture = Picture(options.plot) if options.plot else None
     if options.grid or options.cell:
@@ -155,6 +159,9 @@ def _alpha_argument(parser: ArgumentParser) -> None:
 def _verify_arguments(parser: ArgumentParser) -> None:
     _game_arguments(parser)
     parser.add_argument("--simulator", metavar="FILE.py:NAME", help="a function that plays once")
+    parser.add_argument(
+        "--exact", action=BooleanOptionalAction, help="solve the simulator, or only run it (try, then run)"
+    )
     parser.add_argument("--counts", metavar="FILE", help="outcomes and their counts, as JSON or CSV")
     parser.add_argument("--shuffles", metavar="FILE", help="a log with one deal a line")
     _alpha_argument(parser)
@@ -183,7 +190,7 @@ def verify_command(options: Namespace) -> int:
         sample = _playing(replay, problem, options.shuffles, **given)
     elif options.simulator is not None:
         sample = read_simulator(options.simulator)
-    settings = {name: getattr(options, name) for name in ("alpha", "tolerance", "mean", "trials")}
+    settings = {name: getattr(options, name) for name in ("alpha", "tolerance", "mean", "trials", "exact")}
     return _reported(verify(problem, sample, **settings, **given))
 
 

@@ -37,8 +37,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except CardprobError as error:
         print("cardprob:", error, *getattr(error, "__notes__", ()), file=sys.stderr)
         return TOO_LARGE if isinstance(error, TooLarge) else BAD_INPUT
-    except KeyboardInterrupt:
-        print("cardprob: interrupted", file=sys.stderr)
+    except KeyboardInterrupt as interrupt:
+        print("cardprob: interrupted", *getattr(interrupt, "__notes__", ()), sep="\n", file=sys.stderr)
         return INTERRUPTED
     except BrokenPipeError:  # the reader, such as head, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

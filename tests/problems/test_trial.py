@@ -39,7 +39,7 @@ def test_a_pile():
     with pytest.raises(cp.CardprobError, match=r"put it in a list: \['joker'\]"):
         pile.shuffle_in("joker")
     pile.shuffle_in(["Ad", "joker"])
-    assert (len(pile), pile.deal(4), bool(pile)) == (4, ("K", "A", "A", "joker"), False)
+    assert (len(pile), pile.hand(4), bool(pile)) == (4, ("K", "A", "A", "joker"), False)
     with pytest.raises(IndexError, match="empty"):
         pile.draw()
     with pytest.raises(TypeError, match="cannot be copied"):

@@ -27,7 +27,7 @@ from cardprob.results.distribution import Distribution, mixture
 from cardprob.results.laws import Law, Listed
 from cardprob.results.result import Result
 from cardprob.results.unbounded import law_of
-from cardprob.support.errors import OverBudget, Retry, TooLarge
+from cardprob.support.errors import OverBudget, Retry
 from cardprob.support.job import Job
 
 from .following import Consults, Following
@@ -71,7 +71,10 @@ class _Solver:
         try:
             law = self._best_law()
         except OverBudget as error:
-            raise TooLarge(f"{error} {culprits(self.space.explorer)}") from None
+            raise type(error)(f"{error} {culprits(self.space.explorer)}") from None
+        except KeyboardInterrupt as interrupt:
+            interrupt.add_note(f"{culprits(self.space.explorer)} Try {self.trial.advice()}.")
+            raise
         result = Result(law, (), {}, Source(repr(self.trial), NAME, policy=self.strategy))
         self._check(result, time.monotonic() - started)
         return result

@@ -20,6 +20,7 @@ from .program import Program
 from .questions import Answer
 
 CARD_BYTES = 50
+SECONDS_A_BYTE = 1e-7  # of what runs are charged
 KEPT = 0  # the transfer that leaves every pile as it is
 
 
@@ -40,7 +41,7 @@ class TrialSpace(Space):
         self.explorer = Explorer(program)
         self._transfers: Numbering[Transfer | None] = Numbering({None: KEPT})
         self._presences: dict[frozenset[int], None] = {}  # the labels in each lot of cards that joins a pile
-        self._classified, self._billed = 0, 0
+        self._classified = self._billed = self._spent = 0
         self._answered: dict[tuple[Node, Answer], Arc] = {}
         self._branches: dict[int, tuple[list[Arc], Sequence[int]]] = {}
         self.start = self._entered(self.explorer.step(None, None), ())
@@ -50,6 +51,8 @@ class TrialSpace(Space):
             arc = self._answered[node, answer] = self._entered(self.explorer.step(node, answer), node.piles)
             if len(self._answered) % 32 == 0:
                 self.job.afford(self.explorer.charged, "Running the trial")
+                self.job.spend(SECONDS_A_BYTE * (self.explorer.charged - self._spent))
+                self._spent = self.explorer.charged
                 self.job.report("Running the trial", self.explorer.runs, 0)
         return arc
 

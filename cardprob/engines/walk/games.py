@@ -44,7 +44,7 @@ def solve_game(game: Game, job: Job) -> Result:
     try:
         return _Solver(unmerged, job).solve()
     except TooLarge as error:
-        raise TooLarge(
+        raise type(error)(
             "symmetric=True could not be proved, since step does more with cards than compare them, or looks "
             f"them up while it can name them. So the game was tried without it. {error}"
         ) from None
@@ -137,7 +137,7 @@ class _Solver:
             walked = _Walked.of(self._unmerged(self.rule if values.worths.factors else self._scored_rule()))
             return walked, walked.valued()
         except TooLarge as error:
-            raise TooLarge(
+            raise type(error)(
                 f"Symmetry cannot be used, since the order of some tied options matters. {error}"
             ) from None
 

@@ -101,6 +101,7 @@ class Stepper:
 
     def _afford(self, edges: int, situations: Situations) -> None:
         self.job.afford(edges * (120 + 3 * situations.left[0].nbytes), "The walk in draw order")
+        self.job.spend(5e-5 + edges * (3e-7 + 4e-8 * situations.left.shape[1]))
 
     def _draw(self, situations: Situations, cards: Array, drawing: Array, sizes: Array) -> Edges:
         self._afford(int(np.count_nonzero(cards[drawing])), situations)
