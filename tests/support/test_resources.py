@@ -95,15 +95,20 @@ def test_threads_and_processes(alone):
     assert watched.submitted > 1
 
 
+ON_THIS_MACHINE = {
+    "host": "127.0.0.1",
+    "protocol": "tcp://",  # without processes the default is inproc, which looks up the machine's address
+    "dashboard_address": None,
+    "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
+}
+
+
 @pytest.mark.parametrize("work", ["solve", "simulate"])
 def test_a_dask_cluster_that_loses_a_worker(alone, work):
-    local = {
-        "host": "127.0.0.1",
-        "dashboard_address": None,
-        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
-    }
     with (
-        distributed.LocalCluster(n_workers=2, threads_per_worker=1, processes=True, **local) as cluster,
+        distributed.LocalCluster(
+            n_workers=2, threads_per_worker=1, processes=True, **ON_THIS_MACHINE
+        ) as cluster,
         distributed.Client(cluster) as client,
     ):
         pids, killed = client.run(os.getpid), []
@@ -125,7 +130,7 @@ def test_a_dask_cluster_that_loses_a_worker(alone, work):
 
 
 def test_a_dask_cluster_is_sent_the_graph_once(alone):
-    with distributed.Client(processes=False, n_workers=1, dashboard_address=None) as client:
+    with distributed.Client(processes=False, n_workers=1, **ON_THIS_MACHINE) as client:
         executor, sizes = client.get_executor(), []
         submit = executor.submit
         executor.submit = lambda *call: sizes.append(len(pickle.dumps(call))) or submit(*call)
