@@ -13,7 +13,8 @@ from .errors import BadType, BadValue, CardprobError
 
 FilePath = str | os.PathLike[str]
 # With more to choose from, short files are misread.
-ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+PADDING = b"\0\x1a"  # with which old programs end a file
 OPENING = 2**16  # the bytes by which a streamed file's encoding is known
 
 
@@ -38,13 +39,17 @@ def file_errors(verb: str, path: Any) -> Iterator[None]:
         raise kind(f"Cannot {verb} {os.fspath(path)}: {error.strerror or error}.") from None
 
 
-def _decoded(data: bytes, path: FilePath) -> Any:
-    from charset_normalizer import from_bytes
+def _encoding(data: bytes, path: FilePath) -> str:
+    import chardet
 
-    text = from_bytes(data, cp_isolation=ENCODINGS).best()
-    if text is None:
-        raise BadValue(f"{os.fspath(path)} is not text. If it is a workbook or an archive, save it as CSV.")
-    return text
+    sample = data.rstrip(PADDING).replace(b"\x1b", b" ")  # padding and a terminal's colours look binary
+    found = chardet.detect(sample, include_encodings=ENCODINGS, max_bytes=len(data) + 1)
+    if found["encoding"] is None:
+        raise BadValue(
+            f"{os.fspath(path)} is not UTF-8, UTF-16 or Windows text. "
+            "Save it as UTF-8, or as CSV if it is a workbook."
+        )
+    return found["encoding"].replace("ascii", "utf-8")  # a suit's sign may come later in a stream
 
 
 def open_text(path: FilePath) -> TextIO:
@@ -55,8 +60,7 @@ def open_text(path: FilePath) -> TextIO:
         if len(opening) >= OPENING:  # cut at a space or a line's end, and so between two characters
             end = max(map(opening.rfind, b" ,\r\n"))
             opening = opening[: end + end % 2] if end > 0 else opening
-        encoding = _decoded(opening, path).encoding.replace("ascii", "utf_8")  # a suit's sign may come later
-        text = io.TextIOWrapper(binary, encoding, errors="replace")
+        text = io.TextIOWrapper(binary, _encoding(opening, path), errors="replace")
         on_failure.pop_all()
     return text
 
@@ -65,7 +69,7 @@ def read_text(path: FilePath) -> str:
     """UTF-8, UTF-16 or Windows text, without its byte order mark, and with every line ending as \\n."""
     with file_errors("read", path):
         data = Path(path).read_bytes()
-    return io.StringIO(str(_decoded(data, path)), newline=None).read()
+    return io.TextIOWrapper(io.BytesIO(data), _encoding(data, path), errors="replace").read()
 
 
 def check_folder(path: FilePath) -> None:
