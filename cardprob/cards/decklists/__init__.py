@@ -9,7 +9,7 @@ from cardprob.support.files import FilePath
 from cardprob.support.limits import MOST_CARDS
 
 from . import forge, hearthstone, mtgo, pokemon, table, typed, xmage, ydk
-from .lines import ListEntry, ListLine, read_lines
+from .lines import ListEntry, ListLine, read_lines, shown
 
 MARKED_FORMATS = [mtgo, ydk, hearthstone, forge, xmage, table, pokemon]
 
@@ -33,13 +33,23 @@ def _entries(lines: list[ListLine]) -> list[ListEntry]:
 
 def _merged(entries: list[ListEntry]) -> dict[str, int]:
     """Add up repeats, under the first spelling of each name."""
-    spellings: dict[str, str] = {}
+    firsts: dict[str, ListEntry] = {}
     counts: dict[str, int] = {}
     total = 0
     for entry in entries:
-        name = spellings.setdefault(entry.name.casefold().replace("’", "'"), entry.name)
-        counts[name] = counts.get(name, 0) + entry.count
+        first = firsts.setdefault(entry.name.casefold().replace("’", "'"), entry)
+        if entry.aside.casefold() != first.aside.casefold():
+            raise _one_card_or_two(first, entry)
+        counts[first.name] = counts.get(first.name, 0) + entry.count
         total += entry.count
         if total > MOST_CARDS:
             raise entry.line.refusal(f"The deck is past the limit of {MOST_CARDS:,} cards.")
     return counts
+
+
+def _one_card_or_two(first: ListEntry, entry: ListEntry) -> BadValue:
+    aside = entry.aside or first.aside
+    return entry.line.refusal(
+        f"This could be the same card as on line {first.line.number}, or another of that name. For one card, "
+        f"write {shown(entry.name)} on both lines. For two, write {shown(f'{entry.name} - {aside}')} on one."
+    )

@@ -9,7 +9,8 @@ DELIMITERS = ",;\t|"
 # Each list is in order of preference.
 NAMES = ["card name", "cardname", "name", "card", "label"]
 COUNTS = ["count", "quantity", "qty", "copies", "amount"]
-VAGUE_COUNTS = ["n", "number", "#"]  # which may instead number the rows, or the cards of a set
+R_COUNTS = ["n", "freq"]  # which may be something else, beside one of those
+VAGUE_COUNTS = ["number", "#"]  # which may instead number the rows, or the cards of a set
 SETS = {"set", "set code", "set name", "edition", "expansion", "printing"}
 BOARDS = {"board", "section", "zone", "location", "pile", "category", "categories"}
 BOARD_ZONES: dict[str, DeckZone] = {"maybe": "side", "acquire": "side", "extra": "side", "scratchpad": "side"}
@@ -44,7 +45,7 @@ def read_header(line: ListLine) -> DeckColumns | None:
             single_spaced(cell.casefold().replace("_", " ")).rstrip(":.") for cell in line.cells(delimiter)
         ]
         counts = [i for i, title in enumerate(titles) if title in COUNTS]
-        counts = counts or [titles.index(title) for title in VAGUE_COUNTS if title in titles][:1]
+        counts = counts or [titles.index(title) for title in R_COUNTS + VAGUE_COUNTS if title in titles][:1]
         if counts and (name := _name_column(titles, counts)) is not None:
             return DeckColumns(line, delimiter, titles, name, counts)
     return None
@@ -54,6 +55,9 @@ def _name_column(titles: list[str], counts: list[int]) -> int | None:
     for title in NAMES:
         if title in titles:
             return titles.index(title)
+    # R's table has its names under any title, perhaps after its row numbers.
+    if titles[counts[0] :] == ["freq"] and counts[0] and titles[:-2] in ([], [""]):
+        return counts[0] - 1
     # Of two columns, the one that is not the count holds the names, whatever its title: pandas gives it none.
     if len(titles) == 2 and len(counts) == 1 and titles[counts[0]] in COUNTS:
         other = 1 - counts[0]

@@ -1,13 +1,16 @@
-"""Lines such as '24 Lands' or 'Burn: 8', which have the shape of a card but may be a heading or a title."""
+"""Lines such as '24 Lands' or 'Burn: 8', which look like a card but may be a heading, title or footer."""
 
+import re
 from collections.abc import Iterator
 
 from cardprob.support.errors import BadValue
 
 from .headings import kind_of
 from .lines import ListEntry, ListHeading, ListItem, shown, size_of
+from .sections import CardRun
 
 BASIC_LANDS = {"plains", "island", "swamp", "mountain", "forest", "wastes"}
+SIZE = re.compile(r"(cards|total)\b", re.IGNORECASE)  # as in "45 cards (min 45)"
 YEARS = range(1990, 2100)
 MOST_COPIES = 4  # of a card, in most games
 USUAL_DECK = 60
@@ -33,6 +36,33 @@ def settled(items: list[ListItem]) -> list[ListItem]:
         ListHeading(item.line, "type", summed[i].count) if i in summed else item
         for i, item in enumerate(items)
     ]
+
+
+def check_footer(entries: list[ListEntry], last: CardRun) -> None:
+    """Refuse closing lines that may describe the deck, such as '9 influence spent' or 'Price: 120'.
+
+    A card may be set apart, or change the list's form, or be its first phrase. Two of those raise the doubt.
+    """
+    closing = [entry for entry in last.entries if entry.zone == "main"]
+    above = entries[: -len(closing)]
+    size, styles = size_of(entries), {entry.style for entry in above}
+    has_only_names = all(map(_is_named, above))
+    for entry in closing:
+        if styles and entry.style not in ("certain", "row") and not _is_basic_land(entry):
+            is_apart = entry is closing[0] and last.heading.kind in ("blank", "comment", "total")
+            is_phrase = (
+                has_only_names and not _is_named(entry) and (" " in entry.name or entry.style == "colon")
+            )
+            is_size = SIZE.match(entry.name) and (entry.name[0].islower() or 2 * entry.count == size)
+            if is_size or is_apart + is_phrase + (entry.style not in styles) > 1:
+                raise _heading_or_card(entry, "a footer")
+        styles.add(entry.style)
+        has_only_names &= _is_named(entry)
+
+
+def _is_named(entry: ListEntry) -> bool:
+    """Whether it is written as programs write a card, and not as they write a figure about the deck."""
+    return not entry.name[0].islower() and entry.style != "colon"
 
 
 def _heading_or_card(entry: ListEntry, other: str = "a heading") -> BadValue:

@@ -63,6 +63,7 @@ class ListEntry:
     count: int
     style: EntryStyle = "certain"
     zone: DeckZone = "main"  # as far as the line itself says
+    aside: str = ""  # what was cut from the name, and is not known to be only a printing
 
 
 @dataclass(frozen=True)

@@ -7,14 +7,18 @@ from .headings import kind_of
 from .lines import DeckZone, ListEntry, ListHeading, ListItem, single_spaced
 
 SET_IN_FRONT = re.compile(r"\[(\w{2,6}([#:][^\]]*)?)?\] ?")  # [M10], [M10#146], [M10:146] or []
-SET_AND_NUMBER = re.compile(r" [(\[](?P<set>\w{2,6})[)\]] (?=\S*\d)\S+$")  # (M10) 146
+SET_AND_NUMBER = re.compile(
+    r" [(\[](?P<set>\w{2,6})[)\]] (?P<number>(?=\S*\d)[^\s()\[\]<>{}]+)$"
+)  # (M10) 146
 SET_WITH_HASH = re.compile(r" \(\w{2,6} #\d+\)$")  # (Set1 #12)
-UPPER_SET = re.compile(r" \([A-Z0-9_]{2,6}\)$")
+SET_CODE = r"(?![1-9]\d*\b)[A-Z0-9_]{2,6}"  # M10 or 10E, but not the 12 that numbers a card
+UPPER_SET = re.compile(rf" \({SET_CODE}\)$")
+SET_TAG = re.compile(rf"\[{SET_CODE}\]")
 LOWER_SET_ANYWHERE = re.compile(r"\([a-z0-9]{3,5}\)")
 LOWER_SET = re.compile(rf" {LOWER_SET_ANYWHERE.pattern}$")
 LOWER_SET_WITH_YEAR = re.compile(r" \([a-z]{1,2}\d\d\)$")  # (m21)
 ARTWORK = re.compile(r" \(\d\)$")  # Magic Workstation's "Plains (1)"
-FINISH = re.compile(r"\*\w+\*|\(F\)")
+FINISH = re.compile(r"\*\w+\*|\(F\)|\[[Ff]oil\]")
 TAG_OPENERS = {"]": " [", ">": " <", "^": " ^"}
 
 
@@ -54,15 +58,31 @@ def _shows_lower_sets(entry: ListEntry) -> bool:
 
 def _bare(entry: ListEntry, lower_sets: bool) -> ListEntry:
     written = single_spaced(entry.name)
-    name, tags = _split_tags(written)
-    name = _without_set(name, lower_sets) or written
+    untagged, tags = _split_tags(written)
+    name = _without_set(untagged, lower_sets) or written
     zones = [zone for zone in (entry.zone, *map(_zone_of_tag, tags)) if zone != "main"]
     return replace(
         entry,
         name=name,
         style=entry.style if name == written else "certain",
         zone=zones[0] if zones else "main",
+        aside="" if lower_sets else _aside(untagged, tags),  # beside such sets, Archidekt writes categories
     )
+
+
+def _aside(name: str, tags: list[str]) -> str:
+    """What is cut from a name but may say which card it is, as in 'Snatch [red]'."""
+    if match := SET_AND_NUMBER.search(name):
+        # Magic's reprints in The List are numbered M10-146. Other games number the card itself so.
+        return match["number"] if "-" in match["number"] and match["set"].upper() != "PLST" else ""
+    if any(map(SET_TAG.fullmatch, tags)):  # MTGGoldfish's "<showcase> [M10]"
+        tags = [tag for tag in tags if not tag.startswith("<")]
+    if (match := SET_IN_FRONT.match(name)) and match[1] and not match[2]:
+        tags = [*tags, match[0].strip()]
+    unknown = [
+        tag for tag in tags if tag[0] in "[<" and not (SET_TAG.fullmatch(tag) or FINISH.fullmatch(tag))
+    ]
+    return " ".join(tag[1:-1] for tag in unknown)
 
 
 def _without_set(name: str, lower_sets: bool) -> str:

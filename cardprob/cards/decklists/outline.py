@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from cardprob.support.errors import BadValue
 
-from .doubts import settled
+from .doubts import check_footer, settled
 from .headings import split_size, undecorated
 from .lines import ListEntry, ListHeading, ListItem, is_comment, shown, size_of
 from .sections import SECTION_KINDS, CardRun, entries_in, split_into_runs
@@ -18,10 +18,13 @@ def main_deck(items: list[ListItem]) -> list[ListEntry]:
     if not items:
         return []
     runs = split_into_runs(settled(items))
+    entries = entries_in("main", runs)
+    stated = {run.heading.size for run in runs if run.heading.kind in ("main", "total")}
+    if entries and size_of(entries) not in stated:
+        check_footer(entries, next(run for run in reversed(runs) if entries_in("main", [run])))
     _check_types(runs)
     _check_sections(runs)
     _check_totals(runs)
-    entries = entries_in("main", runs)
     _check_names(entries)
     return entries
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from cardprob.support.errors import BadValue
 
-from .columns import COUNTS, SETS, DeckColumns, read_header, zone_of_row
+from .columns import NAMES, SETS, VAGUE_COUNTS, DeckColumns, read_header, zone_of_row
 from .headings import kind_of, read_heading
 from .lines import WHOLE, ListEntry, ListHeading, ListItem, ListLine, is_comment, shown
 from .names import split_comment, with_bare_names
@@ -114,6 +114,11 @@ def _check_row(columns: DeckColumns, line: ListLine, cells: list[str]) -> None:
     counts = {line.count(cells[i]) for i in columns.counts if WHOLE.fullmatch(cells[i])}
     if len(counts) > 1:
         raise line.unreadable("Two columns give different counts. Rename the one that is not the deck's.")
+    follows_row_number = columns.titles[: columns.name] == [""] and columns.titles[1] not in NAMES
+    if follows_row_number and cells[0] and not cells[0].isdecimal():
+        raise line.unreadable(
+            "Either of its first two cells could be the card. Call the right column 'name'."
+        )
     # A count to the right of the name shows that the name is whole, unless the extra cell is a count's end.
     extra = [cell for cell in cells[len(columns.titles) :] if cell]
     if extra and (columns.name > columns.counts[0] or extra[0].isdecimal()):
@@ -125,7 +130,7 @@ def _check_row(columns: DeckColumns, line: ListLine, cells: list[str]) -> None:
 
 def _check_count_column(columns: DeckColumns, counts: list[int]) -> None:
     title = columns.titles[columns.counts[0]]
-    if title in COUNTS or title == "n":
+    if title not in VAGUE_COUNTS:
         return
     numbers_rows = len(counts) > 2 and counts == list(range(1, len(counts) + 1))
     if numbers_rows or (title == "number" and SETS & set(columns.titles)):
