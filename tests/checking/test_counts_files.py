@@ -15,9 +15,9 @@ from cardprob.checking.readers.counts_file import read_counts
 
 @pytest.fixture
 def read(tmp_path):
-    def read(text, outcomes):
+    def read(text, outcomes, trials=None):
         (tmp_path / "counts.txt").write_text(text, encoding="utf-8")
-        return read_counts(tmp_path / "counts.txt", outcomes)
+        return read_counts(tmp_path / "counts.txt", outcomes, trials)
 
     return read
 
@@ -258,3 +258,39 @@ def test_a_row_without_a_name(read):
     assert read("1,50\nNA,0", [1, 2]) == read("1,50\n,50", [1, 2]) == {1: 50}
     with pytest.raises(cp.CardprobError, match=r"line 2: .*None, or be the total"):
         read("1,50\n,50", [None, 1])
+
+
+HANDS = ["pair", "flush", "other"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Dealt 1000000 hands:\n\n pair: 422569\nflush:   1965",
+        "Results of 1,000,000 deals\noutcome,count\npair,422569\nflush,1965",
+        "# seed 987654321, n=1e6\npair,422569\nflush,1965",
+        "pair,422569\nflush,1965\n# 10^6 hands",
+        "1 million hands\npair,flush\n422569,1965",
+        "outcome,hits in 1M\npair,422569\nflush,1965",
+        "Hands dealt: 1000000\npair: 422569\nflush: 1965",
+        "pair,422569\nflush,1965\ntotal,1000000",
+        '{"deals": 1000000, "pair": 422569, "flush": 1965}',
+    ],
+)
+def test_a_larger_total_asks_for_trials(read, text):
+    with pytest.raises(cp.CardprobError, match=r"pass trials=1000000\."):
+        read(text, HANDS)
+    assert read(text, HANDS, 10**6) == {"pair": 422569, "flush": 1965}
+
+
+@pytest.mark.parametrize(
+    "title", ["Dealt 45 hands", "# seed = 12345", "Run of 2024-03-01", "52 cards, run 7"]
+)
+def test_titles_that_give_no_larger_total(read, title):
+    assert read(f"{title}\noutcome,count\npair,50\nflush,3", HANDS) == {"pair": 50, "flush": 3}
+
+
+def test_large_numbers_that_are_not_totals(read):
+    assert read("Of 2598960 hands\npair,4\nflush,0\nother,5", HANDS) == {"pair": 4, "flush": 0, "other": 5}
+    assert read("0,1,5000\n70,29,1", [0, 1, 2, 5000]) == {0: 70, 1: 29, 5000: 1}
+    assert read("pair,4\nbug,9\ntotal,13", HANDS) == {"pair": 4, "bug": 9}

@@ -24,11 +24,15 @@ SKIPPED = [
 ENCLOSED = re.compile(r'\s*(\(.*\)|"[^"]*")')  # a tuple or a quotation, at the start of a line
 
 
+def placed_lines(text: str, source: str) -> dict[str, str]:
+    return {f"{source}, line {number}": line for number, line in enumerate(text.split("\n"), 1)}
+
+
 def likeliest_cuts(text: str, source: str, names: OutcomeNames) -> dict[str, list[GridRow]]:
     """The rows under the delimiter that shows the most counts, or under each of those that tie."""
     lines = {
-        f"{source}, line {number}": line
-        for number, line in enumerate(text.split("\n"), 1)
+        place: line
+        for place, line in placed_lines(text, source).items()
         if not any(pattern.fullmatch(line.strip()) for pattern in SKIPPED)
     }
     present = [delimiter for delimiter in DELIMITERS if delimiter == ALIGNED or delimiter in text]

@@ -22,6 +22,7 @@ class CountsGrid:
 
     headings: list[str]
     rows: list[GridRow]
+    names_place: str = ""  # of the row of outcomes, if they lay across the file
 
     def heading(self, at: int) -> str:
         return bare(self.headings[at])

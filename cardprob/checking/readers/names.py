@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from fractions import Fraction
 from functools import cached_property
 
@@ -100,6 +100,9 @@ class OutcomeNames:
     def knows_all(self, cells: Iterable[str]) -> bool:
         """Does each cell name an outcome, but for a total?"""
         return all(self.knows(cell) or self.is_total(cell) for cell in cells)
+
+    def are_all_in(self, listed: Container[Outcome]) -> bool:
+        return all(outcome in listed for _, outcome in self._printed)
 
     def outcome(self, name: str, place: str) -> Outcome:
         """The outcome of this name. One that matches none stays as it is, for the report to show."""

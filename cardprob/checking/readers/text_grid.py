@@ -47,7 +47,7 @@ def _lying_across(rows: list[GridRow], names: OutcomeNames) -> CountsGrid | None
         is_across = names.knows_all(top) and names.knows(top[0])
         is_across = is_across and is_figure(bottom[0]) and not names.knows(bottom[0])
     pairs = [GridRow(rows[1].place, list(pair)) for pair in zip(top, bottom, strict=True)]
-    return CountsGrid(["outcome", "count"], pairs) if is_across else None
+    return CountsGrid(["outcome", "count"], pairs, rows[0].place) if is_across else None
 
 
 def _first_count(rows: list[GridRow], names: OutcomeNames) -> int:
