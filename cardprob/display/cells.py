@@ -13,7 +13,8 @@ from .numbers import exponent_of, fixed, printed, scientific
 
 STYLES = ("decimal", "fraction", "percent", "one-in")
 KINDS = ("probability", "number", "text", "rough", "plain", *STYLES)
-SMALLEST_PLAIN, LARGEST_PLAIN = -9, 14  # exponents, past which a whole column is set in powers of ten
+SMALLEST_PLAIN, LARGEST_PLAIN = -9, 14  # exponents, past which a number is set with a power of ten
+MOST_NINES = 9  # past which a chance that is all but certain is written as a bound
 LONG_FRACTION = 30  # characters, past which it is set over a bar
 
 
@@ -109,7 +110,7 @@ def as_written(value: Any) -> Cell:
 
 
 def column_of(values: list[Any], kind: str, shown: NumberFormat) -> list[Cell]:
-    """One column, whose numbers are all written in one way.
+    """One column. Its numbers are rounded, each by itself, unless they are all whole.
 
     A probability follows the table's style. A number follows it only as far as "fraction".
     """
@@ -123,39 +124,59 @@ def column_of(values: list[Any], kind: str, shown: NumberFormat) -> list[Cell]:
 
 
 def _writer(values: list[Any], style: str, shown: NumberFormat) -> Callable[[Any], Cell]:
-    def scaled(value: Any) -> Fraction:
-        number = Fraction(value if is_exact(value) else str(value))
-        return 100 * number if style == "percent" else 1 / number if style == "one-in" and number else number
-
-    numbers = list(map(scaled, values))
     if style == "rough":  # an error or a tail, of which two digits are all that matter
         shown = NumberFormat(digits=2, smallest_plain=-4)
+    numbers = [_scaled(_as_fraction(value), style) for value in values]
     is_whole = all(number.denominator == 1 for number in numbers) and (
         style == "number" or shown.places is None
     )
-    figures = _whole if is_whole else _figures(numbers, shown, commas=style in ("number", "one-in"))
 
-    def write(value: Any) -> Cell:
+    def write(value: Any) -> str:
         if style == "fraction" and is_exact(value):
-            return Cell(_whole(value) if is_whole else in_full(value), True)
-        if style == "one-in" and value <= 0:
-            return Cell("0" if value == 0 else figures(Fraction(value)), True)
-        return Cell(
-            {"percent": "{}%", "one-in": "1 in {}"}.get(style, "{}").format(figures(scaled(value))), True
-        )
+            return _whole(value) if is_whole else in_full(value)
+        number = _as_fraction(value)
+        if style == "one-in" and number <= 0:
+            return _rounded(number, "number", shown) if number else "0"
+        scaled = _scaled(number, style)
+        in_whole = is_whole and (style != "one-in" or scaled < 10**15)
+        figures = _whole(scaled) if in_whole else _rounded(number, style, shown)
+        return {"percent": "{}%", "one-in": "1 in {}"}.get(style, "{}").format(figures)
 
-    return write
+    return lambda value: Cell(write(value), True)
+
+
+def _as_fraction(value: Any) -> Fraction:
+    return Fraction(value if is_exact(value) else str(value))
+
+
+def _scaled(number: Fraction, style: str) -> Fraction:
+    return 100 * number if style == "percent" else 1 / number if style == "one-in" and number else number
 
 
 def _whole(number: Any) -> str:
     return f"{int(number):,}" if abs(number) < 10**15 else in_full(int(number))
 
 
-def _figures(numbers: list[Fraction], shown: NumberFormat, commas: bool) -> Callable[[Fraction], str]:
-    digits, places = shown.digits, shown.places
-    if places is not None:
-        return lambda number: fixed(number, places, commas)
-    exponents = [exponent_of(number, digits) for number in numbers if number]
-    if min(exponents, default=0) < shown.smallest_plain or max(exponents, default=0) > LARGEST_PLAIN:
-        return lambda number: scientific(number, digits)
-    return lambda number: fixed(number, max(0, digits - 1 - exponent_of(number, digits)), commas)
+def _rounded(value: Fraction, style: str, shown: NumberFormat) -> str:
+    number, commas = _scaled(value, style), style in ("number", "one-in")
+    if shown.places is not None:
+        return fixed(number, shown.places, commas)
+    if value == 0 or (value == 1 and style != "number"):
+        return _whole(number)
+    exponent = exponent_of(number, shown.digits)
+    if not shown.smallest_plain <= exponent <= LARGEST_PLAIN:
+        return scientific(number, shown.digits)
+    places, certain = max(0, shown.digits - 1 - exponent), _scaled(Fraction(1), style)
+    if 0 < value < 1 and fixed(number, places) == fixed(certain, places):
+        return _short_of(certain, number, places)
+    return fixed(number, places, commas)
+
+
+def _short_of(certain: Fraction, number: Fraction, places: int) -> str:
+    """With enough further places to tell it from certainty, or as a bound if those are too many."""
+    most = max(places + 1, MOST_NINES - exponent_of(certain, 1))
+    for more in range(places + 1, most + 1):
+        if (text := fixed(number, more)) != fixed(certain, more):
+            return text
+    step = Fraction(1, 10**most)
+    return f">{fixed(certain - step, most)}" if number < certain else f"<{fixed(certain + step, most)}"

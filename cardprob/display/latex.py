@@ -49,7 +49,7 @@ def _width(cell: Cell) -> float:
 def _number(text: str) -> str:
     if fraction := re.fullmatch(r"(-?)(\d+)/(\d+)", text):
         return r"${}\dfrac{{{}}}{{{}}}$".format(*fraction.groups())
-    text = re.sub(r"^-(?=\d)", "$-$", text.replace("%", r"\%"))
+    text = re.sub(r"^-(?=\d)|[<>]", r"$\g<0>$", text.replace("%", r"\%"))
     return "--" if text == "-" else re.sub(r"e\+?(-?)0*(\d+)", r"${}\\times10^{\1\2}$", text)
 
 

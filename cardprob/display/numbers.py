@@ -44,9 +44,7 @@ def exponent_of(number: Fraction, digits: int) -> int:
 
 
 def scientific(number: Fraction, digits: int) -> str:
-    """With a power of ten, whatever its size."""
-    if not number:
-        return f"{fixed(number, digits - 1)}e0"
+    """With a power of ten, which any number but 0 has."""
     rounded, exponent = _significant(abs(number.numerator), number.denominator, digits)
     return f"{'-' if number < 0 else ''}{_with_point(in_full(rounded), 1)}e{exponent}"
 

@@ -24,9 +24,9 @@ def column(values, *style, **options):
 @pytest.mark.parametrize(
     ("values", "options", "shown"),
     [
-        ([Fraction(1), Fraction(1, 3), Fraction(0)], {"digits": 3}, ["1.00", "0.333", "0.00"]),
+        ([Fraction(1), Fraction(1, 3), Fraction(0)], {"digits": 3}, ["1", "0.333", "0"]),
         ([Fraction(1, 2), Fraction(1, 10**7)], {"digits": 2}, ["0.50", "0.00000010"]),
-        ([Fraction(1, 2), Fraction(1, 10**12), Fraction(0)], {"digits": 2}, ["5.0e-1", "1.0e-12", "0.0e0"]),
+        ([Fraction(1, 2), Fraction(1, 10**12), Fraction(0)], {"digits": 2}, ["0.50", "1.0e-12", "0"]),
         ([-2, Fraction(3, 2), 0.25], {"places": 1}, ["-2.0", "1.5", "0.3"]),
         ([Fraction(1), Fraction(2, 3), Fraction(-1, 10**6)], {"places": 4}, ["1.0000", "0.6667", "0.0000"]),
         ([Fraction(1), Fraction(1, 8)], {"style": "percent", "places": 0}, ["100%", "13%"]),
@@ -34,8 +34,37 @@ def column(values, *style, **options):
         ([3, 1000], {"places": 2}, ["3", "1000"]),
     ],
 )
-def test_a_column_is_shown_in_one_way(values, options, shown):
+def test_each_number_is_written_as_a_person_would(values, options, shown):
     assert column(values, **options) == shown
+
+
+def test_the_longest_suit_of_a_bridge_hand():
+    suits = cp.Deck.standard().by("suit")
+    longest = cp.solve(cp.Deal(suits, {"hand": 13}, lambda hand: max(map(hand.count, set(hand)))))
+    table = longest.table("percent", digits=3)
+    for text in table.to_text(), table.to_csv(), table.to_markdown(), table.to_html():
+        assert "35.1%" in text and "6.30e-10%" in text
+    assert r"35.1\%" in table.to_latex() and r"6.30${}\times10^{-10}$\%" in table.to_latex()
+
+
+@pytest.mark.parametrize(
+    ("style", "shown"),
+    [
+        ("decimal", ["0.999", "0.9999", "0.99999999", ">0.999999999", "1"]),
+        ("percent", ["99.9%", "99.99%", "99.999999%", ">99.9999999%", "100%"]),
+        ("one-in", ["1 in 1.001", "1 in 1.0001", "1 in 1.00000001", "1 in <1.000000001", "1 in 1"]),
+    ],
+)
+def test_only_what_is_certain_prints_as_certain(style, shown):
+    chances = [*(1 - Fraction(1, 10**nines) for nines in (3, 4, 8, 400)), Fraction(1)]
+    table = cp.Table(["n", "p"], enumerate(chances)).styled(style, 3)
+    assert [line[1:].strip() for line in table.to_text().splitlines()[2:]] == shown
+    assert column(chances, style, 3) == [text.removeprefix(">") for text in shown]
+    assert "$>$" in table.to_latex() or "$<$" in table.to_latex()
+    for digits in range(1, 14):
+        near = [1 - Fraction(gap, 10**places) for gap in (1, 4, 5, 6) for places in range(1, 16)]
+        figures = [text.removeprefix("1 in ").strip("<%") for text in column(near, style, digits)]
+        assert (100 if style == "percent" else 1) not in map(Fraction, figures)
 
 
 def test_only_what_is_marked_is_mathematics():

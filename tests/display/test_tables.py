@@ -82,9 +82,9 @@ def test_every_table_compiles_and_fits_the_page(awkward, tmp_path):
 @pytest.mark.parametrize(
     ("style", "cells"),
     [
-        ("decimal", ["6.67e-1", "1.00e-400", "0.00e0", ""]),
-        ("percent", ["6.67e1%", "1.00e-398%", "0.00e0%", ""]),
-        ("one-in", ["1 in 1.50e0", "1 in 1.00e400", "0", ""]),
+        ("decimal", ["0.667", "1.00e-400", "0", ""]),
+        ("percent", ["66.7%", "1.00e-398%", "0%", ""]),
+        ("one-in", ["1 in 1.50", "1 in 1.00e400", "0", ""]),
         ("fraction", ["2/3", f"1/{10**400}", "0", ""]),
     ],
 )
