@@ -1,6 +1,7 @@
 """The disk cache of results. Whatever goes wrong with it costs a warning and a fresh solve, no more."""
 
 import hashlib
+import json
 import os
 import sqlite3
 from collections.abc import Iterator
@@ -15,6 +16,8 @@ from cardprob.results.loading import loads
 from cardprob.results.result import Result
 from cardprob.support.errors import BadType, warn
 from cardprob.support.files import file_errors
+
+from .watching import Reads, still_hold
 
 SIZE_LIMIT = 2**29
 
@@ -76,16 +79,20 @@ def _seal(key: str, text: str) -> str:
 def fetch(key: str) -> Result | None:
     with _forgiven(), _open() as store:
         sealed = store.get(key)
-        if sealed is not None and sealed != _seal(key, sealed[64:]):
+        if sealed is None:
+            return None
+        if sealed != _seal(key, sealed[64:]):
             raise ValueError("an entry is damaged")
-        return sealed and loads(sealed[64:], "An entry")
+        reads, _, text = sealed[64:].partition("\n")
+        return loads(text, "An entry") if still_hold(json.loads(reads)) else None
     return None
 
 
-def keep(key: str, result: Result) -> None:
+def keep(key: str, result: Result, reads: Reads) -> None:
+    """The entry answers only while the files that were read stay as they were."""
     # An outcome of a type that cannot be saved just goes uncached.
     with _forgiven(), suppress(BadType), _open() as store:
-        store.set(key, _seal(key, result.saved_text()))
+        store.set(key, _seal(key, f"{json.dumps(reads)}\n{result.saved_text()}"))
 
 
 def info() -> str:

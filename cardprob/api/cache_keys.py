@@ -7,7 +7,7 @@ from dataclasses import fields, is_dataclass
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from cardprob.cards.card import Card
 from cardprob.cards.deck import Deck
@@ -18,7 +18,12 @@ from .function_hash import function_hash
 PACKAGE = Path(__file__).parents[1]
 
 
-def cache_key(problem: Problem | str, engine: str, own_key: str | None) -> str | None:
+class CacheKey(NamedTuple):
+    text: str
+    has_code: bool  # the user's, which may read more than the key can hold
+
+
+def cache_key(problem: Problem | str, engine: str, own_key: str | None) -> CacheKey | None:
     """The key of a problem, or of a built-in's full description. None if it must not be cached."""
     code: list[Any] = []
     try:
@@ -29,8 +34,16 @@ def cache_key(problem: Problem | str, engine: str, own_key: str | None) -> str |
         digest = None if own_key is None else function_hash(code)
         if digest is None:
             return None
-        described.append(digest)
-    return hashlib.sha256(repr(described).encode()).hexdigest()
+        described += [digest, sys.version, _installed()]
+    return CacheKey(hashlib.sha256(repr(described).encode()).hexdigest(), bool(code))
+
+
+@cache
+def _installed() -> list[str]:
+    """The version of each library that a cached function may call, which its pickle only names."""
+    from importlib.metadata import version
+
+    return [version(library) for library in ("numpy", "scipy")]
 
 
 @cache
@@ -65,7 +78,7 @@ def _parts(value: Any) -> Iterable[Any] | None:
     if type(value) is dict:
         return value.items()
     if type(value) is Deck:
-        return value.counts.items()
+        return [dict(value.counts.items()), value.playing_cards]  # equal counts can hide different cards
     if not type(value).__module__.startswith("cardprob."):
         return None
     if isinstance(value, Problem):

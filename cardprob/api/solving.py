@@ -22,6 +22,7 @@ from . import cache as disk
 from . import catalogue
 from .cache_keys import cache_key
 from .catalogue import Statement
+from .watching import Watch
 
 NOT_GIVEN: Any = "the best"
 
@@ -70,21 +71,20 @@ def solve(
     if not isinstance(cache, bool | str):
         raise BadType(f"cache must be True, False or a key of your own as a string, not {cache!r}.")
     description = catalogue.describe(problem, parameters) if isinstance(problem, str) else None
-
-    def key() -> str | None:
-        own_key = cache if isinstance(cache, str) else None
-        return None if cache is False else cache_key(description or stated, engine, own_key)
+    own_key = cache if isinstance(cache, str) else None
 
     with Job(max_memory, progress, workers, executor, max_time) as job, Playing(REAL):
-        if (before := key()) and (cached := disk.fetch(before)):
+        key = None if cache is False else cache_key(description or stated, engine, own_key)
+        if key and (cached := disk.fetch(key.text)):
             return cached
-        with nullcontext() if description else memory_refused(stated), fewer_collections():
+        watch = Watch(executor) if key and key.has_code else None
+        guard = nullcontext() if description else memory_refused(stated)
+        with watch or nullcontext(), guard, fewer_collections():
             result = run(stated, engine, job)
     result = result.described(description) if description else result
-    # A policy cannot be stored. The key is taken again, since running a function can change what it reads.
-    if before and result.source.policy is None and (after := key()):
-        for known_as in {before, after}:
-            disk.keep(known_as, result)
+    reads = watch.reads() if watch else {}
+    if key and reads is not None and result.source.policy is None:  # a policy cannot be stored
+        disk.keep(key.text, result, reads)
     return result
 
 

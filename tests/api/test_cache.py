@@ -1,5 +1,10 @@
+import ast
+import builtins
 import functools
 import importlib
+import inspect
+import json
+import linecache
 import os
 import pickle
 import shutil
@@ -11,12 +16,14 @@ from contextlib import closing
 from fractions import Fraction
 from multiprocessing import get_context
 from pathlib import Path
+from types import ModuleType
 
 import numpy as np
 import pytest
 
 import cardprob as cp
 from cardprob.api import cache, cache_keys, solving
+from cardprob.api.watching import Watch
 
 RACE = cp.Race(cp.Deck({"a": 2, "b": 2}), {"Ann": cp.seq("aa"), "Bob": cp.seq("bab")})
 
@@ -152,14 +159,6 @@ def test_one_key_never_serves_another_function(solves, rule):
     assert len(solves) == 2
 
 
-def test_a_function_that_keeps_a_record_is_still_cached():
-    calls = []
-    deal = cp.Deal(RACE.deck, {"h": 1}, lambda h: calls.append(h))
-    with pytest.warns(UserWarning, match="change calls"):
-        assert cp.solve(deal, cache="mine") == cp.solve(deal, cache="mine")
-    assert len(calls) == 2
-
-
 HANDS = cp.Deck({1: 2, 2: 2, 3: 2}), {"north": 1, "south": 3}
 RULES = """
 import functools
@@ -186,9 +185,13 @@ class Secretive(Rules):
     def __getstate__(self):
         return None
 
+@functools.singledispatch
+def dispatched(south):
+    return sum(south) > LIMIT
+
 def imports_inside(south):
-    import house_rules
-    return house_rules.plain(south)
+    from house_rules import plain
+    return plain(south)
 """
 
 
@@ -212,10 +215,11 @@ def house_rules(tmp_path, monkeypatch):
     ("outcome", "cached"),
     [
         (lambda rules: rules.plain, True),
-        (lambda rules: rules.remembered, True),
+        (lambda rules: rules.remembered, False),
         (lambda rules: rules.Rules().judge, True),
         (lambda rules: lambda south: rules.plain(south), False),
         (lambda rules: rules.Secretive().judge, False),
+        (lambda rules: rules.dispatched, False),
         (lambda rules: rules.imports_inside, False),
     ],
 )
@@ -235,15 +239,190 @@ def test_the_name_of_an_argument_is_part_of_the_key():
     assert sizes == [1, 3]
 
 
+def or_nothing(read):
+    def reader(file):
+        try:
+            return read(file)
+        except OSError:
+            return 0
+
+    return reader
+
+
+def opened(file):
+    with open(file) as text:
+        return json.load(text)
+
+
 @pytest.mark.parametrize(
-    "reader", [lambda file: int(Path(file).read_text()), lambda file: int(np.genfromtxt(file))]
+    ("read", "cached"),
+    [
+        (opened, True),
+        (lambda file: int(np.genfromtxt(file)), True),
+        (lambda file: int(Path(file).read_text()), False),
+    ],
 )
-def test_a_function_that_reads_a_file_is_solved_afresh(tmp_path, reader):
+def test_a_data_file_is_checked_on_each_fetch(tmp_path, monkeypatch, solves, read, cached):
+    reader = or_nothing(read)
+    deal = cp.Deal(*HANDS, lambda north: reader("limit"))
+    for folder, limit in ("a", 0), ("a", 3), ("a", 4), ("b", 5), ("b", 0):
+        (tmp_path / folder).mkdir(exist_ok=True)
+        monkeypatch.chdir(tmp_path / folder)
+        Path("limit").write_text(str(limit)) if limit else Path("limit").unlink(missing_ok=True)
+        assert [cp.solve(deal, cache="mine").mean() for _ in range(2)] == [limit, limit]
+    assert len(solves) == (5 if cached else 10)
+    assert os.stat in os.supports_fd  # the real one is back
+
+
+def test_a_file_that_was_read_before_the_solve(tmp_path):
     file = str(tmp_path / "limit")
-    deal = cp.Deal(*HANDS, lambda north: reader(file))
     for limit in 3, 4:
         Path(file).write_text(str(limit))
-        assert cp.solve(deal, cache="mine").mean() == limit
+        remembered = functools.cache(opened)
+        remembered(file)
+        assert cp.solve(lambda read: read(file), read=remembered, cache="mine").mean() == limit
+
+
+def from_a_database(folder):
+    with closing(sqlite3.connect(f"{folder}/rules.db")) as database:
+        return database.execute("PRAGMA user_version").fetchone()[0]
+
+
+def imports_os(folder):
+    from os import getenv
+
+    return int(getenv("SIDES"))
+
+
+@pytest.mark.parametrize(
+    "sides",
+    [
+        lambda folder: int(os.environ["SIDES"]),
+        lambda folder: int(os.path.expandvars("$SIDES")),
+        imports_os,
+        lambda folder: int(eval("__import__('os').getenv('SIDES')")),
+        lambda folder: len(os.listdir(f"{folder}/sides")),
+        lambda folder: 3 + os.path.exists(f"{folder}/sides/3"),
+        lambda folder: int(subprocess.check_output("echo $SIDES", shell=True)),
+        lambda folder: SIDES_BUILT_IN,  # noqa: F821
+        from_a_database,
+    ],
+)
+def test_the_world_is_never_served_stale(tmp_path, monkeypatch, sides):
+    folder = str(tmp_path)
+    deal = cp.Deal(*HANDS, lambda north: sides(folder))
+    for n in 3, 4:
+        monkeypatch.setenv("SIDES", str(n))
+        monkeypatch.setattr(builtins, "SIDES_BUILT_IN", n, raising=False)
+        for side in range(n):
+            (tmp_path / "sides" / str(side)).mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(tmp_path / "rules.db")) as database:
+            database.execute(f"PRAGMA user_version = {n}")
+        assert cp.solve(deal, cache="mine").mean() == n
+
+
+@pytest.mark.parametrize(
+    "act",
+    [
+        os.listdir,
+        lambda folder: (folder / "log").write_text(""),
+        lambda folder: sqlite3.connect(folder / "rules.db").close(),
+        lambda folder: subprocess.run([sys.executable, "-V"], capture_output=True),
+        lambda folder: Path(os.devnull).read_text(),
+        lambda folder: (folder / "rules").read_text(),  # which then changes
+    ],
+)
+def test_a_watch_gives_up_on_what_it_cannot_check_again(tmp_path, act):
+    (tmp_path / "rules").write_text("3")
+    with Watch(None) as watch:
+        act(tmp_path)
+    (tmp_path / "rules").write_text("4")
+    assert watch.reads() is None
+
+
+def test_reading_source_does_not_stop_caching():
+    linecache.clearcache()
+    with Watch(None) as watch:
+        ast.parse(inspect.getsource(opened))
+    assert __file__ in watch.reads()
+
+
+def test_what_other_processes_read_is_not_known(solves):
+    deal = cp.Deal(*HANDS, lambda north: north[0])
+    with ProcessPoolExecutor(1, get_context("spawn")) as processes:
+        cp.solve(deal, cache="mine", executor=processes)
+    assert "entries: 0" in cache.info()
+
+
+@pytest.mark.parametrize("first", ["", "import game.{};"])
+@pytest.mark.parametrize("rules", ["rules", "math"])
+def test_a_relative_import(tmp_path, first, rules):
+    (tmp_path / "game").mkdir()
+    (tmp_path / "game/__init__.py").write_text("from .turn import play")
+    (tmp_path / "game/turn.py").write_text(f"def play():\n    from .{rules} import N\n    return N\n")
+    code = f"{first.format(rules)}import game, cardprob as cp; print(*cp.solve(game.play, cache='k'))"
+    for n in "34":
+        (tmp_path / f"game/{rules}.py").write_text(f"N = {n}")
+        assert subprocess.check_output([sys.executable, "-Bc", code], cwd=tmp_path, text=True).strip() == n
+
+
+def test_a_module_of_the_users_is_hashed_whole(solves):
+    rules = ModuleType("rules")
+    deal = cp.Deal(*HANDS, lambda north: vars(rules)["limit"])
+    for rules.limit in 3, 4, 3:
+        assert cp.solve(deal, cache="mine").mean() == rules.limit
+    assert len(solves) == 2
+
+
+def test_decks_with_equal_counts_but_other_cards(solves):
+    def play(deck):
+        return deck.without("As").shuffled().draw()
+
+    for ranks, left in ("AK", 7), ("QK", 8), ("AK", 7):
+        deck = cp.Deck.standard().by(lambda card, ranks=ranks: "x" if card.rank in ranks else "y")
+        assert cp.solve(play, deck=deck, cache="mine")["x"] == Fraction(left, 51)
+    assert len(solves) == 2
+
+
+ORDINARY = """
+from __future__ import annotations
+import dataclasses, enum, functools, itertools, random, typing
+from collections import Counter, namedtuple
+from fractions import Fraction
+import numpy as np
+import cardprob as cp
+
+class Suit(enum.Enum):
+    RED = 1
+
+@dataclasses.dataclass(frozen=True)
+class Rules:
+    sides: int = 3
+
+class Pair(typing.NamedTuple):
+    low: int
+
+Point, PAYS, DECK = namedtuple("Point", "x"), np.arange(9), cp.Deck.standard().by("rank")
+
+@functools.cache
+def double(n):
+    return 2 * n
+
+def play(rules=Rules()):
+    import math
+    roll = random.randint(1, rules.sides) + Suit.RED.value + Pair(1).low + Point(0).x
+    return Fraction(int(PAYS[roll]), math.factorial(2)), double(1), len(Counter(DECK.shuffled().draw()))
+
+cp.solve(play, cache="k", progress=True)
+cp.solve(cp.Deal(DECK, {"h": 3}, lambda h: len(set(h))), cache="k")
+cp.solve(cp.Game(DECK, 0, lambda n, card: cp.End(n) if card == "A" else n + 1), cache="k")
+"""
+
+
+def test_ordinary_functions_are_cached(tmp_path):
+    (tmp_path / "ordinary.py").write_text(ORDINARY)
+    subprocess.run([sys.executable, "-c", "import ordinary"], cwd=tmp_path, check=True)
+    assert "entries: 3" in cache.info()
 
 
 def test_another_run_finds_a_functions_result(tmp_path):
