@@ -2,26 +2,34 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import nullcontext
 from dataclasses import replace
 from fractions import Fraction
+from traceback import walk_tb
 from typing import Any
 
+from cardprob.cards.chance import REAL, Playing
 from cardprob.checking import uniformity, verification
 from cardprob.checking.comparison import compare
 from cardprob.checking.pooling import pooled_counts, with_tail_pooled
+from cardprob.checking.purity import memory_refused
 from cardprob.checking.readers.counts_file import read_counts
 from cardprob.checking.readers.orders import read_orders
 from cardprob.checking.readers.samples import counts_of
 from cardprob.checking.report import Report, Verdict, shown_trials
 from cardprob.checking.verification import Demands, share
+from cardprob.engines.registry import run
+from cardprob.problems.interception import unseen
+from cardprob.problems.numpy_random import is_library
 from cardprob.problems.problem import Outcome, Problem
-from cardprob.problems.trial import as_problem
+from cardprob.problems.trial import Trial
 from cardprob.results.distribution import Distribution
 from cardprob.support.errors import BadValue, CardprobError, TooLarge, Unknown, nearest
 from cardprob.support.exactness import approximate, holds_float
 from cardprob.support.files import FilePath, open_text
-from cardprob.support.inputs import trials_of
+from cardprob.support.inputs import flag, trials_of
 from cardprob.support.job import Job
+from cardprob.support.memory import fewer_collections
 from cardprob.support.progress import Progress
 
 from . import catalogue
@@ -33,7 +41,8 @@ from .solving import solve
 Expected = Statement | Mapping[Outcome, Any]
 Evidence = Callable[[], Outcome] | Problem | Mapping[Outcome, int] | Iterable[Outcome] | FilePath
 
-BUDGET = "250MB"  # for solving a simulator
+# A short try at solving a simulator. Work is in estimated seconds, and this is 10 million deals' worth.
+SHORT_MEMORY, SHORT_WORK = "250MB", 5.0
 MOST_PLAYS = 10**8  # that are run unasked
 SEED = 0
 ROUNDING = Fraction(1, 10**12)  # in probabilities that are given as floats
@@ -49,13 +58,14 @@ def verify(
     relative: Mapping[Outcome, float] | None = None,
     mean: float | None = None,
     trials: int | None = None,
+    exact: bool | None = None,
     **parameters: Any,
 ) -> Verdict:
     """Test a simulator, or its sample, against the exact answer. The report's `verdict` is "consistent",
     "inconsistent", or "inconclusive" if nothing is off but the sample is too small to tell.
 
-    A simulator is solved if it can be, and its fractions compared: the report's `exact` is then True.
-    Otherwise it is run, with a fixed seed, for the trials needed.
+    A simulator is solved if a short try is enough, and its fractions compared: the report's `exact` is then
+    True. Otherwise it is run, with a fixed seed, for the trials needed.
 
     Args:
         expected: A problem, a built-in's name, a trial, or a mapping from outcome to probability.
@@ -68,6 +78,7 @@ def verify(
         mean: An error in the mean that it must also be able to catch. The outcomes must be numbers.
         trials: The total, if the sample lists only some outcomes. Only those are then tested.
             For a simulator, how many times to run it if it cannot be solved.
+        exact: True solves the simulator, however long that takes, or raises. False only runs it.
         **parameters: The parameters of `expected`, if that is a built-in or a function.
 
     >>> verify("race", {"C": 152981, "D": 157822, "tie": 22}, trials=10**9).verdict
@@ -76,12 +87,26 @@ def verify(
     >>> verify({0: 0.25, 1: 0.5, 2: 0.25}, lambda: random.randint(0, 2)).off
     (0, 1, 2)
     """
+    exact = None if exact is None else flag("exact", exact)
     exact_values = _distribution(expected, parameters)
     demands = Demands(alpha, tolerance, relative, mean)
     if not (callable(sample) or isinstance(sample, Problem)):
+        if exact:
+            raise BadValue("exact=True needs the simulator itself, since a sample cannot be solved.")
         return _test_sample(exact_values, sample, trials, demands)
     plays = None if trials is None else trials_of(trials, 1)
-    return _test_simulator(exact_values, as_problem(sample), plays, demands, _slack(expected))
+    simulator = catalogue.stated(sample, {}, verify)
+    if exact is False:
+        return _test_by_running(exact_values, simulator, plays, demands, "exact=False.")
+    try:
+        found = _solved(simulator, Job()) if exact else _tried(simulator)
+        return compare(exact_values, found, _slack(expected))
+    except (_Unsolved, TooLarge) as error:
+        if exact:
+            raise
+        # verify has no max_memory to offer
+        reason = f"it could not be solved: {error}".replace("a larger max_memory", "exact=True")
+    return _test_by_running(exact_values, simulator, plays, demands, reason)
 
 
 def assert_consistent(expected: Expected, sample: Evidence, /, **options: Any) -> Verdict:
@@ -144,19 +169,45 @@ def _test_sample(exact_values: Distribution, sample: Any, trials: int | None, de
     return verification.verify(exact_values, tested, counts, trials, demands)
 
 
-def _test_simulator(
-    exact_values: Distribution, simulator: Problem, plays: int | None, demands: Demands, slack: Fraction
-) -> Verdict:
+class _Unsolved(Exception):
+    """The simulator must be run instead."""
+
+
+def _tried(simulator: Problem) -> Distribution:
     try:
-        found = solve(simulator, cache=False, max_memory=BUDGET)
-    except CardprobError as error:
-        if isinstance(error, LookupError):  # such as an empty pile: a bug, which a sample could miss
+        return _solved(simulator, Job(SHORT_MEMORY, max_work=SHORT_WORK))
+    except Exception as error:
+        if _is_a_bug(error):
             raise
-        reason = str(error)
-    else:
-        return compare(exact_values, found, slack)
+        raise _Unsolved(error) from None
+
+
+def _solved(simulator: Problem, job: Job) -> Distribution:
+    from cardprob.problems.seeding import seeded  # loads numpy.random
+
+    trials = [part for part in simulator.parts() if isinstance(part, Trial)]
+    roots = {f"{name} {i}": root for i, trial in enumerate(trials) for name, root in trial.roots().items()}
+    with job, Playing(REAL), seeded(roots, SEED) if trials else nullcontext(lambda: False) as has_drawn:
+        with memory_refused(simulator), fewer_collections():
+            found = run(simulator, "auto", job)
+        if has_drawn():  # the solver has taken one of a library's draws for the only one
+            raise unseen("a library that draws random numbers of its own")
+    return found
+
+
+def _is_a_bug(error: Exception) -> bool:
+    """A sample could miss the simulator's own error. But a library may only have balked at a stand-in."""
+    if isinstance(error, CardprobError):
+        return isinstance(error, LookupError)  # such as an empty pile
+    *_, (frame, _) = walk_tb(error.__traceback__)
+    return not is_library(frame.f_globals.get("__name__", ""))
+
+
+def _test_by_running(
+    exact_values: Distribution, simulator: Problem, plays: int | None, demands: Demands, reason: str
+) -> Report:
     sample = simulate(simulator, plays or _plays_needed(exact_values, demands, reason), SEED)
-    note = f"The simulator was run with seed {SEED}, since it could not be solved: {reason}"
+    note = f"The simulator was run with seed {SEED}, since {reason}"
     return replace(_test_sample(exact_values, sample, None, demands), note=note)
 
 
@@ -166,7 +217,7 @@ def _plays_needed(exact_values: Distribution, demands: Demands, reason: str) -> 
         raise TooLarge(
             f"The simulator would have to be run {shown_trials(needed)} times, and the limit is "
             f"{MOST_PLAYS:,}. Allow larger errors, or pass trials=n to run it that often anyway. "
-            f"It could not be solved: {reason}"
+            f"It must be run, since {reason}"
         )
     return needed
 

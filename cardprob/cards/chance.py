@@ -126,7 +126,7 @@ class Chance:
 
     def _history(self) -> str:
         if not self.trail:
-            return "in the trial, before any card or random number"
+            return "in the trial, before any card or call of the random module"
         earlier = "..., " if self.events > len(self.trail) else ""
         return (
             f"in the trial, after these cards and random numbers: {earlier}{', '.join(map(repr, self.trail))}"
@@ -137,8 +137,9 @@ def numpy_generator(generator: Any, is_legacy: bool) -> Any:
     """One of numpy's, seeded from a standard one. It is kept there, since making one is slow."""
     name = "legacy_numpy" if is_legacy else "numpy"
     if name not in vars(generator):
-        bits = np.random.PCG64(generator.getrandbits(128))
-        setattr(generator, name, np.random.RandomState(bits) if is_legacy else np.random.Generator(bits))
+        with Playing(REAL):  # since in a play the seed would be ignored
+            bits = np.random.PCG64(generator.getrandbits(128))
+            setattr(generator, name, np.random.RandomState(bits) if is_legacy else np.random.Generator(bits))
     return vars(generator)[name]
 
 

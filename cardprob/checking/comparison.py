@@ -4,20 +4,25 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import count
 from typing import Any, NamedTuple
 
 from cardprob.display.table import Table
 from cardprob.problems.problem import Outcome
+from cardprob.results.arithmetic import as_total, is_endless
 from cardprob.results.distribution import Distribution
+from cardprob.results.laws import Law, Listed
+from cardprob.results.summaries import are_equal
 from cardprob.results.unbounded import Unbounded
 from cardprob.support.errors import BadType, TooLarge
 
+from .jackpots import numbers_among
 from .readers.sample_values import ExpectedOutcomes, plain
 from .readers.samples import counts_of
 from .report import MOST_ROWS, Verdict, named
 from .verification import remarks_on
 
-HEAD = 200  # values that are compared, of a result with no last one
+HEAD = 200  # values that are shown, of a result with no last one
 REST = "any other value"
 LONGEST_FRACTION = 10**40  # a denominator past which the print-out has decimals
 
@@ -48,15 +53,11 @@ class ExactReport(Verdict):
 
     @property
     def verdict(self) -> str:
-        if self.off:
-            return "inconsistent"
-        return "consistent" if self.rows else "inconclusive"
+        return "inconsistent" if self.off else "consistent"
 
     def _headline(self) -> str:
         if self.off:
             return f"inconsistent: the simulator was solved exactly, and {named(self.off)} off."
-        if not self.rows:
-            return "inconclusive: the simulator was solved exactly, but no value can be compared."
         return "consistent: the simulator was solved exactly, and nothing differs."
 
     def _table_of(self, rows: Any, kind: str) -> Table:
@@ -87,18 +88,22 @@ class ExactReport(Verdict):
 def compare(expected: Distribution, found: Distribution, slack: Fraction) -> ExactReport:
     (wanted, wanted_ends), (got, got_ends) = _listed(expected), _listed(found)
     got = _renamed(got, expected)
-    rows = [
-        Compared(o, _chance(o, wanted, expected, wanted_ends), _chance(o, got, found, got_ends))
-        for o in wanted | got
-    ]
+    rows, is_whole = [], wanted_ends or got_ends
+    for o in wanted | got:
+        try:
+            rows.append(
+                Compared(o, _chance(o, wanted, expected, wanted_ends), _chance(o, got, found, got_ends))
+            )
+        except TooLarge:  # a value that is too far on, or of a total that runs off both ways
+            is_whole = False
     notes = remarks_on([row.outcome for row in rows if not row.expected], expected)
     if rows and not (wanted_ends and got_ends):
         one = Fraction(1)
         rows.append(Compared(REST, one - sum(r.expected for r in rows), one - sum(r.found for r in rows)))
-    if not (wanted_ends or got_ends):
-        values, moments = max(len(rows) - 1, 0), _moments(expected, found)
-        also = ", with the mean and the variance" if moments else ""
-        rows, notes = rows + moments, [*notes, f"There is no last value, so {values} were compared{also}."]
+    if not is_whole:
+        rows += _moments(expected, found)
+        if not ExactReport(tuple(rows), slack, ()).off:
+            rows += _moment_that_differs(_numbers(expected, expected), _numbers(found, expected), slack)
     if slack:
         notes.append(f"The expected values are floats, so differences under {float(slack):g} are ignored.")
     return ExactReport(tuple(rows), slack, tuple(notes))
@@ -110,7 +115,9 @@ def _listed(chances: Distribution) -> tuple[dict[Outcome, Fraction], bool]:
         if isinstance(chances.law, Unbounded):
             return chances.law.head(HEAD), False
         return dict(chances), True
-    return {}, False
+    known = chances.law.known()
+    numbers = numbers_among(known)
+    return {outcome: chances[outcome] for outcome in known if outcome not in numbers}, False
 
 
 def _renamed(chances: dict[Outcome, Fraction], expected: Distribution) -> dict[Outcome, Fraction]:
@@ -138,3 +145,26 @@ def _moments(expected: Distribution, found: Distribution) -> list[Compared]:
         ]
     except BadType:  # some outcomes are not numbers
         return []
+
+
+def _numbers(chances: Distribution, expected: Distribution) -> Law:
+    """The law of those outcomes that are numbers. The others are few, and each has its row."""
+    if not isinstance(chances.law, Unbounded | Listed):
+        return chances.law
+    parts: list[tuple[Fraction, Any]] = []
+    for share, part in Unbounded([(1, chances.law)]).ingredients:
+        if not isinstance(part, Listed):
+            parts.append((share, part))
+            continue
+        listed = _renamed(dict(part), expected)
+        parts += [(share * listed[o], Listed({n: 1})) for o, n in numbers_among(listed).items()]
+    return Unbounded(parts)
+
+
+def _moment_that_differs(expected: Law, found: Law, slack: Fraction) -> list[Compared]:
+    """No row if the generating functions are equal. Tails fall geometrically, so else some moment tells."""
+    if is_endless(expected) and is_endless(found) and are_equal(expected, found):
+        return []
+    wanted, got = as_total(expected), as_total(found)
+    rows = (Compared(f"moment {k}", wanted.moment(k), got.moment(k)) for k in count(1))
+    return [next(row for row in rows if abs(row.found - row.expected) > slack)]

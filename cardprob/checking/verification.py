@@ -16,6 +16,7 @@ from cardprob.support.exactness import approximate
 from cardprob.support.inputs import trials_of
 
 from . import power
+from .jackpots import losses_to_show
 from .pooling import POOLED, last_tested
 from .report import OutcomeTest, Report, SummaryTest
 from .summaries import NumericOutcomes
@@ -65,7 +66,7 @@ def verify(
     numeric = _numeric(whole, tested) if len(chances) == len(tested) and trials == total else None
     alpha = float(demands.alpha) / (1 if demands.mean is None else 2)
     level = alpha / (2 * max(len(chances), 1))
-    needed = _trials_needed(tested, chances, demands, level)
+    needed = _trials_needed(whole, tested, chances, demands, level)
     if demands.mean is not None:
         if numeric is None:
             raise BadValue("mean= needs outcomes that are all numbers, and a sample that counts them all.")
@@ -102,11 +103,18 @@ def _numeric(whole: Distribution, tested: Distribution) -> NumericOutcomes | Non
 
 
 def _trials_needed(
-    tested: Distribution, chances: Mapping[Outcome, Fraction], demands: Demands, level: float
+    whole: Distribution,
+    tested: Distribution,
+    chances: Mapping[Outcome, Fraction],
+    demands: Demands,
+    level: float,
 ) -> int:
     tolerance = share("tolerance", demands.tolerance, top=True)
     errors = [(p, tolerance) for p in chances.values()] + _relative_errors(tested, chances, demands.relative)
-    return max(power.trials_to_catch(errors, level), _trials_against_monotony(tested, chances, level))
+    losses = [(chances[o], loss) for o, loss in losses_to_show(whole, tested).items() if o in chances]
+    errors += [(p, loss) for p, loss in losses if loss < p]
+    missed = max((power.trials_to_miss(p, level) for p, loss in losses if loss == p), default=1)
+    return max(missed, power.trials_to_catch(errors, level), _trials_against_monotony(tested, chances, level))
 
 
 def _outcome_tests(

@@ -17,7 +17,6 @@ from cardprob.support.inputs import hashable, one_of
 from cardprob.support.mutation import LAZY
 
 from .decisions import decided_by
-from .interception import intercepted
 from .moves import Policy, as_policy
 from .problem import REJECTED, Outcome, Problem, accepted, name_of, under
 from .scoring import MOVES
@@ -121,14 +120,17 @@ class Trial(Problem):
             return REJECTED
 
     def plays(self, seed: int) -> Iterator[Outcome]:
-        """Seeded plays without end, the rejected ones too. `random` must be intercepted meanwhile."""
+        """Seeded plays without end, the rejected ones too. `random` must be patched meanwhile."""
         generator = Unwatched(seed)
         while True:
             yield Chance(generator).play(self.once)
 
     def sample(self, random: "np.random.Generator", trials: int) -> Counter[Outcome]:
-        with intercepted(self.roots):
-            return Counter(islice(accepted(self.plays(int.from_bytes(random.bytes(32)))), trials))
+        from .seeding import seeded  # loads numpy.random
+
+        seed = int.from_bytes(random.bytes(32))
+        with seeded(self.roots(), seed):
+            return Counter(islice(accepted(self.plays(seed)), trials))
 
     def advice(self) -> str:
         return (

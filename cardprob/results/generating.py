@@ -8,9 +8,9 @@ from typing import Any
 import sympy
 
 from cardprob.maths.linear import Flow
-from cardprob.maths.symbolic import Field
+from cardprob.maths.symbolic import Field, Ratio
 from cardprob.maths.tallied import Total
-from cardprob.support.errors import BadType, BadValue
+from cardprob.support.errors import BadType, BadValue, TooLarge
 from cardprob.support.exactness import exact, exact_numbers
 
 from .arithmetic import as_total, is_endless, scaled
@@ -43,21 +43,21 @@ def generating_function(law: Law, z: Any) -> Any:
             p * (z if is_symbolic else Fraction(z)) ** n for n, p in zip(powers, law.values(), strict=True)
         ]
         return sympy.Add(*terms) if is_symbolic else sum(terms)
-    formula = _of_total(as_total(law))
+    formula = _of_total(as_total(law), Field([Z])).factored(lowest_first=True)
     refuse_divergence(formula, z)
     value = formula.subs(Z, z)
     return value if is_symbolic else Fraction(int(value.p), int(value.q))
 
 
-def _of_total(total: Total) -> Any:
-    live, field = total.chain.leading_to([total.end]), Field([Z])
+def _of_total(total: Total, field: Field) -> Ratio:
+    live = total.chain.leading_to([total.end])
     whole_powers([total.shift, *(gain for moves in live.values() for _, _, gain in moves)])
     z, moves = field.of(Z), {state: dict[int, Any]() for state in live}
     for state, leaving in live.items():
         for target, chance, gain in leaving:
             moves[state][target] = moves[state].get(target, 0) + z ** int(gain) * chance
     arriving = Flow(moves, field.of(1)).solve({0: z ** int(total.shift)})[total.end]
-    return (arriving / arriving.at(Z, 1)).factored(lowest_first=True)
+    return arriving / arriving.at(Z, 1)
 
 
 def refuse_divergence(formula: Any, z: Any) -> None:
@@ -76,11 +76,16 @@ def refuse_divergence(formula: Any, z: Any) -> None:
 def are_alike(first: Law, second: Law) -> bool:
     """Do two endless laws of numbers give every value the same chance?"""
     totals = as_total(first), as_total(second)
-    if any(totals[0].moment(power) != totals[1].moment(power) for power in (1, 2)):
+    if any(totals[0].moment(power) != totals[1].moment(power) for power in range(1, 5)):
         return False
     gains = [gain for total in totals for moves in total.chain.moves for _, _, gain in moves]
     unit = lcm(*(number.denominator for number in [*gains, *(total.shift for total in totals)]))
-    return _of_total(as_total(scaled(first, unit))) == _of_total(as_total(scaled(second, unit)))
+    field = Field([Z])
+    try:
+        one, other = (_of_total(as_total(scaled(law, unit)), field) for law in (first, second))
+    except TooLarge:
+        raise TooLarge("The two distributions have no last value, and are too large to compare.") from None
+    return one.top * other.bottom == other.top * one.bottom
 
 
 def _diverges(z: Any) -> BadValue:

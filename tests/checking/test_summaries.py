@@ -59,8 +59,9 @@ def test_the_error_in_the_mean_shows_in_the_trials_needed(source, target):
     assert needed < 3 * 10**7
 
 
-def test_numbers_need_no_more_trials_than_names():
-    assert cp.verify(POKER, {}).trials_needed == cp.verify(POKER.map(str), {}).trials_needed
+def test_numbers_with_no_jackpot_need_no_more_trials_than_names():
+    capped = POKER.map(lambda paid: min(paid, 50))
+    assert cp.verify(capped, {}).trials_needed == cp.verify(capped.map(str), {}).trials_needed
 
 
 def test_huge_payouts_and_huge_samples():

@@ -1,12 +1,15 @@
 """Monte Carlo simulation, in batches that each have their own random stream."""
 
+import io
+import pickle
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import closing, contextmanager
-from functools import partial
+from dataclasses import dataclass
 from typing import Any
 
+from cardprob.cards.chance import CURRENT, REAL
 from cardprob.cards.shuffling import check_size, generator
 from cardprob.checking.planting.planter import can_be_won
 from cardprob.problems.problem import Outcome, Problem
@@ -31,7 +34,7 @@ def simulate(problem: Problem, trials: int, seed: int, job: Job) -> Sample:
     # A batch of endless games has no bound on its time, and only the main thread hears Ctrl-C.
     with _workers(job, threads=bool(race and limit), several=trials > size) as executor:
         ahead = 256 if job.executor else 2 * job.cores
-        with closing(spread(partial(_batch, play, seed), batches, executor, ahead)) as played:
+        with closing(spread(_Batches(play, seed), batches, executor, ahead)) as played:
             for batch in played:
                 counts.update(batch)
                 job.report("Simulating", counts.total(), trials)
@@ -50,16 +53,46 @@ def _as_race(problem: Problem) -> CompiledRace | None:
     return compiled(problem)
 
 
-def _batch(
-    play: Callable[[Any, int], Counter[Outcome]], seed: int, batch: tuple[int, int]
-) -> Counter[Outcome]:
-    return play(generator(seed, batch[0]), batch[1])
+@dataclass
+class _Batches:
+    """Plays the batch of any number and size."""
+
+    play: Callable[[Any, int], Counter[Outcome]]
+    seed: int
+
+    def __call__(self, batch: tuple[int, int]) -> Counter[Outcome]:
+        return self.play(generator(self.seed, batch[0]), batch[1])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """scipy holds numpy's global generator. In a worker it must be that worker's, and not a copy."""
+        import cloudpickle
+
+        from cardprob.problems.seeding import GLOBAL
+
+        class Pickler(cloudpickle.Pickler):
+            def persistent_id(self, value: Any) -> str | None:
+                return "np.random" if value is GLOBAL else None
+
+        Pickler(file := io.BytesIO()).dump(self.play)
+        return _received, (file.getvalue(), self.seed)
+
+
+def _received(play: bytes, seed: int) -> _Batches:
+    from cardprob.problems.seeding import GLOBAL
+
+    class Unpickler(pickle.Unpickler):
+        def persistent_load(self, _: str) -> Any:
+            return GLOBAL
+
+    return _Batches(Unpickler(io.BytesIO(play)).load(), seed)
 
 
 @contextmanager
 def _workers(job: Job, threads: bool, several: bool) -> Iterator[Executor | None]:
     """Threads for a kernel. Python needs processes, which are slow to start, so only if `workers` asks."""
-    if job.executor is not None or not several:
+    if CURRENT.get() is not REAL:  # inside a trial, which keeps other threads from their turn
+        yield None
+    elif job.executor is not None or not several:
         yield job.executor
     elif threads and job.threads:
         yield job.threads
