@@ -30,6 +30,9 @@ def poker_strength(*hands: Any) -> Any:
     >>> poker_strength("Ah Kh", "Qh Jh Th") > poker_strength("As Ad", "Ac Ah 2d")
     True
     """
+    for hand in hands:
+        if _stands_for_array(hand):
+            return hand.__array_function__(poker_strength, (type(hand),), hands, {})
     batches = [_batch(hand) for hand in hands if isinstance(hand, np.ndarray) and hand.ndim > 1]
     shared = [
         n for hand in hands if not isinstance(hand, np.ndarray) or hand.ndim < 2 for n in _numbers(hand)
@@ -47,6 +50,11 @@ def poker_strength(*hands: Any) -> Any:
         return _strengths(masks[0], shared, batches)
     rank_hands(masks, rank_table())
     return masks[0]
+
+
+def _stands_for_array(value: Any) -> bool:
+    """A batched function's arrays do. They take over a call by numpy's protocol."""
+    return isinstance(value, np.ndarray) and not issubclass(type(value), np.ndarray)
 
 
 def _numbers(hand: Any) -> Iterable[int]:
@@ -111,6 +119,8 @@ def poker_category(strength: Any) -> Any:
     >>> poker_category(poker_strength("Ah 2c 3d 4s 5h"))
     'straight'
     """
+    if _stands_for_array(strength):
+        return strength.__array_function__(poker_category, (type(strength),), (strength,), {})
     strengths = np.asarray(strength)
     if strengths.dtype.kind not in "iu" or ((strengths < 0) | (strengths > ROYAL)).any():
         raise BadValue(f"poker_category takes what poker_strength gives, not {strength!r}.")

@@ -1,83 +1,57 @@
-"""Catching the slips that numpy lets pass in a batched function, by scoring a few rows again alone."""
+"""Refusing the slips that numpy lets pass in a batched function: overflow, and comparing with text."""
 
-from collections import Counter, defaultdict
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from cardprob.maths.arrays import Array
-from cardprob.support.errors import BadType, BadValue
+from cardprob.support.errors import BadType, BadValue, CardprobError
 
-from .batches import Batched, listed
-
-RAREST = 4  # values of a batch, whose rows are scored again
-MOST_EXTREMES = 8  # of each function, after which its batches are trusted
-
-
-class RowChecks:
-    """Checks a function's first batch, and any that has a new least or greatest value.
-
-    A slip often shows only in a rare outcome, which the first batch may not have.
-    """
-
-    def __init__(self) -> None:
-        self._extremes: dict[str, set[Any]] = defaultdict(set)
-
-    def values(self, score: Batched, hands: list[Array]) -> Array:
-        seen = self._extremes[score.role]
-        if len(seen) >= MOST_EXTREMES:
-            return score.values(hands)
-        as_dealt = [hand.copy() for hand in hands]  # since the function may change them
-        values = score.values(hands)
-        if not seen.issuperset(extremes := _extremes(values)):
-            seen.update(extremes)
-            for row in _telling_rows(values):
-                _check_row(score, [hand[[row]] for hand in as_dealt], listed(values[[row]]))
-        return values
+# The most bits in a ufunc's result, from the most in an input and the number of terms.
+GROWTH: dict[str, Callable[[int, int], int]] = {
+    **dict.fromkeys(["add", "subtract", "negative", "absolute"], lambda bits, _: bits + 1),
+    **dict.fromkeys(["multiply", "square"], lambda bits, _: 2 * bits),
+    **dict.fromkeys(["add.reduce", "add.accumulate"], lambda bits, terms: bits + terms.bit_length()),
+    **dict.fromkeys(["multiply.reduce", "multiply.accumulate"], lambda bits, terms: bits * terms),
+    "matmul": lambda bits, terms: 2 * bits + terms.bit_length(),
+    "left_shift": lambda bits, _: bits + 2**bits,
+    "power": lambda bits, _: bits * 2**bits,
+}
 
 
-def _extremes(values: Array) -> list[Any]:
-    return [values.min(), values.max()] if values.dtype.kind in "biuf" else [None]
+class Slip(BaseException):
+    """Carries a refusal out through the user's function. No `except Exception` can hide this."""
+
+    def __init__(self, refusal: CardprobError) -> None:
+        self.refusal = refusal
 
 
-def _telling_rows(values: Array) -> set[int]:
-    """The first and last rows, and those and a middle one for each of the rarest values."""
-    if values.dtype.kind == "O":
-        own = listed(values)
-        rarest = [value for value, _ in Counter(own).most_common()[-RAREST:]]
-        groups: list[Any] = [[row for row, value in enumerate(own) if value == rare] for rare in rarest]
-    else:
-        distinct, counts = np.unique(values, return_counts=True)
-        groups = [np.flatnonzero(values == rare) for rare in listed(distinct[np.argsort(counts)[:RAREST]])]
-    return {0, len(values) - 1} | {int(rows[place]) for rows in groups for place in (0, len(rows) // 2, -1)}
+def refuse_overflow(result: Array, rough: Array) -> None:
+    """`rough` is the same work in wider numbers. What wraps round is out by at least 2**bits."""
+    bits = 8 * result.itemsize
+    if not (np.abs(result.astype(float) - rough) < 2.0 ** (bits - 1)).all():
+        raise _overflow(bits)
 
 
-def _check_row(score: Batched, hands: list[Array], expected: list[Any]) -> None:
-    alone = score.values([hand.copy() for hand in hands])
-    if listed(alone) != expected:
-        raise BadValue(
-            f"With batched=True, {score.role} must score each row by itself, but a deal's value "
-            "changed with the other rows of its batch. A sum, any, max or sort over a hand needs axis=1."
-        )
+def refuse_text(left: Any, right: Any) -> None:
+    for numbers, other in (left, right), (right, left):
+        if isinstance(numbers, np.ndarray) and numbers.dtype.kind in "biuf":
+            items = np.asarray(list(other) if isinstance(other, set | frozenset) else other)
+            for item in items.flat if items.dtype.kind in "OUT" else ():
+                if isinstance(item, str):
+                    raise _text(item)
+
+
+def try_with_python_numbers(score: Callable[[list[Array]], list[Any]], hands: list[Array]) -> None:
+    """For a function that leaves lockstep, whose arithmetic cannot be watched."""
+    expected = score([hand.copy() for hand in hands])
     try:
-        unbounded = listed(score.values(list(map(np.frompyfunc(_Number, 1, 1), hands))))
-    except _ComparedWithText as error:
-        raise BadType(
-            f"With batched=True a hand holds numbers, but {score.role} compares one with {error.args[0]!r}. "
-            "For a playing card, compare with its number, such as cp.Card('As').number."
-        ) from None
+        unbounded = score(list(map(np.frompyfunc(_Number, 1, 1), hands)))
     except Exception:  # much of numpy, indexing for one, takes only its own integers
         return
-    if alone.dtype.kind in "biu" and unbounded != expected:
-        raise BadValue(
-            f"With batched=True the numbers have 64 bits, and {score.role} overflows them: it gave "
-            f"{expected[0]} in place of {unbounded[0]}. Work on hand.astype(object), or leave batched out. "
-            "If they are meant to wrap round, work on hand.astype(np.uint64)."
-        )
-
-
-class _ComparedWithText(BaseException):
-    """No `except Exception` can hide this."""
+    if isinstance(expected[0], int) and unbounded != expected:
+        raise _overflow(64)
 
 
 class _Number(int):
@@ -85,10 +59,29 @@ class _Number(int):
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, str):
-            raise _ComparedWithText(str(other))
+            raise _text(other)
         return super().__eq__(other)
 
     def __ne__(self, other: object) -> bool:
         return not self == other
 
     __hash__ = int.__hash__
+
+
+def _overflow(bits: int) -> Slip:
+    return Slip(
+        BadValue(
+            f"With batched=True these numbers have {bits} bits, and the function overflows them. "
+            "Work on hand.astype(object), or leave batched out. "
+            "If they are meant to wrap round, work on hand.astype(np.uint64)."
+        )
+    )
+
+
+def _text(text: str) -> Slip:
+    return Slip(
+        BadType(
+            f"With batched=True a hand holds numbers, but the function compares one with {str(text)!r}. "
+            "For a playing card, compare with its number, such as cp.Card('As').number."
+        )
+    )

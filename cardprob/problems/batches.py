@@ -10,12 +10,18 @@ import numpy as np
 from cardprob.cards.card import Card
 from cardprob.cards.deck import Deck
 from cardprob.maths.arrays import Array
-from cardprob.support.errors import BadType, BadValue, blamed
+from cardprob.support.errors import BadType, BadValue, blamed, warn
 from cardprob.support.inputs import hashable
 
+from .batch_checks import Slip, try_with_python_numbers
 from .calling import by_name
+from .lockstep import Lanes, in_lockstep
+from .lockstep_rules import RULES
+from .lockstep_tables import with_tables
 from .problem import Outcome
 from .scoring import Hands
+
+MANY_ROWS = 10_000  # in a batch, which are slow to score one at a time
 
 
 def numbers_of(deck: Deck) -> dict[Any, int]:
@@ -37,7 +43,7 @@ def split(cards: Array, sizes: Sequence[int]) -> list[Array]:
 
 
 class Batched:
-    """A function of batches, fitted to one deal."""
+    """A function of batches, fitted to one deal. A row's value is what it gives for that row alone."""
 
     def __init__(
         self, role: str, score: Callable[..., Any], names: list[str], numbers: dict[Any, int]
@@ -53,6 +59,47 @@ class Batched:
         return value
 
     def values(self, hands: list[Array]) -> Array:
+        try:
+            return self._each_alone(hands)
+        except Slip as slip:
+            raise blamed(slip.refusal, f"in {self.role}").with_traceback(slip.__traceback__) from None
+
+    def _each_alone(self, hands: list[Array]) -> Array:
+        lanes = Lanes(len(hands[0]), RULES)
+        values = in_lockstep(self.call, [np.broadcast_to(hand, hand.shape) for hand in hands], lanes)
+        if values is None:  # those views are read-only, which saves most functions a copy
+            lanes = Lanes(lanes.deals, RULES)
+            values = in_lockstep(with_tables(self.call, {}), _copies(hands), lanes)
+        if values is not None and not lanes.looked_across:
+            return values
+        # A function whose values change with its batch was not written for one row, and so is a slip.
+        together = self._together(_copies(hands))
+        if values is None:
+            is_same = listed(together) == self._one_at_a_time(hands, lanes)
+        else:
+            is_same = np.array_equal(together, values) or listed(together) == listed(values)
+        if not is_same:
+            raise BadValue(
+                f"With batched=True, {self.role} must score each row by itself, but a deal's value "
+                "changed with the other rows of its batch. A sum, any, max or sort over a hand needs axis=1."
+            )
+        return together
+
+    def _one_at_a_time(self, hands: list[Array], lanes: Lanes) -> list[Outcome]:
+        def score(row: list[Array]) -> list[Outcome]:
+            return listed(self._together(row))
+
+        if lanes.deals > 1:
+            for end in 0, -1:
+                try_with_python_numbers(score, [hand[[end]] for hand in hands])
+        if lanes.deals >= MANY_ROWS:
+            warn(
+                f"With batched=True, {self.role} is called for one deal at a time, which is slow, since it "
+                f"uses {lanes.stopped_by}. For speed, see 'Batches and poker' in the manual."
+            )
+        return [score([hand[row : row + 1].copy() for hand in hands])[0] for row in range(lanes.deals)]
+
+    def _together(self, hands: list[Array]) -> Array:
         rows = len(hands[0])
         try:
             returned = self.call(*hands)
@@ -75,6 +122,11 @@ class Batched:
                 f"({rows},), but it gave {gave}. A sum, any or max over a hand needs axis=1."
             )
         return values
+
+
+def _copies(hands: list[Array]) -> list[Array]:
+    """Since a function may change its arrays."""
+    return [hand.copy() for hand in hands]
 
 
 def listed(values: Array) -> list[Outcome]:

@@ -17,7 +17,6 @@ from cardprob.support.exactness import has_symbols
 from cardprob.support.inputs import declared, flag, whole
 from cardprob.support.limits import MOST_DEALT, within_limit
 
-from .batch_checks import RowChecks
 from .batches import Batched, counted, numbers_of, split
 from .problem import MOST_REJECTED, REJECTED, Dealt, Outcome, Undecided, name_of, never_held
 from .scoring import Fold, Folded, Scoring, WholeHands
@@ -121,13 +120,13 @@ class Deal(Dealt):
             top += size
         return self._scoring.judge(tuple(hands))
 
-    def judged(self, cards: Array, sizes: Sequence[int], checks: RowChecks) -> tuple[Array, Array | None]:
+    def judged(self, cards: Array, sizes: Sequence[int]) -> tuple[Array, Array | None]:
         """For a batch: the outcomes of the rows that meet `given`, and which rows those are if it has one."""
         outcome, given, kept = self._scoring.outcome, self._scoring.given, None
         if given:
-            kept = np.flatnonzero(checks.values(given, split(cards.copy(), sizes)))  # a copy, to sort at will
+            kept = np.flatnonzero(given.values(split(cards, sizes)))
             cards = cards[kept]
-        return checks.values(outcome, split(cards, sizes)) if len(cards) else np.zeros(0, int), kept
+        return outcome.values(split(cards, sizes)) if len(cards) else np.zeros(0, int), kept
 
     def sample(self, random: "np.random.Generator", trials: int) -> Counter[Outcome]:
         if not self.batched:
@@ -135,12 +134,12 @@ class Deal(Dealt):
         check_size(self.deck)
         numbers, sizes = np.array(list(numbers_of(self.deck).values()), np.int64), list(self.hands.values())
         places = np.repeat(np.arange(len(numbers)), self.deck.sizes)
-        counts, rejected, checks = Counter[Outcome](), 0, RowChecks()
+        counts, rejected = Counter[Outcome](), 0
         while wanted := trials - counts.total():
             rows = min(wanted + rejected, BATCH_CARDS // len(places) + 1)
             orders = random.permuted(np.tile(places, (rows, 1)), axis=1)
             cards = numbers[np.hstack([np.sort(hand) for hand in split(orders, sizes)])]
-            values, _ = self.judged(cards, sizes, checks)
+            values, _ = self.judged(cards, sizes)
             counts += counted(values[:wanted], None)
             if (rejected := 0 if len(values) else rejected + rows) >= MOST_REJECTED:
                 raise never_held()

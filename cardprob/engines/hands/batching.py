@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 
 from cardprob.maths.arrays import Array
-from cardprob.problems.batch_checks import RowChecks
 from cardprob.problems.batches import counted, numbers_of
 from cardprob.problems.deal import Deal
 from cardprob.problems.problem import REJECTED, Outcome
@@ -37,10 +36,10 @@ def batched(deal: Deal, job: Job) -> Counter[Outcome]:
     if expected > FEW_DEALS and most_ways < 2**63 and _can_compile():
         return _on_every_core(deal, expected, job)
     afford_deals(stock, sizes, job)
-    found, checks = Counter[Outcome](), RowChecks()
+    found = Counter[Outcome]()
     for done, (batch, ways) in enumerate(_listed(deal, stock)):
         job.report("Dealing", done * _rows(sizes), expected)
-        values, ways, rejected = _judged(deal, batch, ways, checks)
+        values, ways, rejected = _judged(deal, batch, ways)
         found.update(counted(values, ways) + rejected)
     return found
 
@@ -64,10 +63,8 @@ def _rows(sizes: tuple[int, ...]) -> int:
     return BATCH_CARDS // max(sum(sizes), 1) + 1
 
 
-def _judged(
-    deal: Deal, cards: Array, ways: Array, checks: RowChecks
-) -> tuple[Array, Array, Counter[Outcome]]:
-    values, kept = deal.judged(cards, deal.scoring().sizes, checks)
+def _judged(deal: Deal, cards: Array, ways: Array) -> tuple[Array, Array, Counter[Outcome]]:
+    values, kept = deal.judged(cards, deal.scoring().sizes)
     if kept is None:
         return values, ways, Counter()
     return values, ways[kept], Counter({REJECTED: int(ways.sum()) - int(ways[kept].sum())})
@@ -117,11 +114,10 @@ def _count_piece(deal: Deal, stop: Any, prefixes: Array) -> Counter[Outcome]:
 
     numbers, found = np.array(list(numbers_of(deal.deck).values()), np.int64), Counter[Outcome]()
     small = {bool: np.zeros(4, np.int64), int: np.zeros(2 * SMALL, np.int64)}
-    checks = RowChecks()
     for cards, ways in _batches(deal, prefixes, sum(deal.scoring().sizes), numbers):
         if stop and stop.is_set():
             break
-        values, ways, rejected = _judged(deal, cards, ways, checks)
+        values, ways, rejected = _judged(deal, cards, ways)
         totals = small[bool if values.dtype == bool else int]
         is_whole = np.can_cast(values.dtype, np.int64)
         if not (is_whole and count_small(np.ascontiguousarray(values, np.int64), ways, totals)):
