@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable
-from enum import Enum
 from typing import Any
 
 from cardprob.cards.counts import Label
 from cardprob.problems.surroundings import Surroundings
 from cardprob.support.mutation import kinds_within
 
+from .mask_limits import can_pick_from_a_deck, can_see_past_masks
 from .renaming import Names, renamed
 
 # Builtins that could spell a label out of something else.
@@ -22,16 +22,17 @@ class _Peeked(BaseException):
 class Masks:
     """A rule that never sees under a mask does the same under every naming of the labels."""
 
-    def __init__(self, functions: dict[str, Any], labels: list[Label]) -> None:
+    def __init__(self, functions: dict[str, Any], start: Any, labels: list[Label]) -> None:
         self.labels = dict.fromkeys(labels)
         self.in_use = False  # a mask that a function has kept, in a cache say, must do no harm later
         self.hashed = False
         self._knows_labels = _can_name(Surroundings(functions), labels)
+        self._proves_nothing = can_see_past_masks(Surroundings({**functions, "start": start}), labels)
 
     def answer(self, function: Callable[..., Any], *arguments: Any) -> tuple[Any, Names] | None:
         """What the function gives for masked arguments, and the label under each mask. None if it peeks."""
-        if any(isinstance(label, Enum) for label in self.labels):
-            return None  # these are compared with `is`, which a mask cannot notice
+        if self._proves_nothing:
+            return None
         masks = _Fitting(self)
         masked = renamed(arguments, masks)
         # A look-up among a few labels, or among hands, may find nothing to compare and so go unnoticed.
@@ -93,7 +94,7 @@ class _Mask:
             raise _Peeked
         return "a card"
 
-    # Any other use of a mask raises a TypeError or an AttributeError, unless the rule catches it.
+    # Any other use of a mask raises a TypeError or an AttributeError.
     __repr__ = __format__ = __lt__ = __le__ = __gt__ = __ge__ = __int__ = __float__ = __getitem__ = _peek
 
     def __getattr__(self, name: str) -> Any:
@@ -106,7 +107,9 @@ class _Mask:
 
 
 def _can_name(surroundings: Surroundings, labels: list[Label]) -> bool:
-    """Could the rule single out some labels? A deck that it can reach holds them all, and names none."""
+    """Could the rule single out some labels?"""
+    if can_pick_from_a_deck(surroundings):
+        return True
     if not all(isinstance(label, str) for label in labels) or SPELLING & surroundings.mentioned:
         return True
     known = set(labels)

@@ -28,7 +28,7 @@ class SymmetryCheck:
     def __init__(self, game: Game, rule: Rule) -> None:
         self.game, self.rule, self.labels = game, rule, labels_in(game.deck)
         self.reorders = False  # whether a renaming can change the order in which some options are listed
-        self._masks = Masks(game.functions(), self.labels)
+        self._masks = Masks(game.functions(), game.start, self.labels)
         self._proved: set[tuple[Any, ...]] = set()
         self._in_full: set[tuple[Any, ...]] = set()
         labels = self.labels
