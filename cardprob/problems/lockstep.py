@@ -135,7 +135,7 @@ class Lockstep(NDArrayOperatorsMixin):
         if not hasattr(self.__class__, name):
             raise AttributeError(name)
         if name not in METHODS:
-            self.lanes.stop(PLAIN if name.startswith("__array") else f".{name}")
+            self.lanes.stop(PLAIN if name.startswith(("__array", "flags")) else f".{name}")
         return partial(getattr(np, name), self)
 
     @_or_stop
