@@ -164,7 +164,7 @@ def verify_shuffle(
 def _test_sample(exact_values: Distribution, sample: Any, trials: int | None, demands: Demands) -> Report:
     tested = with_tail_pooled(exact_values)
     if isinstance(sample, str | os.PathLike):
-        sample = read_counts(sample, tested.law.known() or tested)
+        sample = read_counts(sample, tested.law.known() or tested, trials)
     counts = pooled_counts(counts_of(sample, tested), exact_values, tested)
     return verification.verify(exact_values, tested, counts, trials, demands)
 

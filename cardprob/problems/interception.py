@@ -13,7 +13,6 @@ from cardprob.support.errors import BadValue
 
 from .numpy_random import numpy_function, stand_in
 from .patches import PATCHES
-from .patches import is_fair as is_fair
 from .surroundings import Surroundings
 
 # Functions whose values cannot be seen. They are guarded only where a trial can reach their module.

@@ -6,10 +6,9 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from fractions import Fraction
 from functools import cached_property
 from math import inf
-from numbers import Real
 from traceback import walk_tb
 from types import TracebackType
-from typing import Any, Self
+from typing import Any, Self, SupportsFloat
 
 import psutil
 
@@ -119,11 +118,11 @@ class Job:
 
 
 def _seconds(max_time: Any) -> float:
-    if isinstance(max_time, bool) or not isinstance(max_time, Real):
+    if isinstance(max_time, bool) or not isinstance(max_time, SupportsFloat):
         raise BadType(f"max_time must be a number of seconds, not {max_time!r}.")
-    if not float(min(max_time, 10**12)) > 0:
+    if not float(max_time) > 0:
         raise BadValue(f"max_time must be more than 0 seconds, not {max_time!r}.")
-    return float(min(max_time, 10**12))
+    return float(max_time)
 
 
 def _arose_here(trace: TracebackType | None) -> bool:

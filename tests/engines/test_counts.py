@@ -35,7 +35,7 @@ def test_with_replacement(data):
 def test_rising_runs_of_three():
     count = cp.Count(DECK, RISING)
     assert cp.solve(count).mean() == cp.solve(count).mean() == Fraction(176, 663)
-    cp.assert_consistent(count, cp.simulate(count, 5000, seed=1), tolerance=0.06)
+    cp.assert_consistent(count, cp.simulate(count, 27_000, seed=1), tolerance=0.06)
 
 
 def test_no_neighbours_differ_by_0_or_1():

@@ -18,7 +18,7 @@ BLIND = {"sum", "sorted", "min", "max", "len"}
 COPYING = {"list", "tuple"}
 PLAIN = {int, str, Card, Fraction, type(None), tuple}  # sums of these are exact, and their order is total
 
-Place = tuple[str, int | None, int | None]  # a file, and the line and column at which a call ends
+CallEnd = tuple[str, int | None, int | None]  # a file, and the line and column at which a call ends
 
 
 class BlindDeals:
@@ -34,12 +34,12 @@ class BlindDeals:
 
 
 @lru_cache(1000)
-def _place_of(code: CodeType, instruction: int) -> Place:
+def _place_of(code: CodeType, instruction: int) -> CallEnd:
     _, line, _, column = next(islice(code.co_positions(), instruction // 2, None))
     return code.co_filename, line, column
 
 
-def _blind_in(function: FunctionType) -> list[Place]:
+def _blind_in(function: FunctionType) -> list[CallEnd]:
     codes = list(codes_within(function.__code__))
     if not any("deal" in code.co_names for code in codes) or not (definition := definition_of(function)):
         return []

@@ -28,8 +28,8 @@ import numpy as np
 from cardprob.cards.card import Card
 from cardprob.cards.deck import Deck
 from cardprob.cards.pile import Pile
-from cardprob.problems.interception import is_fair
 from cardprob.problems.numpy_random import NumpyGenerator
+from cardprob.problems.patches import is_fair
 from cardprob.support.mutation import can_change
 
 from .asides import Aside

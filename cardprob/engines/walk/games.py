@@ -45,8 +45,8 @@ def solve_game(game: Game, job: Job) -> Result:
         return _Solver(unmerged, job).solve()
     except TooLarge as error:
         raise type(error)(
-            "symmetric=True could not be proved, since step does more with cards than compare them, or looks "
-            f"them up while it can name them. So the game was tried without it. {error}"
+            "symmetric=True could not be proved, since step does more with cards than compare them with ==, "
+            f"or looks them up while it can name them. So the game was tried without it. {error}"
         ) from None
 
 
