@@ -7,9 +7,9 @@ from cardprob.support.errors import BadValue
 
 from .headings import kind_of
 from .lines import ListEntry, ListHeading, ListItem, shown, size_of
+from .names import is_basic_land
 from .sections import CardRun
 
-BASIC_LANDS = {"plains", "island", "swamp", "mountain", "forest", "wastes"}
 SIZE = re.compile(r"(cards|total)\b", re.IGNORECASE)  # as in "45 cards (min 45)"
 YEARS = range(1990, 2100)
 MOST_COPIES = 4  # of a card, in most games
@@ -38,26 +38,35 @@ def settled(items: list[ListItem]) -> list[ListItem]:
     ]
 
 
-def check_footer(entries: list[ListEntry], last: CardRun) -> None:
-    """Refuse closing lines that may describe the deck, such as '9 influence spent' or 'Price: 120'.
+def check_footer(entries: list[ListEntry], runs: list[CardRun]) -> None:
+    """Refuse closing lines that may describe the deck, such as '9 influence spent' or 'Price: 120'."""
+    for run in reversed(runs):  # a footer may have blank lines of its own
+        closing = [entry for entry in run.entries if entry.zone == "main"]
+        entries = entries[: -len(closing)]
+        _check_closing(entries, closing, is_set_apart=run.heading.kind in ("blank", "comment", "total"))
+        if any(map(_is_named, closing)):
+            return
 
-    A card may be set apart, or change the list's form, or be its first phrase. Two of those raise the doubt.
-    """
-    closing = [entry for entry in last.entries if entry.zone == "main"]
-    above = entries[: -len(closing)]
-    size, styles = size_of(entries), {entry.style for entry in above}
+
+def _check_closing(above: list[ListEntry], closing: list[ListEntry], is_set_apart: bool) -> None:
+    """A card may be set apart, or change the list's form, or be its first phrase. Two raise the doubt."""
+    size, styles = size_of([*above, *closing]), {entry.style for entry in above}
     has_only_names = all(map(_is_named, above))
     for entry in closing:
         if styles and entry.style not in ("certain", "row") and not _is_basic_land(entry):
-            is_apart = entry is closing[0] and last.heading.kind in ("blank", "comment", "total")
-            is_phrase = (
-                has_only_names and not _is_named(entry) and (" " in entry.name or entry.style == "colon")
-            )
+            is_apart = entry is closing[0] and is_set_apart
+            is_phrase = has_only_names and _is_phrase(entry)
             is_size = SIZE.match(entry.name) and (entry.name[0].islower() or 2 * entry.count == size)
             if is_size or is_apart + is_phrase + (entry.style not in styles) > 1:
                 raise _heading_or_card(entry, "a footer")
         styles.add(entry.style)
         has_only_names &= _is_named(entry)
+
+
+def _is_phrase(entry: ListEntry) -> bool:
+    """A type of card, as in '56 other', is how people fill up a deck."""
+    is_filler = kind_of(entry.name) == "type" and " " not in entry.name and entry.style != "colon"
+    return not _is_named(entry) and not is_filler
 
 
 def _is_named(entry: ListEntry) -> bool:
@@ -66,9 +75,10 @@ def _is_named(entry: ListEntry) -> bool:
 
 
 def _heading_or_card(entry: ListEntry, other: str = "a heading") -> BadValue:
+    kept = entry.line.text if other in ("a title", "a footer") else entry.name
     return entry.line.refusal(
         f"{shown(entry.line.text)} could be a card or {other}. For a card, write "
-        f"{shown(f'{entry.count}x {entry.name}')}. For {other}, write {shown(f'// {entry.name}')}."
+        f"{shown(f'{entry.count}x {entry.name}')}. For {other}, write {shown(f'// {kept}')}."
     )
 
 
@@ -106,7 +116,7 @@ def _sums_up(entry: ListEntry, blocks: list[list[ListEntry]]) -> bool:
 
 
 def _is_basic_land(entry: ListEntry) -> bool:
-    return entry.name.casefold().removeprefix("snow-covered ") in BASIC_LANDS
+    return is_basic_land(entry.name)
 
 
 def _looks_like_heading(items: list[ListItem], index: int, entry: ListEntry) -> bool:

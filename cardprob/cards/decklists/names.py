@@ -20,6 +20,13 @@ LOWER_SET_WITH_YEAR = re.compile(r" \([a-z]{1,2}\d\d\)$")  # (m21)
 ARTWORK = re.compile(r" \(\d\)$")  # Magic Workstation's "Plains (1)"
 FINISH = re.compile(r"\*\w+\*|\(F\)|\[[Ff]oil\]")
 TAG_OPENERS = {"]": " [", ">": " <", "^": " ^"}
+BARE_CODE = re.compile(rf"[(\[]({SET_CODE})[)\]]")
+CODE_WITH_DIGIT = re.compile(r"(?=.*\d)\w{3}")  # M10, MH2 or 10E, which is no word
+BASIC_LANDS = {"plains", "island", "swamp", "mountain", "forest", "wastes"}
+
+
+def is_basic_land(name: str) -> bool:
+    return name.casefold().removeprefix("snow-covered ") in BASIC_LANDS
 
 
 def split_comment(text: str) -> tuple[str, str]:
@@ -37,8 +44,19 @@ def split_comment(text: str) -> tuple[str, str]:
 
 def with_bare_names(items: list[ListItem]) -> list[ListItem]:
     """Leave only the name in each entry, and follow any tag that takes it out of the deck."""
-    lower_sets = _has_lower_sets([item for item in items if isinstance(item, ListEntry)])
-    return [item if isinstance(item, ListHeading) else _bare(item, lower_sets) for item in items]
+    entries = [item for item in items if isinstance(item, ListEntry)]
+    lower_sets, upper_sets = _has_lower_sets(entries), any(map(_shows_upper_sets, entries))
+    return [item if isinstance(item, ListHeading) else _bare(item, lower_sets, upper_sets) for item in items]
+
+
+def _shows_upper_sets(entry: ListEntry) -> bool:
+    """Only the rest of the file tells the set in 'Opt [DOM]' from the colour in 'Strike [RED]'."""
+    name, tags = _split_tags(single_spaced(entry.name))
+    if SET_AND_NUMBER.search(name):
+        return True
+    codes = BARE_CODE.findall(entry.name)
+    is_magic = is_basic_land(_without_set(name, lower_sets=False)) or any(map(FINISH.fullmatch, tags))
+    return bool(codes) and (is_magic or any(map(CODE_WITH_DIGIT.fullmatch, codes)))
 
 
 def _has_lower_sets(entries: list[ListEntry]) -> bool:
@@ -56,17 +74,19 @@ def _shows_lower_sets(entry: ListEntry) -> bool:
     return entry.style == "certain" and bool(tags and LOWER_SET.search(name))
 
 
-def _bare(entry: ListEntry, lower_sets: bool) -> ListEntry:
+def _bare(entry: ListEntry, lower_sets: bool, upper_sets: bool) -> ListEntry:
     written = single_spaced(entry.name)
     untagged, tags = _split_tags(written)
     name = _without_set(untagged, lower_sets) or written
     zones = [zone for zone in (entry.zone, *map(_zone_of_tag, tags)) if zone != "main"]
+    codes = [] if upper_sets else BARE_CODE.findall(written.replace(name, "", 1))
+    aside = " ".join([_aside(untagged, tags), *codes]).strip()
     return replace(
         entry,
         name=name,
         style=entry.style if name == written else "certain",
         zone=zones[0] if zones else "main",
-        aside="" if lower_sets else _aside(untagged, tags),  # beside such sets, Archidekt writes categories
+        aside="" if lower_sets else aside,  # beside such sets, Archidekt writes categories
     )
 
 

@@ -21,7 +21,7 @@ def main_deck(items: list[ListItem]) -> list[ListEntry]:
     entries = entries_in("main", runs)
     stated = {run.heading.size for run in runs if run.heading.kind in ("main", "total")}
     if entries and size_of(entries) not in stated:
-        check_footer(entries, next(run for run in reversed(runs) if entries_in("main", [run])))
+        check_footer(entries, [run for run in runs if entries_in("main", [run])])
     _check_types(runs)
     _check_sections(runs)
     _check_totals(runs)
