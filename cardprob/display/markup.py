@@ -47,7 +47,7 @@ def markdown(grid: Grid) -> str:
 
 def _csv_text(cell: Cell) -> str:
     if cell.numeric:
-        return cell.text.replace(",", "").removeprefix(">")  # a program must be able to read it as a number
+        return re.sub("[,<>]", "", cell.text)  # a program must be able to read it as a number
     text = re.sub(r"\r\n?", "\n", cell.text)
     # A spreadsheet would run text that opens like a formula, and an apostrophe is its mark for text.
     return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -59,7 +59,7 @@ def test_only_what_is_certain_prints_as_certain(style, shown):
     chances = [*(1 - Fraction(1, 10**nines) for nines in (3, 4, 8, 400)), Fraction(1)]
     table = cp.Table(["n", "p"], enumerate(chances)).styled(style, 3)
     assert [line[1:].strip() for line in table.to_text().splitlines()[2:]] == shown
-    assert column(chances, style, 3) == [text.removeprefix(">") for text in shown]
+    assert column(chances, style, 3) == [text.removeprefix(">").replace("<", "") for text in shown]
     assert "$>$" in table.to_latex() or "$<$" in table.to_latex()
     for digits in range(1, 14):
         near = [1 - Fraction(gap, 10**places) for gap in (1, 4, 5, 6) for places in range(1, 16)]
