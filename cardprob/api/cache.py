@@ -14,7 +14,7 @@ import platformdirs
 
 from cardprob.results.loading import loads
 from cardprob.results.result import Result
-from cardprob.support.errors import BadType, warn
+from cardprob.support.errors import BadType, OutOfTime, warn
 from cardprob.support.files import file_errors
 
 from .watching import Reads, still_hold
@@ -90,8 +90,9 @@ def fetch(key: str) -> Result | None:
 
 def keep(key: str, result: Result, reads: Reads) -> None:
     """The entry answers only while the files that were read stay as they were."""
-    # An outcome of a type that cannot be saved just goes uncached.
-    with _forgiven(), suppress(BadType), _open() as store:
+    # An outcome of a type that cannot be saved just goes uncached. So does a result whose
+    # fractions there is no time left to reduce.
+    with _forgiven(), suppress(BadType, OutOfTime), _open() as store:
         store.set(key, _seal(key, f"{json.dumps(reads)}\n{result.saved_text()}"))
 
 

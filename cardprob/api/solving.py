@@ -12,6 +12,7 @@ from cardprob.problems.moves import Policy
 from cardprob.problems.problem import Problem
 from cardprob.problems.trial import takes
 from cardprob.results.result import Result
+from cardprob.support.deadline import limited_to
 from cardprob.support.errors import BadType
 from cardprob.support.inputs import one_of
 from cardprob.support.job import Job
@@ -79,12 +80,13 @@ def solve(
             return cached
         watch = Watch(executor) if key and key.has_code else None
         guard = nullcontext() if description else memory_refused(stated)
-        with watch or nullcontext(), guard, fewer_collections():
-            result = run(stated, engine, job)
-    result = result.described(description) if description else result
-    reads = watch.reads() if watch else {}
-    if key and reads is not None and result.source.policy is None:  # a policy cannot be stored
-        disk.keep(key.text, result, reads)
+        with limited_to(job.max_time):
+            with watch or nullcontext(), guard, fewer_collections():
+                result = run(stated, engine, job)
+            result = result.described(description) if description else result
+            reads = watch.reads() if watch else {}
+            if key and reads is not None and result.source.policy is None:  # a policy cannot be stored
+                disk.keep(key.text, result, reads)
     return result
 
 

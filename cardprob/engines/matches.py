@@ -7,6 +7,7 @@ from math import comb, perm, prod
 from cardprob.problems.matches import Matches
 from cardprob.results.details import Source
 from cardprob.results.result import Result
+from cardprob.support.deadline import check_time
 from cardprob.support.job import Job
 
 from .endings import check_total
@@ -28,7 +29,10 @@ def _count_matches(matches: Matches, job: Job) -> list[int]:
     cards, calls = len(matches.deck), len(matches.calls)
     job.afford(calls**2 * cards.bit_length(), "Holding the answer's digits")
     rooks = _rooks(*_board(matches), job)
-    orders = [rooks[k] * perm(cards - k, calls - k) * (-1) ** k for k in reversed(range(max(rooks) + 1))]
+    orders = []
+    for k in reversed(range(max(rooks) + 1)):
+        job.check_time()
+        orders.append(rooks[k] * perm(cards - k, calls - k) * (-1) ** k)
     for done in range(len(orders)):  # Horner's rule, which turns powers of (1 - x) into powers of -x
         job.report("Counting", done, len(orders))
         orders[: len(orders) - done] = accumulate(orders[: len(orders) - done])
@@ -40,6 +44,7 @@ def _board(matches: Matches) -> tuple[list[Block], list[int]]:
     calls = Counter(matches.calls)
     kinds: Counter[tuple[int, ...]] = Counter()
     for label, count in matches.deck.counts.items():
+        check_time()
         kinds[tuple(i for i, call in enumerate(calls) if label in call)] += count
     blocks = [(call, kind) for kind, called in enumerate(kinds, len(calls)) for call in called]
     sizes = [*calls.values(), *kinds.values()]
@@ -50,6 +55,7 @@ def _widest(blocks: list[Block], sizes: list[int]) -> int:
     """How many states it could take to remember the kinds that are begun and not finished."""
     last, begun, widest = _last_blocks(blocks), set[int](), 1
     for i, block in enumerate(blocks):
+        check_time()
         begun = {kind for kind in begun.union(block) if last[kind] > i}
         widest = max(widest, prod(sizes[kind] + 1 for kind in begun))
     return widest
@@ -71,6 +77,7 @@ def _rooks(blocks: list[Block], sizes: list[int], job: Job) -> Counter[int]:
             left = {call: sizes[call], kind: sizes[kind]} | dict(state)
             job.afford(150 * len(ways) * min(left[call], left[kind]), "Pairing the calls")
             for n in range(min(left[call], left[kind]) + 1):
+                job.check_time()
                 after = left | {call: left[call] - n, kind: left[kind] - n}
                 target = following[tuple(sorted(item for item in after.items() if last[item[0]] > i))]
                 pairings = comb(left[call], n) * perm(left[kind], n)

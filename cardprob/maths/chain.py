@@ -8,6 +8,8 @@ from itertools import accumulate, islice
 from operator import mul
 from typing import Any
 
+from cardprob.support.deadline import check_time, doubling, foresee
+
 from .rationals import from_flint
 from .search import leading_to
 
@@ -29,6 +31,7 @@ class Chain:
         weights = {0: 1}
         while True:
             yield weights
+            check_time()
             following: dict[int, int] = {}
             for state, weight in weights.items():
                 for target, cards in self.moves[state]:
@@ -75,6 +78,7 @@ class Chain:
         """The polynomial that every state's weights obey."""
         from flint import fmpz_mat
 
+        foresee(5e-11 * len(self.moves) ** 4)
         matrix = fmpz_mat(len(self.moves), len(self.moves))
         for state, moves in enumerate(self.moves):
             for target, cards in moves:
@@ -116,7 +120,11 @@ def _far_terms(recurrence: Any, n: int, sequences: list[list[int]]) -> list[int]
     if not sequences:
         return []
     power = fmpz_poly([1])
-    for bit in f"{n:b}":  # square, and multiply by x where the bit is 1
+    for bit in doubling(f"{n:b}"):  # square, and multiply by x where the bit is 1
         power = (power * power).left_shift(int(bit)) % recurrence
     factors = power.coeffs()
-    return [int(sum(map(mul, factors, terms))) for terms in sequences]
+    found = []
+    for terms in sequences:
+        check_time()
+        found.append(int(sum(map(mul, factors, terms))))
+    return found

@@ -9,6 +9,8 @@ from typing import Any
 
 from flint import fmpq, fmpq_mat
 
+from cardprob.support.deadline import check_time, foresee
+
 Vector = dict[int, Any]
 Matrix = dict[int, Vector]  # by source, then by target
 CHEAP = 100  # new entries that eliminating a state may make; what is left after that is dense
@@ -28,6 +30,7 @@ class Flow:
         """The x for which x = inflow + xP: all the weight that ever arrives at each state."""
         total: Vector = defaultdict(repeat(self.zero).__next__, inflow)
         for group in self.groups:
+            check_time()
             total |= group.solve({state: total[state] for state in group.states})
             for state in group.states:
                 for target, p in self.moves[state].items():
@@ -68,6 +71,7 @@ class _Group:
     """Eliminates the states that are cheap to, and leaves a dense core to flint."""
 
     def __init__(self, moves: Matrix, one: Any) -> None:
+        check_time()
         self.states, self.one = set(moves), one
         self.core: dict[int, int] = {}
         self.steps: list[tuple[int, Any, Vector, Vector]] = []  # (state, visits, moves in, moves out)
@@ -89,6 +93,7 @@ class _Group:
         self.core = {state: i for i, state in enumerate(moves)}
         self.matrix = fmpq_mat(len(moves), len(moves))
         for state, i in self.core.items():
+            check_time()
             self.matrix[i, i] = 1
             for target, p in moves[state].items():
                 self.matrix[self.core[target], i] -= p
@@ -99,6 +104,7 @@ class _Group:
         visits = 1 / (self.one - outs.pop(state, 0))
         ins = {source: moves[source].pop(state) for source in sources.pop(state) - {state}}
         for target, onward in outs.items():
+            check_time()
             sources[target].discard(state)
             sources[target].update(ins)
             for source, p in ins.items():
@@ -107,12 +113,15 @@ class _Group:
 
     def solve(self, inflow: Vector) -> Vector:
         for state, visits, _, outs in self.steps:
+            check_time()
             for target, p in outs.items():
                 inflow[target] += inflow[state] * visits * p
         total: Vector = {} if self.core or self.steps else inflow
         if self.core:
+            foresee(1.5e-9 * len(self.core) ** 3)
             column = fmpq_mat(len(self.core), 1, [inflow[state] for state in self.core])
             total = dict(zip(self.core, self.matrix.solve(column).entries(), strict=True))
         for state, visits, ins, _ in reversed(self.steps):
+            check_time()
             total[state] = visits * sum((total[source] * p for source, p in ins.items()), inflow[state])
         return total

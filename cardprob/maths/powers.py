@@ -1,8 +1,11 @@
 """Far powers of a matrix whose entries are polynomials, by way of its characteristic polynomial."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from flint import fmpz_poly
+
+from cardprob.support.deadline import check_time, doubling
 
 Weighted = list[list[tuple[int, Any]]]  # by state: each target, with a polynomial for its weight
 
@@ -11,7 +14,7 @@ def weights_after(moves: Weighted, steps: int, groups: list[list[int]]) -> list[
     """For each group of states, the total weight of the paths of so many steps from state 0 into it."""
     recurrence = _characteristic(moves)
     half = [fmpz_poly([1])]  # x ** (steps // 2) modulo the recurrence
-    for bit in f"{steps // 2:b}":
+    for bit in doubling(f"{steps // 2:b}"):
         half = _reduced([fmpz_poly()] * int(bit) + _squared(half), recurrence)
     rows = [[fmpz_poly([int(state == 0)]) for state in range(len(moves))]]
     while len(rows) < 2 * len(half):
@@ -19,11 +22,20 @@ def weights_after(moves: Weighted, steps: int, groups: list[list[int]]) -> list[
     totals = []
     for group in groups:  # the last squaring is the dearest, and this way it takes one long product a term
         first = [sum(row[state] for state in group) for row in rows[steps % 2 :]]
-        totals.append(sum(a * sum(b * first[i + j] for j, b in enumerate(half)) for i, a in enumerate(half)))
+        totals.append(_dot(half, (_dot(half, first[i:]) for i in range(len(half)))))
     return totals
 
 
+def _dot(left: list[Any], right: Iterable[Any]) -> Any:
+    total = fmpz_poly()
+    for a, b in zip(left, right, strict=False):
+        check_time()
+        total = total + a * b
+    return total
+
+
 def _stepped(row: list[Any], moves: Weighted) -> list[Any]:
+    check_time()
     following = [fmpz_poly() for _ in row]
     for weight, leaving in zip(row, moves, strict=True):
         for target, factor in leaving if weight else ():
@@ -47,6 +59,7 @@ def _squared(terms: list[Any]) -> list[Any]:
     square = [fmpz_poly() for _ in range(2 * len(terms) - 1)]
     for i, a in enumerate(terms):
         for j, b in enumerate(terms[: i + 1]):
+            check_time()
             square[i + j] = square[i + j] + (a * b if i == j else 2 * (a * b))
     return square
 
@@ -55,5 +68,6 @@ def _reduced(terms: list[Any], recurrence: list[Any]) -> list[Any]:
     while len(terms) > len(recurrence):
         top = terms.pop()
         for i, coefficient in enumerate(recurrence, len(terms) - len(recurrence)):
+            check_time()
             terms[i] = terms[i] - top * coefficient
     return terms

@@ -6,6 +6,8 @@ from math import lcm
 from numbers import Rational
 from typing import Any
 
+from cardprob.support.deadline import check_time, foresee
+
 LONG = 10_000  # bits, past which Python's own gcd and str are slow or refuse
 
 
@@ -23,7 +25,21 @@ def ratio(numerator: int, denominator: int) -> Fraction:
         return Fraction(numerator, denominator)
     from flint import fmpq
 
+    foresee(_gcd_seconds(min(numerator.bit_length(), denominator.bit_length())))
     return from_flint(fmpq(numerator, denominator))
+
+
+def _gcd_seconds(bits: int) -> float:
+    return 0.13 * (bits / 1e6) ** 1.25
+
+
+def raised(base: int, exponent: int) -> int:
+    """base**exponent, for which Python takes minutes at ten million digits."""
+    if base.bit_length() * exponent < 10 * LONG:
+        return base**exponent
+    from flint import fmpz
+
+    return int(fmpz(base) ** exponent)
 
 
 def from_flint(reduced: Any) -> Fraction:
@@ -32,11 +48,23 @@ def from_flint(reduced: Any) -> Fraction:
     return Fraction(terms)
 
 
+def sum_of(numbers: list[Any]) -> Any:
+    """`sum`, which for long fractions would take Python's own gcd."""
+    bits = max(number.denominator.bit_length() for number in numbers)
+    if bits < LONG or len(numbers) == 1:
+        return sum(numbers)
+    from flint import fmpz
+
+    scale = fmpz(common_multiple({number.denominator for number in numbers}))
+    return ratio(int(sum(scale // n.denominator * n.numerator for n in numbers)), int(scale))
+
+
 def common_multiple(numbers: set[int]) -> int:
     if max(numbers).bit_length() < LONG:
         return lcm(*numbers)
     from flint import fmpz
 
+    check_time()
     return int(reduce(fmpz.lcm, map(fmpz, numbers)))
 
 

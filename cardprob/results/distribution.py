@@ -303,7 +303,7 @@ def mixture(parts: list[tuple[Any, Distribution]]) -> Distribution:
         return Distribution(Unbounded(laws), name=first.name)
     if any(isinstance(law, Unlisted) for _, law in laws):
         return Distribution(Unlisted.mixing(laws), name=first.name)
-    scales = whole_weights({i: Fraction(w, sum(law.weights.values())) for i, (w, law) in enumerate(laws)})
+    scales = whole_weights({i: w * Fraction(1, sum(law.weights.values())) for i, (w, law) in enumerate(laws)})
     total: Counter[Outcome] = Counter()
     for i, scale in scales.items():
         total.update({outcome: scale * weight for outcome, weight in laws[i][1].weights.items()})

@@ -11,6 +11,7 @@ from cardprob.display.cells import Cell
 from cardprob.display.numbers import printed
 from cardprob.display.table import Table
 from cardprob.display.text import briefly, exact_values
+from cardprob.maths.rationals import sum_of
 from cardprob.problems.problem import NONE, Outcome
 from cardprob.support.errors import BadValue
 from cardprob.support.exactness import FirstSpellings
@@ -200,7 +201,7 @@ def gathered(parts: Iterable[Share], outcomes: Iterable[Outcome], source: Source
     for outcome, weight, detail in parts:
         if weight:
             groups[spellings[outcome]].append((weight, detail))
-    weights = {outcome: sum(weight for weight, _ in group) for outcome, group in groups.items()}
+    weights = {outcome: sum_of([weight for weight, _ in group]) for outcome, group in groups.items()}
     return Result(weights, outcomes, {o: Detail.mixed(group) for o, group in groups.items()}, source)
 
 

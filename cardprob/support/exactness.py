@@ -92,6 +92,8 @@ def approximate(name: str, value: Any) -> Exact:
 def _exact(name: str, value: Any, doubtful: list[Any]) -> Exact:
     if isinstance(value, int | np.bool_):
         return int(value)
+    if type(value) is Fraction and type(value.numerator) is type(value.denominator) is int:
+        return value  # reducing a long one again can take minutes
     if isinstance(value, Rational):
         return Fraction(int(value.numerator), int(value.denominator))
     if is_float(value):

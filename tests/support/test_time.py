@@ -3,6 +3,7 @@
 import random
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -34,6 +35,39 @@ def test_every_engine_stops_at_max_time(name):
     problem, engine = SLOW[name]
     with pytest.raises(cp.TooLarge, match=r"within max_time, which is 0.02 s\..* Try .*a larger max_time"):
         cp.solve(problem, engine=engine, max_time=0.02, cache=False)
+
+
+DIE = cp.Deck(dict.fromkeys("123456", 1))
+LONG_STEPS = {
+    "far terms": cp.Race(DIE, {"a": cp.seq("123456") | cp.seq("66666")}, draws=10**7, replace=True),
+    "pools": cp.Game(STANDARD, (), lambda s, c: (*s, c), lambda s: 0, draws=9),
+    "linear system": cp.Game(
+        DIE, 1, lambda s, c: cp.End(s % 2) if s % 997 == 5 else (s * s * int(c) + s + 7) % 6007, replace=True
+    ),
+    "tallies": cp.Game(
+        DIE,
+        0,
+        lambda s, c: cp.Add((s * s + int(c)) % 11, {"n": int(s == 0)}),
+        lambda s: 0,
+        tallies=["n"],
+        draws=10_000,
+        replace=True,
+    ),
+}
+
+
+@pytest.mark.parametrize("name", LONG_STEPS)
+def test_max_time_is_not_far_overrun(name):
+    began = time.process_time()
+    with pytest.raises(cp.TooLarge, match="within max_time"):
+        cp.solve(LONG_STEPS[name], max_time=1, max_memory="20GB", cache=False)
+    assert time.process_time() - began < 3
+
+
+def test_max_time_ends_with_the_solve():
+    result = cp.solve(cp.Race(DIE, {"a": cp.seq("66")}, replace=True), cache=False, max_time=2)
+    time.sleep(2)
+    assert result.length("a").mean() == 42
 
 
 def test_a_trial_out_of_time_names_what_grew():

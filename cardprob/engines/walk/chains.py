@@ -6,6 +6,7 @@ from math import inf
 from cardprob.display.numbers import printed
 from cardprob.engines.endings import check_total
 from cardprob.maths.chain import Chain
+from cardprob.maths.rationals import raised
 from cardprob.maths.search import crawl, has_cycle, leading_to
 from cardprob.problems.moves import CHOOSING, PLAYING
 from cardprob.problems.problem import NONE
@@ -13,6 +14,7 @@ from cardprob.results.arrival import Arrival
 from cardprob.results.details import LENGTH, Detail, Share
 from cardprob.results.distribution import Distribution
 from cardprob.results.unlisted import Unlisted
+from cardprob.support.deadline import check_time
 from cardprob.support.errors import TooLarge
 from cardprob.support.job import Job
 
@@ -97,7 +99,7 @@ def long_run(space: GameSpace, draws: int, job: Job) -> list[Share] | None:
     finishing = defaultdict(list)
     for i in in_play_after([[target for target, _ in moves] for moves in chain.moves], draws):
         finishing[space.ending(space.finish(states[i]))[0]].append(i)
-    sequences = chain.cards**draws
+    sequences = raised(chain.cards, draws)
     if len(finishing) == 1:
         weights = [sequences - sum(share.weight for share in shares)]
     else:
@@ -113,6 +115,7 @@ def in_play_after(successors: list[list[int]], draws: int) -> list[int]:
     first_at: dict[frozenset[int], int] = {}
     states = frozenset([0])
     while states not in first_at and len(first_at) < draws:
+        check_time()
         first_at[states] = len(first_at)
         states = frozenset(target for state in states for target in successors[state])
     if len(first_at) < draws:

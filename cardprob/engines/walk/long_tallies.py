@@ -44,6 +44,7 @@ def long_tallied_run(space: GameSpace, draws: int, job: Job) -> list[Arrived] | 
     arrived = []
     for end, weights in _weights_by_end(space, states, powers, draws).items():
         for power, weight in enumerate(weights):
+            job.check_time()
             if weight:
                 counts = zip(floor, packing.tallies(power), units, strict=True)
                 arrived.append(

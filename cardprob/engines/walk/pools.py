@@ -11,7 +11,8 @@ import numpy as np
 
 from cardprob.maths.arrays import Array, distinct_rows
 from cardprob.problems.moves import CHOOSING, PLAYING
-from cardprob.support.errors import OverBudget
+from cardprob.support.deadline import check_time
+from cardprob.support.errors import OutOfTime, OverBudget
 
 from .levels import Level, Walk
 from .space import Arc, Classes
@@ -31,6 +32,8 @@ def levels_with_pools(walk: Walk, space: GameSpace) -> list[Level]:
     search = _Search(space, walk)
     try:
         return walk.levels(search.guide)
+    except OutOfTime:
+        raise
     except OverBudget:
         if space.pools or search.pools or not search.found(LAST_SEARCH):
             raise
@@ -111,6 +114,7 @@ class _Search:
         predecessors: dict[int, set[int]] = defaultdict(set)
         queue = deque([(space.start[0], 0)])  # each state with the cards drawn, the fewest first
         while queue:
+            space.job.check_time()
             state, drawn = queue.popleft()
             if state in apart:
                 continue
@@ -154,6 +158,7 @@ def _mask_of(keys: tuple[int, ...]) -> int:
 def _spread_back(apart: dict[int, int], predecessors: dict[int, set[int]]) -> dict[int, int]:
     changed = dict.fromkeys(apart)  # a stack that holds each state once
     while changed:
+        check_time()
         state, _ = changed.popitem()
         for earlier in predecessors[state]:
             if apart[state] & ~apart[earlier]:

@@ -10,7 +10,7 @@ import numpy as np
 from cardprob.maths.arrays import Array, uniques
 from cardprob.maths.lookups import Numbering
 from cardprob.problems.moves import CHOOSING, Gain, State
-from cardprob.support.errors import Retry
+from cardprob.support.errors import OutOfTime, Retry
 from cardprob.support.job import Job
 
 UNASKED = -1
@@ -110,7 +110,7 @@ class Space(ABC):
         if unasked := [label for label in labels if known[label][0] == UNASKED]:
             try:
                 arcs = self._asked([state] * len(unasked), unasked)
-            except Retry:
+            except (Retry, OutOfTime):
                 raise
             except Exception:
                 return (
