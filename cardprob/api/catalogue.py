@@ -1,19 +1,20 @@
 """Resolving a built-in game's name and parameters."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from importlib import import_module
 from types import ModuleType
 from typing import Any
 
 from cardprob.games import NAMES
 from cardprob.problems.problem import Problem
-from cardprob.problems.trial import Trial
+from cardprob.problems.trial import Trial, takes
 from cardprob.support.errors import BadType, BadValue, CardprobError, Unknown, nearest
 from cardprob.support.inputs import one_of
 
 from .parameters import checked, defaults
 
 Statement = str | Problem | Callable[..., Any]  # a built-in's name, a problem, or a trial's function
+OF_SOLVE_ONLY = ("max_time", "max_memory", "engine", "cache")
 
 
 def module(game: str) -> ModuleType:
@@ -50,6 +51,7 @@ def problem(game: Statement, /, **given: Any) -> Any:
 
 def stated(game: Any, given: dict[str, Any], caller: Callable[..., Any]) -> Any:
     """The problem that the `caller` was handed. `given` holds the keywords that are not its own."""
+    refuse_options_of_solve((key for key in given if not (callable(game) and takes(game, key))), caller)
     if callable(game):
         return Trial(game, **given)
     if not isinstance(game, str | Problem):
@@ -64,6 +66,14 @@ def stated(game: Any, given: dict[str, Any], caller: Callable[..., Any]) -> Any:
             takers = f"{caller.__name__} or {game}" if own else caller.__name__
             raise Unknown(f"Unknown keyword {key!r} for {takers}. {nearest(key, own | defaults(caller))}")
     return _built(game, parameters(game, given)) if isinstance(game, str) else game
+
+
+def refuse_options_of_solve(keywords: Iterable[str], caller: Callable[..., Any]) -> None:
+    for key in keywords:
+        if key in OF_SOLVE_ONLY:
+            limits_work = key == "max_time" and "trials" in defaults(caller)
+            advice = " To limit the plays, pass trials=n." if limits_work else ""
+            raise Unknown(f"{key} is an option of solve only, and not of {caller.__name__}.{advice}")
 
 
 def _built(game: str, full: dict[str, Any]) -> Problem:

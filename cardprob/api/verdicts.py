@@ -1,6 +1,7 @@
 """The entry points that give a verdict on a simulator, on its sample, or on its shuffles."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
@@ -16,7 +17,8 @@ from cardprob.checking.purity import memory_refused
 from cardprob.checking.readers.counts_file import read_counts
 from cardprob.checking.readers.orders import read_orders
 from cardprob.checking.readers.samples import counts_of
-from cardprob.checking.report import Report, Verdict, shown_trials
+from cardprob.checking.report import Report, Verdict, named, shown_trials
+from cardprob.checking.simulation import batches
 from cardprob.checking.verification import Demands, share
 from cardprob.engines.registry import run
 from cardprob.problems.interception import unseen
@@ -30,11 +32,10 @@ from cardprob.support.files import FilePath, open_text
 from cardprob.support.inputs import flag, trials_of
 from cardprob.support.job import Job
 from cardprob.support.memory import fewer_collections
-from cardprob.support.progress import Progress
+from cardprob.support.progress import SIMULATING, VERIFYING, Progress
 
 from . import catalogue
 from .catalogue import Statement
-from .checks import simulate
 from .parameters import defaults
 from .solving import solve
 
@@ -76,8 +77,8 @@ def verify(
         relative: Further errors that it must be able to catch, each as a share of one outcome's
             probability: {"C": 0.2} is 20% of C's.
         mean: An error in the mean that it must also be able to catch. The outcomes must be numbers.
-        trials: The total, if the sample lists only some outcomes. Only those are then tested.
-            For a simulator, how many times to run it if it cannot be solved.
+        trials: The total, if the sample lists only some outcomes. If it is more than their counts, only
+            those are tested. For a simulator, how many times to run it if it cannot be solved.
         exact: True solves the simulator, however long that takes, or raises. False only runs it.
         **parameters: The parameters of `expected`, if that is a built-in or a function.
 
@@ -104,8 +105,7 @@ def verify(
     except (_Unsolved, TooLarge) as error:
         if exact:
             raise
-        # verify has no max_memory to offer
-        reason = f"it could not be solved: {error}".replace("a larger max_memory", "exact=True")
+        reason = _why_run(error)
     return _test_by_running(exact_values, simulator, plays, demands, reason)
 
 
@@ -163,14 +163,34 @@ def verify_shuffle(
 
 def _test_sample(exact_values: Distribution, sample: Any, trials: int | None, demands: Demands) -> Report:
     tested = with_tail_pooled(exact_values)
-    if isinstance(sample, str | os.PathLike):
+    if is_file := isinstance(sample, str | os.PathLike):
         sample = read_counts(sample, tested.law.known() or tested, trials)
     counts = pooled_counts(counts_of(sample, tested), exact_values, tested)
-    return verification.verify(exact_values, tested, counts, trials, demands)
+    report = verification.verify(exact_values, tested, counts, trials, demands)
+    return _with_gaps_named(report) if is_file and trials is None else report
+
+
+def _with_gaps_named(report: Report) -> Report:
+    """A title can give the total in words that no reader knows, so a gap may be the file's fault."""
+    gaps = [test.outcome for test in report.checks if not test.observed and test.tail <= report.level]
+    if not gaps:
+        return report
+    advice = "If it lists only some outcomes, pass the total as trials=n."
+    return replace(report, note=f"{named(gaps)} never counted in the file. {advice}")
 
 
 class _Unsolved(Exception):
     """The simulator must be run instead."""
+
+
+def _why_run(error: Exception) -> str:
+    """The solver's reason without its advice, which is for a caller of `solve`."""
+    cause = error.args[0] if isinstance(error, _Unsolved) else error
+    if isinstance(cause, TooLarge):
+        return "it is too large to solve in a short try. exact=True tries for as long as it takes."
+    sentences = re.split(r"(?<=\.) ", str(cause))
+    kept = [sentences[0], *(text for text in sentences[1:] if not re.search(r"\bsimulate\b", text))]
+    return f"it could not be solved: {' '.join(kept)}"
 
 
 def _tried(simulator: Problem) -> Distribution:
@@ -206,7 +226,10 @@ def _is_a_bug(error: Exception) -> bool:
 def _test_by_running(
     exact_values: Distribution, simulator: Problem, plays: int | None, demands: Demands, reason: str
 ) -> Report:
-    sample = simulate(simulator, plays or _plays_needed(exact_values, demands, reason), SEED)
+    task = SIMULATING if plays else VERIFYING
+    plays = plays or _plays_needed(exact_values, demands, reason)
+    with Job() as job:
+        sample = batches.simulate(simulator, plays, SEED, job, task)
     note = f"The simulator was run with seed {SEED}, since {reason}"
     return replace(_test_sample(exact_values, sample, None, demands), note=note)
 
@@ -233,6 +256,7 @@ def _distribution(expected: Expected, parameters: dict[str, Any]) -> Distributio
         stated = catalogue.stated(expected, parameters, verify)
         return solve(expected, **parameters) if isinstance(expected, str) else solve(stated)
     if parameters:
+        catalogue.refuse_options_of_solve(parameters, verify)
         key = next(iter(parameters))
         raise Unknown(f"Unknown keyword {key!r} for verify. {nearest(key, defaults(verify))}")
     if isinstance(expected, Distribution):

@@ -87,6 +87,7 @@ class Report(Verdict):
     note: str = ""
     subject: str = "outcome"
     most_rows: int = MOST_ROWS
+    untested: tuple[Outcome, ...] = ()
 
     def _off_checks(self) -> list[OutcomeTest]:
         return [test for test in self.checks if test.tail <= self.level]
@@ -153,6 +154,8 @@ class Report(Verdict):
             off = len(self._off_checks())
             counts = f"{len(table.rows)} of {len(self.checks):,} {self.subject}s, of which {off:,} are off"
             notes.insert(0, f"These are the worst {counts}. report.table() has them all.")
+        if self.untested:
+            notes.append(f"{named(self.untested)} not in the counts, and so not tested.")
         notes += map(str, self.summaries)
         limit = f"{self.level:.2g} (alpha = {self.alpha:g})"
         notes.append(f"An {self.subject} is off if its tail is at most {limit}.")

@@ -58,12 +58,13 @@ def verify(
     unspent. If the mean must be tested with some power, each side gets half of alpha instead.
     """
     counts = tested.own_counts(counts)
-    chances = {o: p for o, p in tested.items() if trials is None or o in counts}
     total = sum(counts.values())
+    trials = trials_of(total if trials is None else trials, least=total)
+    # Counts that add up to the trials leave none for any other outcome.
+    chances = {o: p for o, p in tested.items() if trials == total or o in counts}
     if not chances and not total:
         _refuse_untested(counts, tested)
-    trials = trials_of(total if trials is None else trials, least=total)
-    numeric = _numeric(whole, tested) if len(chances) == len(tested) and trials == total else None
+    numeric = _numeric(whole, tested) if trials == total else None
     alpha = float(demands.alpha) / (1 if demands.mean is None else 2)
     level = alpha / (2 * max(len(chances), 1))
     needed = _trials_needed(whole, tested, chances, demands, level)
@@ -79,7 +80,8 @@ def verify(
         elif len(chances) > 2:
             spent = power.false_alarms(list(chances.values()), trials, level)
             summaries = numeric.tests(counts, trials, max(alpha - spent, 0))
-    return Report(checks, trials, needed, demands.alpha, level, summaries)
+    untested = tuple(outcome for outcome in tested if outcome not in chances)
+    return Report(checks, trials, needed, demands.alpha, level, summaries, untested=untested)
 
 
 def _refuse_untested(counts: Mapping[Outcome, int], tested: Distribution) -> NoReturn:

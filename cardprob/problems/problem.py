@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextvars import ContextVar
 from enum import Enum
 from itertools import islice
 from math import inf
@@ -156,12 +157,18 @@ class Drawn(Dealt):
         return f"{draws}, replace=True" if self.replace else draws
 
 
+# Called after each accepted play, so that progress need not wait for the end of a batch.
+ON_PLAY: ContextVar[Callable[[], None] | None] = ContextVar("on_play", default=None)
+
+
 def accepted(outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
     """The outcomes of the plays that meet their condition."""
-    rejected = 0
+    rejected, on_play = 0, ON_PLAY.get()
     for outcome in outcomes:
         if outcome is not REJECTED:
             rejected = 0
+            if on_play:
+                on_play()
             yield outcome
         elif (rejected := rejected + 1) == MOST_REJECTED:
             raise never_held()

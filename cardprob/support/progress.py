@@ -9,6 +9,7 @@ from .errors import BadType
 
 Progress = bool | Callable[[str, int, int], None] | None
 QUIET_SECONDS = 1.0  # for which work shows no bar unless one is asked for
+SIMULATING, VERIFYING = "Simulating", "Plays needed for a verdict"
 
 
 class Reporter:
@@ -35,7 +36,7 @@ class Reporter:
         if self._bar is None or self._task != task:
             self._task = task
             self.close()
-            layout = "{desc} {percentage:3.0f}% |{bar:30}| {elapsed}" if total else "{desc} {n:,} {elapsed}"
+            layout = _layout(task, total)
             self._bar = tqdm(desc=task, total=total, initial=done, leave=False, bar_format=layout, miniters=0)
         self._bar.total = total
         self._bar.update(done - self._bar.n)
@@ -43,6 +44,12 @@ class Reporter:
     def close(self) -> None:
         if self._bar is not None:
             self._bar.close()
+
+
+def _layout(task: str, total: int) -> str:
+    if task in (SIMULATING, VERIFYING):  # only plays come at a pace steady enough to tell the time left
+        return "{desc}: {n:,} of {total:,} |{bar}| {remaining} left"
+    return "{desc} {percentage:3.0f}% |{bar:30}| {elapsed}" if total else "{desc} {n:,} {elapsed}"
 
 
 def _watched() -> bool:

@@ -270,6 +270,10 @@ HANDS = ["pair", "flush", "other"]
         "Results of 1,000,000 deals\noutcome,count\npair,422569\nflush,1965",
         "# seed 987654321, n=1e6\npair,422569\nflush,1965",
         "pair,422569\nflush,1965\n# 10^6 hands",
+        *(
+            f"# {total} hands\npair,422569\nflush,1965"
+            for total in ("10*10^5", "2.5 x 4e5", "10×10⁵", "10x10**5", "1000^2", "4 * 250k", "10^{6}")
+        ),
         "1 million hands\npair,flush\n422569,1965",
         "outcome,hits in 1M\npair,422569\nflush,1965",
         "Hands dealt: 1000000\npair: 422569\nflush: 1965",
@@ -294,3 +298,9 @@ def test_large_numbers_that_are_not_totals(read):
     assert read("Of 2598960 hands\npair,4\nflush,0\nother,5", HANDS) == {"pair": 4, "flush": 0, "other": 5}
     assert read("0,1,5000\n70,29,1", [0, 1, 2, 5000]) == {0: 70, 1: 29, 5000: 1}
     assert read("pair,4\nbug,9\ntotal,13", HANDS) == {"pair": 4, "bug": 9}
+
+
+def test_a_gap_in_a_file_is_named_as_a_cause(tmp_path):
+    (path := tmp_path / "counts.csv").write_text("# two thousand hands\npair,500\nflush,500")
+    report = cp.verify({"pair": 0.25, "flush": 0.25, "other": 0.5}, path)
+    assert "'other' is never counted in the file" in str(report) and "trials=n" in str(report)

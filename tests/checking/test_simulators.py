@@ -1,5 +1,6 @@
 import random
 import threading
+import time
 from fractions import Fraction
 
 import numpy as np
@@ -209,3 +210,31 @@ def test_from_a_shell(tmp_path, name, status):
     file = tmp_path / "sim.py"
     file.write_text("import random\ndef right(): return random.random() < 0.5\ndef wrong(): return True\n")
     assert main(["verify", f"{file}:right", "--simulator", f"{file}{name}"]) == status
+
+
+def test_a_run_does_not_advise_running(monkeypatch):
+    assert "cardprob.simulate" not in cp.verify(COIN, bell, tolerance=0.1).note
+    monkeypatch.setattr(verdicts, "SHORT_WORK", 0)
+    assert "too large to solve in a short try. exact" in cp.verify(COIN, rare_slip, tolerance=0.1).note
+
+
+def test_progress_moves_within_a_batch_and_leaves_the_counts_alone(capsys):
+    def slow(pause=0.002):
+        time.sleep(pause)
+        return bell()
+
+    reports = []
+    sample = cp.simulate(slow, 200, 1, progress=lambda *report: reports.append(report))
+    assert 0 < reports[0][1] < 100 and reports[-1] == ("Simulating", 200, 200)
+    assert sample == cp.simulate(slow, 200, 1, pause=0, progress=True)
+    assert " of 200" in (bar := capsys.readouterr().err) and " left" in bar
+
+
+def test_max_time_is_for_solve_only():
+    for expected in COIN, "coin", bell:
+        with pytest.raises(cp.CardprobError, match="max_time is an option of solve only"):
+            cp.verify(expected, bell, max_time=3)
+    for problem in "coin", bell:
+        with pytest.raises(cp.CardprobError, match=r"solve only.*trials=n"):
+            cp.simulate(problem, max_time=3)
+    assert cp.simulate(lambda max_time: max_time, 5, max_time=3) == {3: 5}

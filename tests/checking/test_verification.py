@@ -192,3 +192,18 @@ def test_audit_shows_the_cards_that_mattered():
 def test_an_unknown_keyword_is_called_that(attempt, message):
     with pytest.raises(cp.CardprobError, match=message):
         attempt()
+
+
+SLOT = {0: Fraction(89999, 100000), 5: Fraction(1, 10), 10000: Fraction(1, 100000)}
+
+
+def test_counts_that_add_up_to_the_trials_test_every_outcome():
+    report = cp.verify(SLOT, {0: 18_000_000, 5: 2_000_000}, trials=20_000_000)
+    assert (report.off, report.untested) == ((10000,), ())
+    assert "c" in cp.verify({"a": 0.45, "b": 0.45, "c": 0.1}, ["a", "b"] * 200, trials=400).off
+
+
+def test_a_report_names_what_it_did_not_test():
+    report = cp.verify(SLOT, {0: 17_999_800, 5: 2_000_000}, trials=20_000_000)
+    assert report and report.untested == (10000,)
+    assert "10000 is not in the counts, and so not tested." in str(report)

@@ -2,30 +2,33 @@
 
 import io
 import pickle
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from cardprob.cards.chance import CURRENT, REAL
 from cardprob.cards.shuffling import check_size, generator
 from cardprob.checking.planting.planter import can_be_won
-from cardprob.problems.problem import Outcome, Problem
+from cardprob.problems.problem import ON_PLAY, Outcome, Problem
 from cardprob.problems.race import Race
 from cardprob.results.sample import Sample
 from cardprob.support.errors import BadValue
 from cardprob.support.job import Job
 from cardprob.support.limits import MOST_LISTED
+from cardprob.support.progress import SIMULATING
 from cardprob.support.spread import spread
 
 from .compiled_race import CompiledRace, compiled
 
 COMPILED_CARDS, PLAIN_CARDS = 2**23, 2**17  # in a batch: each some hundredths of a second
+REPORT_EVERY = 0.1  # seconds, within a batch
 
 
-def simulate(problem: Problem, trials: int, seed: int, job: Job) -> Sample:
+def simulate(problem: Problem, trials: int, seed: int, job: Job, task: str = SIMULATING) -> Sample:
     race, limit = _as_race(problem), problem.limit
     play = race.deal if race else problem.sample
     size = (COMPILED_CARDS if race else PLAIN_CARDS) // max(limit or 0, 32) + 1
@@ -34,11 +37,37 @@ def simulate(problem: Problem, trials: int, seed: int, job: Job) -> Sample:
     # A batch of endless games has no bound on its time, and only the main thread hears Ctrl-C.
     with _workers(job, threads=bool(race and limit), several=trials > size) as executor:
         ahead = 256 if job.executor else 2 * job.cores
-        with closing(spread(_Batches(play, seed), batches, executor, ahead)) as played:
+        played = spread(_Batches(play, seed), batches, executor, ahead)
+        with closing(played), _Meter(job, task, trials) as meter:
             for batch in played:
                 counts.update(batch)
-                job.report("Simulating", counts.total(), trials)
+                meter.reach(counts.total())
     return Sample(counts, problem.outcomes, seed)
+
+
+class _Meter:
+    """Reports the plays made in this thread as they come, since a slow simulator's batch takes minutes."""
+
+    def __init__(self, job: Job, task: str, trials: int) -> None:
+        self.job, self.task, self.trials = job, task, trials
+        self.done, self.due = 0, time.monotonic() + REPORT_EVERY
+
+    def reach(self, done: int) -> None:
+        self.done, self.due = done, time.monotonic() + REPORT_EVERY
+        self.job.report(self.task, min(done, self.trials), self.trials)
+
+    def _count_play(self) -> None:
+        if CURRENT.get() is REAL:  # and not a play inside a play
+            self.done += 1
+            if time.monotonic() > self.due:
+                self.reach(self.done)
+
+    def __enter__(self) -> Self:
+        self._token = ON_PLAY.set(self._count_play)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        ON_PLAY.reset(self._token)
 
 
 def _as_race(problem: Problem) -> CompiledRace | None:
