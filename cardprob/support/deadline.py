@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from .errors import OutOfTime
 
-Step = TypeVar("Step")
+Doubled = TypeVar("Doubled")
 LIMIT = ContextVar("max_time, and when it is up", default=(inf, inf))
 ROUGH = 4  # times too high that an estimate from sizes alone may be
 
@@ -36,7 +36,7 @@ def foresee(seconds: float) -> None:
     check_time(seconds / ROUGH)
 
 
-def doubling(steps: Iterable[Step]) -> Iterator[Step]:
+def doubling(steps: Iterable[Doubled]) -> Iterator[Doubled]:
     """Steps that each take twice as long as the last. One that would end too late is not begun."""
     last = 0.0
     for step in steps:
