@@ -22,7 +22,7 @@ ROWS = [
     {"api"},
     {"games"},
     {"engines", "checking"},
-    {"results"},
+    {"results", "program"},
     {"problems"},
     {"display", "patterns"},
     {"cards", "maths"},

@@ -43,7 +43,7 @@ Expected = Statement | Mapping[Outcome, Any]
 Evidence = Callable[[], Outcome] | Problem | Mapping[Outcome, int] | Iterable[Outcome] | FilePath
 
 # A short try at solving a simulator. Work is in estimated seconds, and this is 10 million deals' worth.
-SHORT_MEMORY, SHORT_WORK = "250MB", 5.0
+SHORT_MEMORY, SHORT_WORK = "1GB", 5.0
 MOST_PLAYS = 10**8  # that are run unasked
 SEED = 0
 ROUNDING = Fraction(1, 10**12)  # in probabilities that are given as floats

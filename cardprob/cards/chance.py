@@ -117,20 +117,20 @@ class Chance:
             pass
         except Exception as error:
             if self.halted is None:
-                raise blamed(error, self._history())  # noqa: B904
+                raise blamed(error, history_of(self.trail, self.events))  # noqa: B904
         finally:
             CURRENT.reset(previous)
         if isinstance(self.halted, Exception):
             raise self.halted
         return outcome if self.halted is None else self.halted
 
-    def _history(self) -> str:
-        if not self.trail:
-            return "in the trial, before any card or call of the random module"
-        earlier = "..., " if self.events > len(self.trail) else ""
-        return (
-            f"in the trial, after these cards and random numbers: {earlier}{', '.join(map(repr, self.trail))}"
-        )
+
+def history_of(latest: Sequence[Any], events: int) -> str:
+    """Where in a play an error arose."""
+    if not latest:
+        return "in the trial, before any card or call of the random module"
+    earlier, shown = "..., " if events > TRAIL else "", ", ".join(map(repr, list(latest)[-TRAIL:]))
+    return f"in the trial, after these cards and random numbers: {earlier}{shown}"
 
 
 def numpy_generator(generator: Any, is_legacy: bool) -> Any:

@@ -47,7 +47,7 @@ class Pile:
 
     def deal(self, n: int) -> tuple[Any, ...]:
         """Take `n` cards, and give a tuple of their labels in the order drawn."""
-        chance, places = self.stack.chance, self._take(_cards("deal", n))
+        chance, places = self.stack.chance, self._take(check_dealt("deal", n))
         if not chance.ignores_order(sys._getframe(1), self.labels):  # noqa: SLF001
             places = chance.arranged(places)
         cards = tuple(map(self.labels.__getitem__, places))
@@ -56,7 +56,7 @@ class Pile:
 
     def hand(self, n: int) -> tuple[Any, ...]:
         """Take `n` cards, as a hand with no order of its own: a tuple of labels in the deck's order."""
-        places, own = self._take(_cards("deal", n)), len(self.deck.labels)
+        places, own = self._take(check_dealt("deal", n)), len(self.deck.labels)
         hand = tuple(map(self.labels.__getitem__, places))
         if len(self.labels) > own + 1:  # the order in which other labels joined the pile must not show
             first = sum(place < own for place in places)
@@ -66,8 +66,8 @@ class Pile:
 
     def burn(self, n: int = 1) -> None:
         """Discard `n` cards unseen."""
-        if not self._own_stack().burn(_cards("burn", n)):
-            raise _too_few(n)
+        if not self._own_stack().burn(check_dealt("burn", n)):
+            raise too_few(n)
 
     def shuffle_in(self, cards: Any) -> None:
         """Put cards into the pile, and shuffle it.
@@ -105,7 +105,7 @@ class Pile:
     def _take(self, cards: int) -> Sequence[int]:
         places = self._own_stack().take(cards) if cards else ()
         if places is None:
-            raise _too_few(cards)
+            raise too_few(cards)
         return places
 
     def _own_stack(self) -> Stack:
@@ -131,10 +131,10 @@ class Pile:
         return "<a shuffled pile>"
 
 
-def _cards(verb: str, n: Any) -> int:
+def check_dealt(verb: str, n: Any) -> int:
     return n if type(n) is int and 0 <= n <= MOST_DEALT else whole(f"The cards to {verb}", n, 0, MOST_DEALT)
 
 
-def _too_few(cards: int) -> EmptyPile:
+def too_few(cards: int) -> EmptyPile:
     lack = "is empty" if cards == 1 else f"has fewer than {cards} cards left"
     return EmptyPile(f"The pile {lack}. Test len(pile) first, or put cards back with pile.shuffle_in.")

@@ -19,12 +19,13 @@ from cardprob.problems.race import Race
 from cardprob.problems.trial import Trial
 from cardprob.results.details import Source
 from cardprob.results.result import Result, gathered_laws
-from cardprob.support.errors import BadType, BadValue, OutOfTime, TooLarge
+from cardprob.support.errors import BadType, BadValue, OutOfTime, OutOfWork, TooLarge
 from cardprob.support.inputs import one_of
 from cardprob.support.job import Job
 
 from .matches import solve_matches
 from .patterns import solve_count, solve_race, walk_count, walk_race
+from .simulators import solve_by_diagrams, solve_either_way
 
 Engine = Callable[[Any, Job], Result]
 
@@ -35,7 +36,16 @@ FORMS: dict[type[Problem], dict[str, Engine]] = {
     Game: {"draw-order": solve_game},
     Deal: {"hands": solve_deal},
     Matches: {"rooks": solve_matches},
-    Trial: {"draw-order": solve_trial, "replay": solve_by_every_path},
+    Trial: {
+        "auto": solve_either_way,
+        "diagrams": solve_by_diagrams,
+        "draw-order": solve_trial,
+        "replay": solve_by_every_path,
+    },
+}
+MORE: dict[type, str] = {
+    OutOfTime: "a larger max_time",
+    OutOfWork: "max_time=60 to let it go on for a minute",
 }
 
 
@@ -65,8 +75,8 @@ def run(problem: Problem, name: str, job: Job) -> Result:
     try:
         return engine(problem, job)
     except TooLarge as error:
-        budget = "max_time" if isinstance(error, OutOfTime) else "max_memory"
-        refusal = f"{error} Try {problem.advice()}, or a larger {budget}."
+        more = MORE.get(type(error), "a larger max_memory")
+        refusal = f"{error} Try {error.advice or problem.advice()}, or {more}."
     raise TooLarge(refusal)  # outside the handler, so that the traceback does not keep the plan alive
 
 

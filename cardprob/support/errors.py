@@ -31,6 +31,7 @@ class TooLarge(CardprobError):
     """The problem is past the budget. The message gives the estimate and what to try."""
 
     __module__ = "cardprob"
+    advice: str | None = None  # what to try, if the engine knows better than the problem's form does
 
 
 class OverBudget(TooLarge):
@@ -39,6 +40,10 @@ class OverBudget(TooLarge):
 
 class OutOfTime(OverBudget):
     """The budget in question is `max_time`."""
+
+
+class OutOfWork(OverBudget):
+    """The budget in question is one of estimated work."""
 
 
 class Retry(Exception):

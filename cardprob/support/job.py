@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import cached_property
 from math import inf
@@ -12,7 +13,7 @@ from typing import Any, Self, SupportsFloat
 
 import psutil
 
-from .errors import BadType, BadValue, OutOfTime, OverBudget, TooLarge
+from .errors import BadType, BadValue, OutOfTime, OutOfWork, OverBudget, TooLarge
 from .inputs import whole
 from .limits import MOST_WORKERS
 from .memory import default_budget, read_size, show_size
@@ -41,6 +42,7 @@ class Job:
         self._deadline = time.monotonic() + self.max_time
         self.max_work, self.work = max_work, 0.0
         self.max_memory = default_budget() if max_memory is None else read_size(max_memory)
+        self.is_default = max_memory is None and max_time is None
         self._room = int(HEADROOM * self.max_memory)
         self.workers = None if workers is None else whole("workers", workers, 1, MOST_WORKERS)
         if executor is not None and not hasattr(executor, "submit"):
@@ -98,10 +100,26 @@ class Job:
         """Charge estimated time, not measured time, so that a refusal or a choice of engine repeats."""
         self.work += seconds
         if self.work > self.max_work:
-            raise OverBudget("It takes more work than a short try allows.")
+            raise OutOfWork("It takes more work than is spent unasked.")
         self.allowance -= seconds
         if self.allowance < 0:
             raise TooLarge("Another engine is estimated to be quicker.")
+
+    @contextmanager
+    def within(self, seconds: float) -> Iterator[None]:
+        """Allow only so much estimated work for a while, unless the caller has asked for more.
+
+        `max_time` lifts the limit, and a `max_memory` above the default raises it in proportion.
+        """
+        most, scale = (
+            self.max_work,
+            max(1, self.max_memory / default_budget()) if self.max_time == inf else inf,
+        )
+        self.max_work = min(most, self.work + seconds * scale)
+        try:
+            yield
+        finally:
+            self.max_work = most
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Job, (self.max_memory, False)  # only the budget means anything in another process

@@ -10,9 +10,8 @@ from typing import Any
 
 from cardprob.cards.card import Card
 from cardprob.problems.surroundings import Surroundings, codes_within
+from cardprob.program.syntax.definitions import definition_of
 from cardprob.support.mutation import kinds_within
-
-from .definitions import definition_of
 
 BLIND = {"sum", "sorted", "min", "max", "len"}
 COPYING = {"list", "tuple"}
@@ -29,14 +28,14 @@ class BlindDeals:
         self._places = set() if has_own_methods else {place for f in functions for place in _blind_in(f)}
 
     def include(self, caller: FrameType, labels: Sequence[Any]) -> bool:
-        is_blind = _place_of(caller.f_code, caller.f_lasti) in self._places
+        is_blind = (caller.f_code.co_filename, *_end_of(caller.f_code, caller.f_lasti)) in self._places
         return is_blind and PLAIN.issuperset(kinds_within(tuple(labels)))
 
 
 @lru_cache(1000)
-def _place_of(code: CodeType, instruction: int) -> CallEnd:
+def _end_of(code: CodeType, instruction: int) -> tuple[int | None, int | None]:
     _, line, _, column = next(islice(code.co_positions(), instruction // 2, None))
-    return code.co_filename, line, column
+    return line, column
 
 
 def _blind_in(function: FunctionType) -> list[CallEnd]:
@@ -78,6 +77,8 @@ class _Uses:
                 return self.is_blind(self.parent[user], assumed)
             case ast.Assign([ast.Name(name)]):
                 return self._variable_is_blind(name, assumed)
+            case ast.Tuple(values) if targets := _unpacked_into(self.parent[user], len(values)):
+                return self._variable_is_blind(targets[values.index(cards)], assumed)  # type: ignore[arg-type]
             case ast.AugAssign(ast.Name(name), ast.Add()):
                 return self._is_unshared(name) and self._variable_is_blind(name, assumed)
         return False
@@ -99,6 +100,14 @@ class _Uses:
 
     def _mentions(self, name: str) -> list[ast.Name]:
         return [node for node in self.nodes if isinstance(node, ast.Name) and node.id == name]
+
+
+def _unpacked_into(statement: ast.AST, count: int) -> list[str] | None:
+    """The variables of `a, b = ..., ...`."""
+    match statement:
+        case ast.Assign([ast.Tuple(targets)]) if [type(target) for target in targets] == [ast.Name] * count:
+            return [vars(target)["id"] for target in targets]
+    return None
 
 
 def _makes_it_new(store: ast.AST) -> bool:

@@ -76,24 +76,30 @@ class ExactNumpy:
 
         return one() if size is None and items.dtype == object else _shaped(like, one)
 
-    def permutation(self, x: Any) -> Any:
+    def permutation(self, x: Any, axis: int = 0) -> Any:
         items = np.arange(x) if np.ndim(x) == 0 else np.array(x)
-        if items.ndim > 1:
-            return items[self._chance.generator.sample_in_full(range(len(items)), len(items))]
+        if items.ndim > 1 or axis:
+            return items.take(self._order(items.shape[axis]), axis)
         return self._shuffled(items, len(items))
+
+    def _order(self, size: int) -> list[int]:
+        return self._chance.generator.sample_in_full(range(size), size)
 
     def _shuffled(self, items: Any, size: int) -> Any:
         cards = self._chance.generator.sample(list(items), size)
         return array_of(cards, items.dtype, writable=True)
 
-    def shuffle(self, x: Any) -> None:
-        if type(x) is not list:
+    def shuffle(self, x: Any, axis: int = 0) -> None:
+        if type(x) is np.ndarray:
+            x[...] = x.take(self._order(x.shape[axis]), axis)
+        elif type(x) is list:
+            self._chance.generator.shuffle(x)
+        else:
             self._chance.halt(
                 BadValue(
-                    "An array cannot be shuffled in place and solved. Write `deck = rng.permutation(deck)`."
+                    "This array cannot be shuffled in place and solved. Write `deck = rng.permutation(deck)`."
                 )
             )
-        self._chance.generator.shuffle(x)
 
     def _refuse(self, what: str) -> NoReturn:
         Chance.halt(self._chance, unseen(f"numpy's generator with {what}"))

@@ -12,8 +12,8 @@ from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 from cardprob.problems.surroundings import Surroundings, codes_within
+from cardprob.program.syntax.definitions import definition_of, statement_around
 
-from .definitions import definition_of, statement_around
 from .liveness import mentioned
 
 # These look at a value's identity or its true type, or can swallow an error.

@@ -15,11 +15,11 @@ from typing import Any
 
 from cardprob.problems.decisions import choose
 from cardprob.problems.surroundings import codes_within
+from cardprob.program.syntax.definitions import FUTURE_FLAGS, Definition, definition_of, note_inner
 
 from .asides import Habits, Shelving
 from .checkpoints import Checkpoints, Site, onward
 from .counters import counter_of
-from .definitions import FUTURE_FLAGS, Definition, definition_of, note_inner
 from .gathering import GATHERINGS
 from .liveness import locals_of, own_nodes, parameters_of
 from .simplifying import FRAME, Simplifier, code, expression

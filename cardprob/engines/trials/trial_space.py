@@ -20,7 +20,7 @@ from .program import Program
 from .questions import Answer
 
 CARD_BYTES = 50
-SECONDS_A_BYTE = 1e-7  # of what runs are charged
+SECONDS_A_BYTE = 1.5e-8  # of what runs are charged
 KEPT = 0  # the transfer that leaves every pile as it is
 
 
@@ -49,12 +49,17 @@ class TrialSpace(Space):
     def after(self, node: Node, answer: Answer) -> Arc:
         if (arc := self._answered.get((node, answer))) is None:
             arc = self._answered[node, answer] = self._entered(self.explorer.step(node, answer), node.piles)
+            self._spend(has_ended=self.kind[arc[0]] == ENDED)
             if len(self._answered) % 32 == 0:
                 self.job.afford(self.explorer.charged, "Running the trial")
-                self.job.spend(SECONDS_A_BYTE * (self.explorer.charged - self._spent))
-                self._spent = self.explorer.charged
                 self.job.report("Running the trial", self.explorer.runs, 0)
         return arc
+
+    def _spend(self, has_ended: bool) -> None:
+        """A run that ends has no state to freeze, and face-down cards double the work."""
+        seconds = SECONDS_A_BYTE * (self.explorer.charged - self._spent) * (1 if has_ended else 3)
+        self._spent = self.explorer.charged
+        self.job.spend(2 * seconds if self.explorer.program.has_shuffles else seconds)
 
     def _entered(self, step: Step, piles_before: tuple[int, ...]) -> Arc:
         gain = self.gains[step.gain,]

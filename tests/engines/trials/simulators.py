@@ -209,17 +209,9 @@ def reads_the_clock():
     return (randint(0, 1) + time.time_ns() // 1000) % 3
 
 
-def keeps_every_toss():
-    tosses = []
-    for _ in range(100):
-        tosses.append(random.choice("HT"))
-    return "HHHHHH" in "".join(tosses)
-
-
 # Each is refused, and the message holds the word.
 REFUSED = [
     (remembers_earlier_trials, "SEEN"),
     (bell_curve, "gauss"),
     (reads_the_clock, ""),
-    (keeps_every_toss, "tosses"),
 ]

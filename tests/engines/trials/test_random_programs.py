@@ -21,7 +21,11 @@ def answer(trial, **options):
 @given(sources())
 def test_merging_equals_the_plain_engine(source):
     trial = compiled(source)
-    assert answer(trial, engine="replay", max_memory="6MB") == answer(trial)
+    assert (
+        answer(trial, engine="replay", max_memory="6MB")
+        == answer(trial)
+        == answer(trial, engine="draw-order")
+    )
 
 
 @settings(max_examples=15)

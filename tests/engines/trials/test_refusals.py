@@ -19,7 +19,7 @@ from programs import compiled
 import cardprob as cp
 from cardprob.engines.trials import runs
 
-ENGINES = pytest.mark.parametrize("engine", ["auto", "replay"])
+ENGINES = pytest.mark.parametrize("engine", ["auto", "draw-order", "replay"])
 SMALL = cp.Deck({1: 2, 2: 2, 3: 1})
 PILE, NUMPY, TICKS, SEEN, GAMES = SMALL.shuffled(), np.random.default_rng(1), itertools.count(), [], 0
 
@@ -76,7 +76,6 @@ def hides_its_error():
         (lambda: os.urandom(1)[0], "os.urandom"),
         (lambda: randint(1, 1000) == 1 and np.random.normal() < 0.5, "normal"),
         (lambda: NUMPY.poisson(2), "poisson"),
-        (lambda: NUMPY.shuffle(np.arange(3)), r"deck = rng.permutation\(deck\)"),
         (lambda: next(TICKS) % 2, "TICKS"),
         (remembers, "changes SEEN"),
         (counts_games, "changes GAMES"),
@@ -110,6 +109,7 @@ def spins():
 
 def test_a_trial_that_never_ends(monkeypatch):
     monkeypatch.setattr(runs, "MOST_STATEMENTS", 1000)
+    monkeypatch.setattr("cardprob.engines.simulators.SECOND_TRY", 0.1)
     monkeypatch.setattr("cardprob.cards.chance.LONGEST_PLAY", 5000)
     with pytest.raises(ValueError, match="never ends:"):
         cp.solve(stuck)
@@ -150,9 +150,9 @@ def shuffles_a_list():
         (compiled("def trial():\n while random.randint(0, 1): pass", readable=False), "no source"),
     ],
 )
-def test_a_refusal_for_size_names_the_cause(trial, message):
+def test_the_walks_refusal_for_size_names_the_cause(trial, message):
     with pytest.raises(cp.TooLarge, match=message):
-        cp.solve(trial, max_memory="60MB")
+        cp.solve(trial, max_memory="60MB", engine="draw-order")
 
 
 def divides():

@@ -108,7 +108,7 @@ TRAPS = [
 @pytest.mark.parametrize(("cards", "body"), TRAPS)
 def test_a_trap(cards, body):
     trial, chances = simulator_of(cards, body)
-    assert dict(cp.solve(trial)) == chances
+    assert dict(cp.solve(trial)) == dict(cp.solve(trial, engine="draw-order")) == chances
 
 
 STATEMENTS = [
@@ -155,9 +155,13 @@ def test_face_down_cards_equal_the_plain_engine(cards, statements, outcome):
     trial.__globals__["Counter"] = Counter
     try:
         expected = dict(cp.solve(trial, engine="replay", max_memory="20MB"))
-    except (cp.TooLarge, IndexError, ValueError):
+    except cp.TooLarge:
         reject()
-    assert dict(cp.solve(trial)) == expected
+    except (IndexError, ValueError):
+        with pytest.raises((IndexError, ValueError)):
+            cp.solve(trial)
+        return
+    assert dict(cp.solve(trial)) == dict(cp.solve(trial, engine="draw-order")) == expected
 
 
 def own_deck(then=lambda card: card):
@@ -219,5 +223,6 @@ def test_a_write_through_a_slice_of_an_array_is_never_lost():
         hand[0] = 9
         return int(deck[0])
 
+    assert dict(cp.solve(trial)) == {9: 1}
     with pytest.raises(ValueError, match="writes to an array"):
-        cp.solve(trial)
+        cp.solve(trial, engine="draw-order")

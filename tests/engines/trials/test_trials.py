@@ -17,7 +17,7 @@ from programs import compiled
 
 import cardprob as cp
 
-ENGINES = pytest.mark.parametrize("engine", ["auto", "replay"])
+ENGINES = pytest.mark.parametrize("engine", ["auto", "draw-order", "replay"])
 SMALL = cp.Deck({1: 2, 2: 2, 3: 1})
 OWN, SYSTEM = random.Random(1), random.SystemRandom()
 
@@ -39,7 +39,8 @@ def test_other_parameters():
 
 
 @given(
-    decks(6), st.lists(st.tuples(st.sampled_from(["draw", "deal", "burn"]), st.integers(0, 3)), max_size=4)
+    decks(6),
+    st.lists(st.tuples(st.sampled_from(["draw", "deal", "hand", "burn"]), st.integers(0, 3)), max_size=4),
 )
 def test_a_pile_equals_every_order(deck, acts):
     def with_a_pile():
@@ -53,7 +54,14 @@ def test_a_pile_equals_every_order(deck, acts):
         seen = ()
         for act, n in acts:
             if len(order) >= max(n, 1):
-                seen += ({"draw": order[0], "deal": tuple(sorted(order[:n])), "burn": None}[act],)
+                seen += (
+                    {
+                        "draw": order[0],
+                        "deal": tuple(order[:n]),
+                        "hand": tuple(sorted(order[:n])),
+                        "burn": None,
+                    }[act],
+                )
                 order = order[1 if act == "draw" else n :]
         return seen, len(order)
 
@@ -345,7 +353,7 @@ def cards_that_are_objects():
 def test_merging_is_not_fooled(trial):
     plain = cp.solve(trial, engine="replay")
     assert len(plain) > 1
-    assert cp.solve(trial) == plain
+    assert cp.solve(trial) == cp.solve(trial, engine="draw-order") == plain
 
 
 def test_source_that_has_been_edited_is_not_believed():
@@ -380,7 +388,7 @@ def test_a_hand_does_not_show_the_order_in_which_labels_joined(engine):
     def whole_pile():
         pile = cp.Deck({"b": 1, "a": 1}).shuffled()
         pile.shuffle_in(random.choice([["x", "y"], ["y", "x"]]))
-        return pile.deal(4)
+        return pile.hand(4)
 
     assert dict(cp.solve(whole_pile, engine=engine)) == {("b", "a", "x", "y"): 1}
 

@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Iterator
 from functools import lru_cache
 from types import CodeType, FunctionType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from cardprob.problems.surroundings import codes_within
@@ -91,7 +91,18 @@ def _find(code: CodeType, tree: ast.AST, owner: str | None) -> Definition | None
         if getattr(definition.node, "name", "<lambda>") == code.co_name
         and _first_line(definition.node) == code.co_firstlineno
     ]
+    if len(found) > 1:  # lambdas on one line. The innermost that holds all the code is the one.
+        found = [definition for definition in found if _spans(definition.node, code)][-1:]
     return found[0] if len(found) == 1 else None
+
+
+def _spans(node: Any, code: CodeType) -> bool:
+    places = [place for place in code.co_positions() if None not in place and place[2:] != (0, 0)]
+    body = node.body if isinstance(node, ast.Lambda) else node
+    start, end = (body.lineno, body.col_offset), (body.end_lineno, body.end_col_offset)
+    is_its_body = any(((line, column), (last, stop)) == (start, end) for line, last, column, stop in places)
+    inside = all(start <= (line, column) and (last, stop) <= end for line, last, column, stop in places)
+    return inside and (is_its_body or not isinstance(body, ast.Lambda)) and bool(places)
 
 
 def _definitions(node: ast.AST, owner: str | None) -> Iterator[Definition]:

@@ -1,0 +1,1 @@
+"""Reduced decision diagrams: random values, held as functions of the draws."""

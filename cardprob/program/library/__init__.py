@@ -1,0 +1,1 @@
+"""The builtins and libraries that the interpreter knows, and its way of calling those that it does not."""

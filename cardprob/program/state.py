@@ -1,0 +1,196 @@
+"""Where the interpreter stands: which plays it is following, and what earlier attempts have taught it."""
+
+import ast
+import threading
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, NamedTuple, NoReturn, Protocol
+
+from cardprob.maths.diagrams.shapes import Shape, Store, Variable
+
+Guard = dict[Shape, int]  # the plays that lie in all these groups. It is never changed once made.
+Keywords = dict[str, Any]
+
+
+class Stopped(BaseException):
+    """Every play under the present guard has left."""
+
+
+class Unsupported(BaseException):
+    """The trial does something that the interpreter does not take. No `except Exception` can hide this."""
+
+    can_happen = False  # it is known not to have arisen only in impossible plays
+
+
+class Impure(Unsupported):
+    """Code that had to leave everything as it was did not."""
+
+
+class LongLoop(Unsupported):
+    """A loop has rolled dice for many turns, and may have no bound."""
+
+
+class Restart(BaseException):
+    """The plan has changed, so the run must start again."""
+
+
+class Way(Enum):
+    """In which plays leave the code in hand."""
+
+    RETURN = auto()
+    BREAK = auto()
+    CONTINUE = auto()
+    FINISH = auto()  # a loop's test has failed
+    RAISE = auto()
+    REJECT = auto()  # a `given` has failed
+    DOUBT = auto()  # the interpreter cannot tell what Python would do
+
+
+class Spot(NamedTuple):
+    file: str
+    function: str
+    line: int
+
+
+class Exit(NamedTuple):
+    way: Way
+    guard: Guard
+    value: Any = None
+    stack: tuple[Spot, ...] = ()
+
+
+@dataclass(slots=True)
+class Activation:
+    """A call in progress."""
+
+    file: str
+    function: str
+    statement: Any
+    is_users: bool
+    caller: "Activation | None" = None
+    depth: int = 0
+
+    def outwards(self) -> Iterator["Activation"]:
+        """The user's own calls, from this one out."""
+        call: Activation | None = self
+        while call:
+            if call.is_users:
+                yield call
+            call = call.caller
+
+    def stack(self) -> tuple[Spot, ...]:
+        return tuple(Spot(call.file, call.function, call.statement.lineno) for call in self.outwards())
+
+
+@dataclass(eq=False)
+class Zone:
+    """While one is in force, only what was made within it may change."""
+
+    outer: "Zone | None"
+    may_roll: bool = False
+    fixes: bool = False  # what is read from outside it must never change afterwards
+
+    def holds(self, zone: "Zone | None") -> bool:
+        while zone is not None and zone is not self:
+            zone = zone.outer
+        return zone is self
+
+
+@dataclass
+class Plan:
+    """Short cuts are tried first. One that turns out not to apply is noted here, by its place in the code."""
+
+    is_patient: bool  # with a long loop that rolls dice, which may have no bound
+    hides_faces: bool = True  # of large dice, for as long as they are only compared with each other
+    in_order: set[Any] = field(default_factory=set)  # whose items' order is read
+    picked_from: set[Any] = field(default_factory=set)  # lists that are dealt by picking and removing
+    run_ahead: set[Any] = field(default_factory=set)  # generators that plays read at different speeds
+
+
+class Shown(NamedTuple):
+    """A card or a number, for the note on an error."""
+
+    guard: Guard
+    value: Any
+    only_if: Variable | None = None  # this has a part in the error
+
+
+class Host(Protocol):
+    """What values need from the parts of the interpreter that are built on them."""
+
+    def view(self, real: Any) -> Any:
+        """The `Value` through which a real tuple, function, class or other object is used."""
+
+    def adopt(self, real: Any, name: str) -> Any:
+        """The value that stands for something which outlives the play."""
+
+    def attribute_cell(self, owner: Any, name: str) -> Any:
+        """The cell for an attribute of a real class, module or object, or for a key of a dict of globals."""
+
+    def is_users(self, real: Any) -> bool: ...
+
+    def foreign(self, function: Any, arguments: list[Any], keywords: Keywords) -> Any:
+        """Call code that is not interpreted, on real copies of the arguments."""
+
+    def method(self, kind: type, name: str) -> Any:
+        """The prelude's function for a method of a built-in class, or None."""
+
+    def special(self, function: Any, owner: type, name: str) -> Any:
+        """What to call for a class's special method, which a decorator may have written."""
+
+    def initialiser(self, instance: Any) -> Callable[..., None]:
+        """The `__init__` of an instance's built-in base class."""
+
+    def execute(self, body: list[ast.stmt], scope: Any) -> Iterator[Any]:
+        """Run statements, and give what they yield."""
+
+
+class Now(threading.local):
+    host: Host
+    plan: Plan
+    store: Store
+    guard: Guard
+    base: Guard  # inside a generator, the plays that are still reading it
+    exits: list[Exit]
+    activation: Activation
+    zone: Zone | None
+    handling: Any  # the exception that a bare `raise` would raise
+    rolls: int  # dice rolled and decks shuffled so far
+    shown: list[Shown]
+    spent: dict[Variable, Any]  # those that a short cut has replaced, each with its place in the code
+    doubtful: list[Any]  # floats that may have been rounded
+    culprit: Any  # the code in hand when the budget ran out
+    returned: Any  # the trial's latest `return`, and its function's name
+    steps: int  # statements run
+    has_effects: bool  # a real play would do more than give its outcome
+    memo: dict[Any, Any]
+
+    def begin(self, plan: Plan, store: Store) -> None:
+        self.plan, self.store = plan, store
+        self.guard, self.base, self.exits = {}, {}, []
+        self.activation = Activation("", "", None, is_users=False)
+        self.zone = self.handling = self.culprit = None
+        self.returned, self.steps, self.has_effects = None, 0, False
+        self.rolls, self.shown, self.spent, self.doubtful, self.memo = 0, [], {}, [], {}
+
+    def end(self) -> None:
+        vars(self).clear()
+
+
+now = Now()
+
+
+def refuse(what: str, kind: type[Unsupported] = Unsupported) -> NoReturn:
+    call = next(now.activation.outwards(), None)
+    where = f"line {call.statement.lineno}, in {call.function}," if call else "the trial"
+    raise kind(f"{where} has {what}")
+
+
+def restart_with(sites: set[Any], site: Any) -> NoReturn:
+    sites.add(site)
+    raise Restart
+
+
+def needs_order(site: Any) -> NoReturn:
+    restart_with(now.plan.in_order, site)

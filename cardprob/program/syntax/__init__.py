@@ -1,0 +1,1 @@
+"""Finding a function's syntax tree, and walking it."""

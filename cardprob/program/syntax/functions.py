@@ -1,0 +1,118 @@
+"""Calling a function that is interpreted."""
+
+import ast
+from typing import Any
+
+from cardprob.maths.diagrams.diagram import NOTHING
+from cardprob.program.cells import MISSING, Cell
+from cardprob.program.flow import alive, fail, is_possible, rejoin, taken_back
+from cardprob.program.state import Activation, Keywords, Stopped, Way, now, refuse
+from cardprob.program.values.base import Callee
+from cardprob.program.values.iterators import Suspended
+from cardprob.program.values.rows import pair
+from cardprob.program.values.tables import Dict
+from cardprob.program.values.text import UNSAID, Text
+
+from .scopes import Outline, Scope
+
+SHALLOW, DEEPEST = 8, 50  # calls within calls
+
+
+class Closure(Callee):
+    def __init__(
+        self, outline: Outline, outer: Scope | None, module: dict[str, Any], defaults: Keywords | None = None
+    ) -> None:
+        self.definition, self.outer, self.module, self.defaults = outline, outer, module, defaults or {}
+
+    def attribute(self, name: str) -> Any:
+        return self.definition.name if name == "__name__" else self.refuse(f"the attribute {name} of")
+
+    def token(self) -> Any:
+        return self
+
+    def text(self, method: str) -> Any:
+        return Text([UNSAID])
+
+    def call(self, arguments: list[Any], keywords: Keywords) -> Any:
+        outline, caller = self.definition, now.activation
+        given = self._bound(arguments, keywords)
+        activation = Activation(
+            outline.file, outline.name, outline.node, outline.is_users, caller, caller.depth + 1
+        )
+        if outline.is_generator:
+            site = outline.node, next(caller.outwards(), caller).statement
+            return Suspended(lambda: now.host.execute(outline.body, self.scope(given)), activation, site)
+        if caller.depth > SHALLOW and caller.statement is not None and _is_recursion(activation):
+            if not is_possible():
+                raise Stopped
+            if caller.depth > DEEPEST:
+                refuse("calls that nest very deeply")
+        now.activation = activation
+        try:
+            return _returned(outline.body, self.scope(given))
+        finally:
+            now.activation = caller
+
+    def scope(self, given: Keywords) -> Scope:
+        cells = {name: Cell(value) for name, value in given.items()}
+        for name in self.definition.variables:
+            cells[name] = Cell(MISSING)
+        scope = Scope(self.definition, cells, self.outer, self.module)
+        scope.result = Cell(NOTHING)
+        return scope
+
+    def _bound(self, arguments: list[Any], keywords: Keywords) -> Keywords:
+        """Each parameter's value."""
+        outline, signature = self.definition, self.definition.node.args
+        given, rest = (
+            dict(zip(outline.positional, arguments, strict=False)),
+            arguments[len(outline.positional) :],
+        )
+        if outline.is_simple and not keywords and len(arguments) == len(outline.positional):
+            return given
+        named = [parameter.arg for parameter in signature.args + signature.kwonlyargs]
+        others = Dict()
+        for name, value in keywords.items():
+            if name not in named and signature.kwarg:
+                others.set_item(name, value)
+            elif name not in named or name in given:
+                self._bad_call(
+                    f"got {'multiple values for' if name in named else 'an unexpected keyword'} argument '{name}'"
+                )
+            else:
+                given[name] = value
+        if rest and not signature.vararg:
+            self._bad_call(
+                f"takes {len(outline.positional)} positional arguments but {len(arguments)} were given"
+            )
+        given = self.defaults | given
+        if lacking := [name for name in {*outline.positional, *named} if name not in given]:
+            self._bad_call(f"missing a required argument: '{min(lacking)}'")
+        collectors = [(signature.vararg, pair(*rest)), (signature.kwarg, others)]
+        return given | {parameter.arg: value for parameter, value in collectors if parameter}
+
+    def _bad_call(self, what: str) -> None:
+        if not self.definition.is_users:  # the prelude may lack an argument that Python has
+            refuse(f"a call of {self.definition.name} that {what}")
+        fail(TypeError(f"{self.definition.name}() {what}"))
+
+
+def _is_recursion(activation: Activation) -> bool:
+    caller = activation.caller
+    while caller and caller.function != activation.function:
+        caller = caller.caller
+    return caller is not None
+
+
+def _returned(body: list[ast.stmt], scope: Scope) -> Any:
+    before, mark = now.guard, len(now.exits)
+    try:
+        for _ in now.host.execute(body, scope):
+            pass
+        scope.result.set(None)
+    except Stopped:
+        pass
+    if len(now.exits) > mark:
+        taken_back(mark, Way.RETURN)
+    rejoin(before, mark)
+    return alive(scope.result.get())

@@ -1,0 +1,403 @@
+"""Running statements. Those that hold others are generators, so that a `yield` can pass out through them."""
+
+import ast
+import importlib
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from cardprob.maths.diagrams.diagram import NOTHING, Condition, Diagram, both, negated
+from cardprob.program.cells import MISSING, Cell
+from cardprob.program.flow import (
+    SIDE,
+    any_of,
+    fail,
+    holds,
+    joined,
+    known,
+    leave,
+    purely,
+    rejoin,
+    resume,
+    spread,
+    steps_when,
+    taken_back,
+    when,
+)
+from cardprob.program.state import Exit, Guard, Impure, Stopped, Way, now, refuse
+from cardprob.program.values.arithmetic import combined
+from cardprob.program.values.base import Entry, kind_of, view
+from cardprob.program.values.iterators import class_of_error
+from cardprob.program.values.operations import attribute, call, item, set_item, stream, truth_when
+from cardprob.support.errors import TooLarge
+
+from .expressions import OPERATOR_NAMES, assign, blame, closure_of, evaluate, test
+from .loops import LoopWatch
+from .patterns import Bindings, fits
+from .scopes import Scope, own_nodes
+
+STATEMENT_SECONDS = 4e-6
+FEW_KEYS = 64
+
+Steps = Iterator[Entry]
+
+
+def execute(body: list[ast.stmt], scope: Scope) -> Steps:
+    for statement in body:
+        now.activation.statement = statement
+        try:
+            now.steps += 1
+            now.store.spend(STATEMENT_SECONDS)
+            if steps := STATEMENTS.get(type(statement), _unknown)(statement, scope):
+                yield from steps
+        except (TooLarge, KeyboardInterrupt):
+            blame(statement, scope)
+            raise
+
+
+def _unknown(node: ast.stmt, scope: Scope) -> None:
+    refuse(f"`{ast.unparse(node).splitlines()[0]}`")
+
+
+def _expression(node: ast.Expr, scope: Scope) -> Steps | None:
+    if type(node.value) is ast.Yield:
+        return _yield(node.value.value and evaluate(node.value.value, scope))
+    if type(node.value) is ast.YieldFrom:
+        return _each(stream(evaluate(node.value.value, scope)), _yield)
+    evaluate(node.value, scope)
+    return None
+
+
+def _yield(value: Any) -> Steps:
+    before = now.guard
+    yield holds(before, now.base), known(value)
+    resume(before)
+
+
+def _assignment(node: ast.Assign | ast.AnnAssign, scope: Scope) -> None:
+    def store(_: Any = None) -> None:
+        value = evaluate(node.value, scope)  # type: ignore[arg-type]
+        for target in targets:
+            assign(target, value, scope)
+
+    targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+    if node.value and type(targets[0]) is ast.Subscript:
+        spread(_shared_key(node, node.value, scope), store)
+    elif node.value:
+        store()
+
+
+def _shared_key(node: ast.stmt, reader: ast.expr, scope: Scope) -> Any:
+    """The key in `counts[rank] = counts.get(rank, 0) + 1`, or in `if rank in counts: counts[rank] += 1`.
+
+    Such a statement is run once for each key, so that one count is never made to depend on all the others.
+    """
+    if (_shared_key, node) not in now.memo:
+        read = {ast.dump(inner) for inner in ast.walk(reader)}
+        inside = list(own_nodes(node))
+        keys = [n.slice for n in inside if type(n) is ast.Subscript and type(n.ctx) is ast.Store]
+        is_short = not any(
+            isinstance(inner, ast.Yield | ast.YieldFrom | ast.While | ast.For) for inner in inside
+        )
+        simple = [
+            key
+            for key in keys
+            if not any(isinstance(n, ast.Call | ast.NamedExpr | ast.Slice) for n in ast.walk(key))
+        ]
+        now.memo[_shared_key, node] = next(
+            (key for key in simple if is_short and ast.dump(key) in read), None
+        )
+    if (key := now.memo[_shared_key, node]) is None:
+        return None
+    try:
+        with purely("a key"):
+            value = evaluate(key, scope)
+    except (Impure, Stopped):
+        return None
+    return value if type(value) is Diagram and len(value.leaves) <= FEW_KEYS else None
+
+
+def _update(node: ast.AugAssign, scope: Scope) -> None:
+    def updated(old: Any) -> Any:
+        return combined(OPERATOR_NAMES[type(node.op)], old, evaluate(node.value, scope), is_in_place=True)
+
+    def update_item(container: Any, index: Any) -> None:
+        set_item(container, index, updated(item(container, index)))
+
+    def update_attribute(owner: Any, name: str) -> None:
+        value = updated(attribute(owner, name))
+        spread(owner, lambda leaf: view(leaf).set_attribute(name, value))
+
+    target = node.target
+    if isinstance(target, ast.Name):
+        scope.write(target.id, updated(scope.read(target.id)))
+        return
+    # With no call on the right, each place can be updated by itself, and then depends on no other.
+    each: Any = (
+        spread if not any(type(n) is ast.Call for n in ast.walk(node.value)) else lambda v, act: act(v)
+    )
+    owner = evaluate(target.value, scope)
+    if isinstance(target, ast.Attribute):
+        each(owner, lambda leaf: update_attribute(leaf, target.attr))
+    else:
+        index = evaluate(target.slice, scope)
+        each(owner, lambda leaf: each(index, lambda key: update_item(leaf, key)))
+
+
+def _delete(node: ast.Delete, scope: Scope) -> None:
+    for target in node.targets:
+        assign(target, MISSING, scope)
+
+
+def _return(node: ast.Return, scope: Scope) -> None:
+    scope.result.set(node.value and evaluate(node.value, scope))
+    if now.activation.depth == 1:
+        now.returned = node, scope.outline.name
+    leave(Way.RETURN)
+
+
+def _if(node: ast.If, scope: Scope) -> Steps:
+    def branches() -> Steps:
+        condition = test(node.test, scope)
+        yield from steps_when(condition, execute(node.body, scope))
+        if node.orelse:
+            yield from steps_when(negated(condition), execute(node.orelse, scope))
+
+    if (key := _shared_key(node, node.test, scope)) is None:
+        yield from branches()
+    else:
+        spread(key, lambda _: next(branches(), None))
+
+
+def _each(items: Steps, body: Callable[[Any], Steps]) -> Steps:
+    for present, value in items:
+        yield from steps_when(present, body(value))
+
+
+def _turn(body: list[ast.stmt], scope: Scope) -> Steps:
+    before, mark = now.guard, len(now.exits)
+    try:
+        yield from execute(body, scope)
+    except Stopped:
+        if not taken_back(mark, Way.CONTINUE):
+            raise
+        rejoin(before, mark)
+    else:
+        if len(now.exits) > mark and taken_back(mark, Way.CONTINUE):
+            rejoin(before, mark)
+
+
+def _loop(turns: Steps, orelse: list[ast.stmt], scope: Scope) -> Steps:
+    before, mark, has_ended = now.guard, len(now.exits), True
+    try:
+        yield from turns
+    except Stopped:
+        has_ended = False
+    breaks, finishes = taken_back(mark, Way.BREAK), taken_back(mark, Way.FINISH)
+    if breaks or finishes:
+        rejoin(before, mark)
+    elif not has_ended:
+        raise Stopped
+    if orelse:
+        yield from steps_when(
+            negated(any_of(holds(exit.guard, now.guard) for exit in breaks)), execute(orelse, scope)
+        )
+
+
+def _for(node: ast.For, scope: Scope) -> Steps:
+    def turn(value: Any) -> Steps:
+        assign(node.target, value, scope)
+        yield from _turn(node.body, scope)
+        now.activation.statement = node
+
+    return _loop(_each(stream(evaluate(node.iter, scope)), turn), node.orelse, scope)
+
+
+def _while(node: ast.While, scope: Scope) -> Steps:
+    def turns() -> Steps:
+        lookout = LoopWatch()
+        while True:
+            now.activation.statement = node
+            if (is_over := negated(test(node.test, scope))) is True and not lookout.narrowings:
+                return
+            if is_over is not False:
+                leave(Way.FINISH, is_over)
+            lookout.begin_turn()
+            yield from _turn(node.body, scope)
+
+    return _loop(turns(), node.orelse, scope)
+
+
+def _function(node: ast.FunctionDef, scope: Scope) -> None:
+    decorators = [evaluate(decorator, scope) for decorator in node.decorator_list]
+    function = closure_of(node, scope)
+    for decorator in reversed(decorators):
+        function = call(decorator, [function])
+    scope.write(node.name, function)
+
+
+def _import(node: ast.Import | ast.ImportFrom, scope: Scope) -> None:
+    for alias in node.names:
+        if isinstance(node, ast.Import):
+            module = _imported(alias.name, scope, (), 0)
+            value = importlib.import_module(alias.name) if alias.asname else module
+        else:
+            value = attribute(_imported(node.module or "", scope, (alias.name,), node.level), alias.name)
+        scope.write(alias.asname or alias.name.partition(".")[0], value)
+
+
+def _imported(name: str, scope: Scope, names: tuple[str, ...], level: int) -> Any:
+    try:
+        return importlib.__import__(name, scope.module, None, names, level)
+    except Exception as error:
+        fail(error)
+
+
+def _raise(node: ast.Raise, scope: Scope) -> None:
+    def one(error: Any) -> None:
+        error = call(error, []) if isinstance(error, type) else error
+        if not issubclass(kind_of(error), BaseException):
+            refuse("a raise of something that is no exception")
+        fail(error)
+
+    error = evaluate(node.exc, scope) if node.exc else now.handling
+    if node.cause:
+        evaluate(node.cause, scope)
+    spread(error, one)
+
+
+def _assert(node: ast.Assert, scope: Scope) -> None:
+    if __debug__:
+        message = [node.msg] if node.msg else []
+        when(
+            negated(test(node.test, scope)),
+            lambda: fail(call(AssertionError, [evaluate(m, scope) for m in message])),
+        )
+
+
+def _try(node: ast.Try, scope: Scope) -> None:
+    if any(isinstance(inner, ast.Yield | ast.YieldFrom) for inner in own_nodes(node)):
+        refuse("a yield inside a try")
+    before, mark = now.guard, len(now.exits)
+    with SIDE:
+        _run(node.body, scope)
+    errors = taken_back(mark, Way.RAISE)
+    if node.orelse:
+        with SIDE:
+            rejoin(before, mark)
+            resume(now.guard)
+            when(negated(any_of(holds(error.guard, now.guard) for error in errors)), _run, node.orelse, scope)
+    for kind in dict.fromkeys(class_of_error(error.value) for error in errors):
+        with SIDE:
+            resume(before)
+            _handle(node.handlers, [error for error in errors if class_of_error(error.value) is kind], scope)
+    if node.finalbody:
+        _finally(node.finalbody, before, mark, scope)
+    rejoin(before, mark)
+
+
+def _run(body: list[ast.stmt], scope: Scope) -> None:
+    next(execute(body, scope), None)
+
+
+def _handle(handlers: list[ast.ExceptHandler], errors: list[Exit], scope: Scope) -> None:
+    """Errors of one class."""
+    handler = next((own for own in handlers if _catches(own, class_of_error(errors[0].value), scope)), None)
+    if handler is None:
+        now.exits += errors
+        return
+    caught, before, outer = Cell(NOTHING), now.guard, now.handling
+    for error in errors:
+        now.guard = error.guard
+        caught.set(error.value)
+    now.guard = before
+
+    def handle() -> None:
+        now.handling = caught.get()
+        if handler.name:
+            scope.write(handler.name, now.handling)
+        _run(handler.body, scope)
+
+    is_caught = any_of(holds(error.guard, before) for error in errors)
+    try:
+        when(is_caught, handle)
+    finally:
+        now.handling, now.guard = outer, before
+        if handler.name:
+            when(is_caught, scope.write, handler.name, MISSING)
+
+
+def _catches(handler: ast.ExceptHandler, kind: type, scope: Scope) -> bool:
+    if handler.type is None:
+        return True
+    with purely("the classes of an except"):
+        kinds = evaluate(handler.type, scope)
+    if not all(
+        isinstance(own, type) and issubclass(own, BaseException)
+        for own in (kinds if type(kinds) is tuple else [kinds])
+    ):
+        refuse("an except whose classes are random, or are no exceptions")
+    return issubclass(kind, kinds)
+
+
+def _finally(body: list[ast.stmt], before: Guard, mark: int, scope: Scope) -> None:
+    """Plays that were leaving run the block too, and then go on leaving, unless it has sent them elsewhere."""
+    leaving = taken_back(mark, Way.RETURN, Way.BREAK, Way.CONTINUE, Way.RAISE)
+    rejoin(before, mark)
+    _run(body, scope)
+    guards = [joined(exit.guard, now.guard) for exit in leaving]
+    now.exits += [
+        exit._replace(guard=guard) for exit, guard in zip(leaving, guards, strict=True) if guard is not None
+    ]
+
+
+def _match(node: ast.Match, scope: Scope) -> Steps:
+    subject, is_left = evaluate(node.subject, scope), True
+    for case in node.cases:
+        is_taken = truth_when(is_left, _fits_case, case, subject, scope)
+        yield from steps_when(is_taken, execute(case.body, scope))
+        is_left = both(is_left, negated(is_taken))
+
+
+def _fits_case(case: ast.match_case, subject: Any, scope: Scope) -> Condition:
+    def bound() -> Condition:
+        for name, value in bindings:
+            scope.write(name, value)
+        return test(case.guard, scope) if case.guard else True
+
+    bindings: Bindings = []
+    return truth_when(fits(case.pattern, subject, scope, bindings), bound)
+
+
+def _with(node: ast.With, scope: Scope) -> Steps:
+    """Only for a file that is read, which needs no closing here."""
+    for part in node.items:
+        file = evaluate(part.context_expr, scope)
+        if not getattr(file, "is_a_file", False):
+            refuse("a `with`")
+        if part.optional_vars:
+            assign(part.optional_vars, file, scope)
+    yield from execute(node.body, scope)
+
+
+STATEMENTS: dict[type, Callable[[Any, Scope], Steps | None]] = {
+    ast.Expr: _expression,
+    ast.Assign: _assignment,
+    ast.AnnAssign: _assignment,
+    ast.AugAssign: _update,
+    ast.Delete: _delete,
+    ast.Return: _return,
+    ast.Break: lambda node, scope: leave(Way.BREAK),
+    ast.Continue: lambda node, scope: leave(Way.CONTINUE),
+    ast.If: _if,
+    ast.For: _for,
+    ast.While: _while,
+    ast.FunctionDef: _function,
+    ast.Import: _import,
+    ast.ImportFrom: _import,
+    ast.Raise: _raise,
+    ast.Assert: _assert,
+    ast.Try: _try,
+    ast.Match: _match,
+    ast.With: _with,
+    **dict.fromkeys([ast.Pass, ast.Global, ast.Nonlocal], lambda node, scope: None),
+}

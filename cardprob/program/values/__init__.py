@@ -1,0 +1,1 @@
+"""The interpreter's own lists, dicts, objects and other values, and what can be done with any value."""

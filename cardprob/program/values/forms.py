@@ -1,0 +1,353 @@
+"""The forms in which a list holds its items. Each is cheap for one way of using a list.
+
+A form that does not know its order is a guess. If the order is read after all, the run starts again.
+"""
+
+import operator
+from collections import Counter
+from collections.abc import Callable
+from functools import reduce
+from typing import Any
+
+from cardprob.maths.diagrams.diagram import (
+    Condition,
+    Diagram,
+    apply,
+    both,
+    key_of,
+    leaves_of,
+    negated,
+)
+from cardprob.maths.diagrams.shapes import Urn
+from cardprob.program.cells import Cell, has_leaf, place_beside
+from cardprob.program.flow import any_of, fail, fail_if, holds, is_possible, spread, when
+from cardprob.program.state import Guard, needs_order, now, refuse
+from cardprob.support.limits import MOST_DEALT
+
+from .base import Entry, is_plain
+from .dice import card_from, chosen, new_urn, pick, shown, urn_of
+from .operations import total
+from .rows import is_solid, located, size_of, solid
+
+Slot = tuple[Any, Cell]  # a cell that says whether it is there, or True if it always is; and its value
+Tally = list[tuple[Any, Any]]  # a count and a value, either of which may be random
+MOST_SLOTS = 2 * 10**5
+FEW_CARDS = 6  # which are quickly shuffled as they are
+
+
+class Form:
+    def in_order(self) -> "Slots":
+        raise NotImplementedError
+
+    def jumbled(self) -> list[Entry] | None:
+        return None
+
+    def length(self) -> Any:
+        row = self.jumbled()
+        return self.in_order().length() if row is None else size_of(row)
+
+
+class Slots(Form):
+    """The plain form: a slot for every item that the list has had in any play."""
+
+    def __init__(self, row: list[Entry], new_cell: Callable[[Any], Cell] = Cell) -> None:
+        now.store.spend(1e-6 * len(row))
+        self.anchor = Cell(None)  # as old as the slots
+        self.slots: list[Slot] = [
+            (present is True or Cell(present), new_cell(value))
+            for present, value in row
+            if present is not False
+        ]
+        self.is_solid = is_solid(self.slots)
+
+    def in_order(self) -> "Slots":
+        return self
+
+    def cells(self) -> list[tuple[Condition, Cell]]:
+        now.store.spend(len(self.slots) * (2e-7 if self.is_solid else 1e-6 + 3e-8 * len(now.guard)))
+        if self.is_solid:
+            return self.slots
+        return [(here, cell) for present, cell in self.slots if (here := presence(present)) is not False]
+
+    def entries(self) -> list[Entry]:
+        return [(present, cell.get()) for present, cell in self.cells()]
+
+    def jumbled(self) -> list[Entry] | None:
+        """A whole shuffled deck holds just what the deck did."""
+        if self.slots and type(self.slots[0][1].value) is Diagram and is_solid(row := self.entries()):
+            urn = urn_of([value for _, value in row])
+            return cards_in(urn) if urn and sum(urn.counts) == len(row) else None
+        return None
+
+    def length(self) -> Any:
+        return len(self.slots) if self.is_solid else size_of(self.cells())
+
+    def find(self, index: int, error: str) -> list[tuple[Condition, int]]:
+        """The slots that may be at an index."""
+        if self.is_solid:
+            places = range(len(self.slots))
+            return [(True, places[index])] if -len(places) <= index < len(places) else fail(IndexError(error))
+        places = range(len(self.slots))[:: 1 if index >= 0 else -1]
+        row = ((here, place) for place in places if (here := presence(self.slots[place][0])) is not False)
+        found = located(row, max(index, ~index))
+        fail_if(negated(any_of(is_here for is_here, _ in found)), IndexError(error))
+        return found
+
+    def insert(self, place: int, value: Any) -> None:
+        if len(self.slots) > MOST_SLOTS:
+            refuse("a very long list")
+        present: Any = self.anchor.is_certain() or Cell(False, self.anchor)
+        if present is not True:
+            present.set(True)
+            self.is_solid = False
+            place_beside(now.guard, value)
+        self.slots.insert(place, (present, Cell(value, self.anchor)))
+
+    def take_out(self, found: list[tuple[Condition, int]]) -> None:
+        for is_here, place in found:
+            present, cell = self.slots[place]
+            if is_here is True and self.anchor.is_certain():
+                del self.slots[place]
+                return
+            if present is True:
+                present, self.is_solid = Cell(True, self.anchor), False
+                self.slots[place] = present, cell
+            when(is_here, present.set, False)
+
+
+def presence(present: Any) -> Condition:
+    return present is True or present.get()
+
+
+def cards_in(urn: Urn) -> list[Entry]:
+    if sum(urn.counts) > MOST_DEALT:
+        refuse("a very long list")
+    return solid(face for face, count in zip(urn.faces, urn.counts, strict=True) for _ in range(count))
+
+
+class Unsettled(Form):
+    """Items whose order is worked out only if it is read, as those of a sorted hand."""
+
+    def __init__(self, row: list[Entry], settle: Callable[[], list[Entry]]) -> None:
+        self._row, self._settle = row, settle
+        self._anchor, self._settled = Cell(None), None
+
+    def jumbled(self) -> list[Entry] | None:
+        return None if self._settled and self._settled.has_changed else list(self._row)
+
+    def in_order(self) -> Slots:
+        if self._settled is None:
+            self._settled = at_birth(self._anchor, lambda: _Settled(self._settle()))
+        return self._settled
+
+
+class _Settled(Slots):
+    has_changed = False
+
+
+def at_birth(cell: Cell, make: Callable[[], Any]) -> Any:
+    """Make something late, for all the plays that have this cell, as if it had been made with the cell."""
+    before = now.guard, now.zone, now.base
+    now.guard, now.zone, now.base = cell.birth, cell.zone, {}
+    try:
+        return make()
+    finally:
+        now.guard, now.zone, now.base = before
+
+
+class Stock(Form):
+    """Face-down cards. They are all alike, so a card gets its variable only as it is taken."""
+
+    def __init__(self, urn: Urn, size: Any, site: Any = None) -> None:
+        """With a `site`, the list there is only picked from, and its real order is not this."""
+        self.urn, self.site, self.size = urn, site, Cell(size)
+        self.least = min(leaves_of(size))  # cards that it has in every play
+        self.is_whole = self.least == sum(urn.counts)
+        self.picked = Cell(None)  # a card that has been chosen and must be removed next, with its index
+        self._uncounted: list[Guard] = []
+        self._taken: list[tuple[Guard, Any]] = []
+        self._laid_out: Slots | None = None
+
+    def successor(self) -> Form:
+        return self._laid_out or self
+
+    def length(self) -> Any:
+        self.check_picked()
+        before = now.guard
+        for now.guard in self._uncounted:
+            self.size._write(apply(operator.sub, self.size.get(), 1), now.guard)  # noqa: SLF001
+        now.guard, self._uncounted = before, []
+        return self.size.get()
+
+    def check_picked(self) -> None:
+        if is_possible(negated(has_leaf(self.picked.get(), None))):
+            needs_order(self.site)
+
+    def take(self, error: Exception) -> Any:
+        self.size.will_change()
+        if self.least < 1:
+            fail_if(apply(operator.le, self.length(), 0), error)
+        self.check_picked()
+        self.least, self.is_whole = self.least - 1, False
+        self._uncounted.append(now.guard)
+        self._taken.append((now.guard, card := card_from(self.urn)))
+        return card
+
+    def tally(self) -> Tally:
+        """The cards left, if it began as a whole deck."""
+        taken = [(holds(guard, now.guard), card) for guard, card in self._taken]
+        gone = [
+            total(both(was_taken, has_leaf(card, face)) for was_taken, card in taken)
+            for face in self.urn.faces
+        ]
+        return [
+            (apply(lambda n, had=had: max(had - n, 0), lost), face)
+            for had, lost, face in zip(self.urn.counts, gone, self.urn.faces, strict=True)
+        ]
+
+    def jumbled(self) -> list[Entry] | None:
+        return cards_in(self.urn) if self.is_whole else None
+
+    def in_order(self) -> Slots:
+        if self.site:
+            needs_order(self.site)
+        if self._laid_out is None:
+            self._laid_out = at_birth(self.size, self.slots)
+        return self._laid_out
+
+    def slots(self) -> Slots:
+        size = self.length()
+        if max(leaves_of(size)) > MOST_SLOTS:
+            refuse("a very long list")
+        presences = [apply(operator.gt, size, place) for place in range(max(leaves_of(size)))]
+        zone, now.zone = now.zone, None  # the shuffle was the random call, and this only names its cards
+        try:
+            cards = [when(present, card_from, self.urn, False) for present in presences]
+        finally:
+            now.zone = zone
+        return Slots(list(zip(presences, cards, strict=True)))
+
+
+class Bag(Form):
+    """A count for each plain value, so that `remove` need not search."""
+
+    def __init__(self, tally: Tally, site: Any) -> None:
+        self.site, self._anchor = site, Cell(None)
+        self.counts = {value: (Cell(count), value) for count, value in tally}
+
+    def in_order(self) -> Slots:
+        needs_order(self.site)
+
+    def tally(self) -> Tally:
+        return [(count.get(), value) for count, value in self.counts.values()]
+
+    def jumbled(self) -> list[Entry]:
+        return copies_in(self.tally())
+
+    def length(self) -> Any:
+        return total(count for count, _ in self.tally())
+
+    def count(self, wanted: Any) -> Any:
+        return spread(wanted, lambda leaf: self.counts[leaf][0].get() if leaf in self.counts else 0)
+
+    def add(self, value: Any, more: int, error: Exception | None = None) -> None:
+        def one(leaf: Any) -> None:
+            count, first = self.counts.setdefault(leaf, (Cell(0, self._anchor), leaf))
+            if error:
+                fail_if(apply(operator.le, count.get(), 0), error)
+            elif key_of(first) != key_of(leaf):
+                needs_order(self.site)
+            count.set(apply(operator.add, count.get(), more))
+
+        spread(value, one) if is_countable(value) else needs_order(self.site)
+
+
+def copies_in(tally: Tally) -> list[Entry]:
+    return [
+        (apply(operator.gt, count, copy), value)
+        for count, value in tally
+        for copy in range(max(leaves_of(count)))
+    ]
+
+
+def is_countable(value: Any) -> bool:
+    return is_plain(value) and not any(type(leaf) is slice or leaf != leaf for leaf in leaves_of(value))
+
+
+def tally_of(row: list[Entry]) -> Tally:
+    """By value if that is shorter, and otherwise by slot."""
+    distinct = {key_of(leaf): leaf for _, value in row for leaf in leaves_of(value)}
+    if len(distinct) > max(len(row), FEW_CARDS):
+        return [(apply(int, present), value) for present, value in row]
+    sure = Counter(key_of(value) for present, value in row if present is True and type(value) is not Diagram)
+    counts: dict[Any, Any] = {key: sure[key] for key in distinct}
+    for present, value in row:
+        for leaf in leaves_of(value) if present is not True or type(value) is Diagram else ():
+            counts[key_of(leaf)] = total([both(present, has_leaf(value, leaf))], counts[key_of(leaf)])
+    return [(counts[key], leaf) for key, leaf in distinct.items()]
+
+
+class Mixture(Form):
+    """Shuffled cards, when it is random which cards they are. The counts left decide each draw."""
+
+    def __init__(self, tally: Tally) -> None:
+        self.values = [value for _, value in tally]
+        self.counts = Cell(reduce(lambda row, entry: apply(lambda a, n: (*a, n), row, entry[0]), tally, ()))
+
+    def length(self) -> Any:
+        return apply(sum, self.counts.get())
+
+    def take(self, error: Exception) -> Any:
+        fail_if(apply(lambda counts: not any(counts), self.counts.get()), error)
+        place = pick(self.counts.get())
+        self.counts.set(apply(_less_one, self.counts.get(), place))
+        return shown(chosen(place, self.values))
+
+    def tally(self) -> Tally:
+        return [
+            (apply(operator.itemgetter(i), self.counts.get()), value) for i, value in enumerate(self.values)
+        ]
+
+    def jumbled(self) -> list[Entry]:
+        return copies_in(self.tally())
+
+    def slots(self) -> Slots:
+        size = self.length()
+        presences = [apply(operator.gt, size, place) for place in range(max(leaves_of(size)))]
+        return Slots([(present, when(present, self.take, IndexError())) for present in presences])
+
+
+def _less_one(counts: tuple[int, ...], place: int) -> tuple[int, ...]:
+    return (*counts[:place], max(counts[place] - 1, 0), *counts[place + 1 :])
+
+
+def shuffled(row: list[Entry], site: Any = None) -> Stock | Mixture:
+    """With a `site`, the row is never read again, so cards that were not looked at can be named afresh."""
+    values = [value for _, value in row]
+    if is_solid(row) and (urn := urn_of(values)):
+        if len(row) == sum(urn.counts):
+            return Stock(new_urn(urn.faces[:], urn.counts), len(row))
+        if site and site not in now.plan.in_order and len(row) > FEW_CARDS:
+            now.spent.update({value.shape.variable: site for value in values})
+            return Stock(urn, len(row))
+    return pile_of(tally_of(row))
+
+
+def pile_of(tally: Tally) -> Stock | Mixture:
+    tally = [(count, value) for count, value in tally if type(count) is Diagram or count]
+    if tally and Diagram not in (type(part) for entry in tally for part in entry):
+        counts = [count for count, _ in tally]
+        return Stock(new_urn([value for _, value in tally], counts), sum(counts))
+    return Mixture(tally)
+
+
+def are_the_same_cards(row: list[Entry], cards: list[Any]) -> bool:
+    """In any order, and in every play."""
+    urn = urn_of([value for _, value in row])
+    if urn and sum(urn.counts) == len(row) and is_solid(row):
+        row = cards_in(urn)
+    counts = Counter(map(key_of, cards))
+    return (
+        all(type(count) is int and counts.pop(key_of(value), 0) == count for count, value in tally_of(row))
+        and not counts
+    )

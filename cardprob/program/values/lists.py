@@ -1,0 +1,435 @@
+"""Lists and deques."""
+
+import operator
+from collections import deque
+from collections.abc import Callable, Iterator
+from itertools import combinations
+from typing import Any
+
+from cardprob.maths.diagrams.diagram import NOTHING, Condition, Diagram, apply, both, leaves_of, negated
+from cardprob.program.cells import MISSING, Cell, glance_at
+from cardprob.program.flow import any_of, fail, fail_if, holds, is_possible, known, purely, spread, when
+from cardprob.program.state import Guard, needs_order, now, restart_with
+
+from .base import Copy, Entry
+from .dice import below, roll, settled_face
+from .forms import Bag, Form, Mixture, Slots, Stock, is_countable, presence, shuffled, tally_of
+from .operations import as_index, collapsed, entries, equal, item, length, mapped, one_row, stream, total
+from .rows import (
+    Ordered,
+    as_one_tuple,
+    bounds_of,
+    from_bound,
+    is_slice,
+    is_solid,
+    repeated,
+    sliced,
+    solid,
+    whichever,
+)
+
+
+class List(Ordered):
+    kind: Any = list
+    is_being_sorted = False  # Python shows it as empty meanwhile
+
+    def __init__(self, held: list[Entry] | Form) -> None:
+        self.form = Cell(held if isinstance(held, Form) else Slots(held))
+        self.site = now.activation.statement
+        self.resizings: list[Guard] = []  # for a loop over it to notice
+        self._last_pick: Any = None
+
+    def like(self, row: list[Entry] | Form) -> Any:
+        return List(row)
+
+    # Reading
+
+    def _forms(self, glance: bool = False) -> Any:
+        if self.is_being_sorted:
+            self.refuse("a use, while it is sorted, of")
+        forms = glance_at(self.form) if glance else self.form.get()
+        return forms.successor() if type(forms) is Stock else known(forms)
+
+    def _by_form(self, action: Callable[[Any], Any], glance: bool = False) -> Any:
+        return spread(
+            self._forms(glance), lambda form: action(form.successor() if type(form) is Stock else form)
+        )
+
+    def _slots(self, form: Form) -> Slots:
+        """Part-dealt cards are laid out only for the plays in hand, in which their number may be settled."""
+        is_dealt = type(form) is Stock and not form.site and not form.is_whole and not form.size.is_certain()
+        if isinstance(form, Mixture) or (isinstance(form, Stock) and is_dealt):
+            self.form.set(slots := form.slots())
+            return slots
+        return form.in_order()
+
+    def entries(self) -> list[Entry]:
+        return one_row(self._forms(), lambda form: self._slots(_latest(form)).entries())
+
+    def jumbled(self) -> list[Entry] | None:
+        forms = self._forms(glance=True)
+        return self.unordered() if type(forms) is Diagram else forms.jumbled()
+
+    def unordered(self) -> list[Entry]:
+        """For a reader that is blind to order."""
+
+        def read(form: Form) -> list[Entry]:
+            row = _latest(form).jumbled()
+            return self._slots(_latest(form)).entries() if row is None else row
+
+        return one_row(self._forms(glance=True), read)
+
+    def length(self) -> Any:
+        return self._by_form(lambda form: form.length(), glance=True)
+
+    def truth(self) -> Condition:
+        def has_any(form: Form) -> Condition:
+            if type(form) is Slots:
+                return any_of(present for present, _ in form.cells())
+            return (type(form) is Stock and form.least > 0) or apply(bool, form.length())
+
+        return self._by_form(has_any, glance=True)
+
+    def stream(self) -> Iterator[Entry]:
+        """Slot by slot. If the list changes in a play that is still reading it, by index from then on."""
+        seen, passed = len(self.resizings), []
+        cells = one_row(self._forms(), lambda form: self._slots(_latest(form)).cells())
+        for present, cell in [*cells, (False, None)]:
+            if any(is_possible(holds(guard, now.guard)) for guard in self.resizings[seen:]):
+                yield from self.from_index(Cell(total(passed)))
+                return
+            seen = len(self.resizings)
+            passed.append(present)
+            if (value := when(present, spread, cell, lambda own: own.get())) is not NOTHING:
+                yield present, value
+
+    def from_index(self, index: Cell) -> Iterator[Entry]:
+        return by_index(self, index)
+
+    def item(self, index: Any) -> Any:
+        if is_slice(index):
+            return self._slice(index)
+        if any(map(is_slice, leaves_of(index))):
+            return spread(index, self.item)
+        if self._is_dealt_by_picking(index):
+            return self._by_form(lambda form: self._pick(form, index))
+        index = as_index(index)
+        error = f"{self.kind.__name__} index out of range"
+        value = self._by_form(lambda form: spread(index, lambda at: _value_at(self._slots(form), at, error)))
+        return value
+
+    def _slice(self, part: Any) -> Any:
+        if self.kind is not list:
+            self.refuse("a slice of")
+        if part.start is part.stop is part.step is None:
+            return self.do_copy()
+        cells = one_row(self._forms(), lambda form: self._slots(_latest(form)).cells())
+        return List(mapped(sliced(cells, part), lambda cell: spread(cell, lambda own: own.get())))
+
+    def do_copy(self) -> Any:
+        form = self._forms()
+        return self.like(Bag(form.tally(), form.site) if type(form) is Bag else self.entries())
+
+    def contains(self, item: Any) -> Condition:
+        if type(self._forms(glance=True)) is Bag and is_countable(item):
+            return apply(bool, self.do_count(item))
+        return super().contains(item)
+
+    def do_count(self, item: Any, /) -> Any:
+        def one(form: Form) -> Any:
+            return (
+                form.count(item) if type(form) is Bag and is_countable(item) else Ordered.do_count(self, item)
+            )
+
+        return self._by_form(one, glance=True)
+
+    def collapsed(self) -> Any:
+        return apply(lambda items: Copy(self.kind, items), as_one_tuple(mapped(self.entries(), collapsed)))
+
+    # Changing
+
+    def _resizing(self, action: Callable[[Any], Any]) -> Any:
+        self.form.will_change()
+        self.resizings.append(now.guard)
+        return self._by_form(action)
+
+    def _to_change(self, form: Form) -> Slots:
+        slots = self._slots(form)
+        slots.has_changed = True  # type: ignore[attr-defined]
+        return slots
+
+    def replace(self, held: list[Entry] | Form) -> None:
+        self.resizings.append(now.guard)
+        self.form.set(held if isinstance(held, Form) else Slots(held))
+
+    def do_clear(self) -> None:
+        self.replace([])
+
+    def do_reverse(self) -> None:
+        self.replace(self.entries()[::-1])
+
+    def do_append(self, value: Any, /) -> None:
+        def one(form: Form) -> None:
+            if type(form) is Bag:
+                return form.add(value, 1)
+            slots = self._to_change(form)
+            return slots.insert(len(slots.slots), settled_face(value))
+
+        self._resizing(one)
+
+    def do_extend(self, items: Any, /) -> None:
+        for present, value in entries(items) if self in leaves_of(items) else stream(items):
+            when(present, self.do_append, value)
+
+    def do_insert(self, index: Any, value: Any, /) -> None:
+        if type(index) is int and index == 0:
+            self._resizing(lambda form: self._to_change(form).insert(0, value))
+        else:
+            self._splice(index, index, solid([value]))
+
+    def _splice(self, start: Any, stop: Any, new: list[Entry]) -> None:
+        row = self.entries()
+        marks = list(zip(row, from_bound(row, start, True), from_bound(row, stop, False), strict=True))
+        head = [(both(present, negated(inside)), value) for (present, value), inside, _ in marks]
+        tail = [(both(present, both(inside, past)), value) for (present, value), inside, past in marks]
+        self.replace(head + new + tail)
+
+    def set_item(self, index: Any, value: Any) -> None:
+        if is_slice(index) and self.kind is list:
+            start, stop, step = bounds_of(index)
+            new = [] if value is MISSING else entries(value)
+            if step is not None:
+                self.refuse("a change to a stepped slice of")
+            return self.replace(new) if start is stop is None else self._splice(start, stop, new)
+        if value is MISSING:
+            self._pop(index, f"{self.kind.__name__} assignment index out of range")
+            return None
+        return self._by_form(lambda form: spread(as_index(index), lambda at: self._put(form, at, value)))
+
+    def _put(self, form: Form, index: int, value: Any) -> None:
+        slots = self._to_change(form)
+        for is_here, place in slots.find(index, f"{self.kind.__name__} assignment index out of range"):
+            when(is_here, slots.slots[place][1].set, value)
+
+    def do_pop(self, index: Any = -1, /) -> Any:
+        is_end = type(index) is int and index in (0, -1)
+        return self._pop(
+            index, f"pop from empty {self.kind.__name__}" if is_end else "pop index out of range"
+        )
+
+    def _pop(self, index: Any, error: str) -> Any:
+        if self._is_dealt_by_picking(index):
+            return self._resizing(lambda form: self._remove_picked(form, self._pick(form, index)))
+        if self._is_a_pick(index) and self._could_be_dealt():
+            restart_with(now.plan.picked_from, self.site)
+        index = as_index(index)
+
+        def one(form: Form) -> Any:
+            is_end = type(index) is int and index in (0, -1)
+            if isinstance(form, Stock | Mixture) and is_end and not _hides_order(form):
+                return form.take(IndexError(error))
+            slots = self._to_change(form)
+            return spread(index, lambda at: _popped(slots, at, error))
+
+        return self._resizing(one)
+
+    def do_remove(self, item: Any, /) -> None:
+        if item is self._last_pick and type(item) is Diagram and self._could_be_dealt():
+            restart_with(now.plan.picked_from, self.site)
+
+        def one(form: Form) -> None:
+            if type(form) is Stock and form.site:
+                self._remove_picked(form, item)
+            elif bag := self._as_bag(form, item):
+                bag.add(item, -1, self.lacks("remove"))
+            else:
+                slots = self._to_change(form)
+                found = self.first_match([(presence(here), cell.get()) for here, cell in slots.slots], item)
+                fail_if(negated(any_of(is_here for is_here, _ in found)), self.lacks("remove"))
+                slots.take_out(found)
+
+        self._resizing(one)
+
+    def _as_bag(self, form: Form, item: Any) -> Bag | None:
+        """For a random hand of few different values."""
+        if type(form) is Bag or self.site in now.plan.in_order or isinstance(form, Stock):
+            return form if type(form) is Bag else None
+        row = self.unordered()
+        values = [leaf for _, value in row for leaf in leaves_of(value)]
+        if Diagram not in (type(value) for _, value in row) or not all(map(is_countable, [item, *values])):
+            return None
+        tally = tally_of(row)
+        if any(type(value) is Diagram for _, value in tally) or len({v for _, v in tally}) < len(tally):
+            return None
+        self.form.set(bag := Bag(tally, self.site))
+        return bag
+
+    def operate(self, name: str, *others: Any) -> Any:
+        if name == "iadd":
+            self.do_extend(*others)
+        elif name == "imul":
+            self.replace(repeated(self.entries(), *others))
+        else:
+            return super().operate(name, *others)
+        return self
+
+    # Chance
+
+    def shuffle(self) -> None:
+        def anew(form: Form) -> Form:
+            if type(form) is Stock and not form.is_whole:
+                return Stock(form.urn, form.length())
+            return shuffled(self.unordered(), self.site)
+
+        forms = self._forms(glance=True)
+        self.replace(anew(forms) if type(forms) is not Diagram else shuffled(self.unordered()))
+
+    def choice(self, error: Exception) -> Any:
+        if self.site in now.plan.picked_from and self.site not in now.plan.in_order:
+            return self._by_form(lambda form: self._pick(form, None, error))
+        self._last_pick = choice_from(self.unordered(), error)
+        return self._last_pick
+
+    # Dealing by `choice` and `remove`, or by `pop(randrange(len(deck)))`, is drawing from a shuffled deck,
+    # provided that the order of what is left is never read.
+
+    def _is_a_pick(self, index: Any) -> bool:
+        """Is it a random number below the list's length, just as it came?"""
+        if type(index) is not Diagram or (bound := now.memo.get((below, index))) is None:
+            return False
+        return not is_possible(apply(operator.ne, bound, self.length()))
+
+    def _could_be_dealt(self) -> bool:
+        if self.site in now.plan.in_order or self.site in now.plan.picked_from:
+            return False
+        row = self.unordered()
+        return is_solid(row) and Diagram not in (type(value) for _, value in row)
+
+    def _is_dealt_by_picking(self, index: Any) -> bool:
+        if self.site not in now.plan.picked_from or self.site in now.plan.in_order:
+            return False
+        form = self._forms(glance=True)
+        picked = form.picked.get() if type(form) is Stock else None
+        return (type(picked) is _Picked and picked.index is index) or self._is_a_pick(index)
+
+    def _pick(self, form: Form, index: Any, error: Exception | None = None) -> Any:
+        if type(form) is not Stock:
+            form = shuffled(self.unordered())
+            if type(form) is not Stock or _has_twins(form.urn.faces):
+                needs_order(self.site)
+            self.form.set(form)
+        form.site = self.site
+        if index is not None and type(picked := form.picked.get()) is _Picked and picked.index is index:
+            return picked.card
+        if index is not None:
+            if index.shape.variable in now.spent:
+                needs_order(self.site)
+            now.spent[index.shape.variable] = self.site
+        card = form.take(error or IndexError())
+        form.picked.set(_Picked(card, index))
+        return card
+
+    def _remove_picked(self, form: Form, card: Any) -> Any:
+        stock = self._forms()
+        picked = stock.picked.get() if type(stock) is Stock else None
+        if type(picked) is not _Picked or picked.card is not card:
+            needs_order(self.site)
+        stock.picked.set(None)
+        return card
+
+
+class _Picked:
+    def __init__(self, card: Any, index: Any) -> None:
+        self.card, self.index = card, index
+
+
+def _hides_order(form: Stock | Mixture) -> bool:
+    """With one card left, there is no order to hide."""
+    return type(form) is Stock and bool(form.site) and is_possible(apply(operator.gt, form.length(), 1))
+
+
+def _latest(form: Form) -> Form:
+    return form.successor() if type(form) is Stock else form
+
+
+def _has_twins(faces: list[Any]) -> bool:
+    """`remove` takes the first equal item, so it must be the one picked, or just like it."""
+    if all(map(is_countable, faces)):
+        return len(set(faces)) < len(faces)
+    with purely("a comparison"):
+        return any(equal(first, second) is not False for first, second in combinations(faces, 2))
+
+
+def _value_at(slots: Slots, index: int, error: str) -> Any:
+    return whichever([(is_here, slots.slots[place][1].get()) for is_here, place in slots.find(index, error)])
+
+
+def _popped(slots: Slots, index: int, error: str) -> Any:
+    found = slots.find(index, error)
+    value = whichever([(is_here, slots.slots[place][1].get()) for is_here, place in found])
+    slots.take_out(found)
+    return value
+
+
+def choice_from(row: list[Entry], error: Exception) -> Any:
+    if is_solid(row):
+        return roll([value for _, value in row]) if row else fail(error)
+    return Mixture(tally_of(row)).take(error)
+
+
+def by_index(sequence: Any, index: Cell, step: int = 1) -> Iterator[Entry]:
+    """As a list's own iterator reads it. Each play has its own place, and once at the end it stays there."""
+    while True:
+        place = index.get()
+        has_more = apply(lambda at, size: 0 <= at < size, place, length(sequence))
+        index.set(apply(lambda at, more: at + step if more else -1, place, has_more))
+        if has_more is False or (type(has_more) is Diagram and not is_possible(has_more)):
+            return
+        if (value := when(has_more, item, sequence, place)) is not NOTHING:
+            yield has_more, value
+
+
+class Deque(List):
+    kind = deque
+
+    def __init__(self, held: list[Entry] | Form, most: int | None = None) -> None:
+        super().__init__(held)
+        self.most = most
+
+    def like(self, row: list[Entry] | Form) -> Any:
+        if self.most is not None:
+            self.refuse("a copy of a bounded")
+        return Deque(row)
+
+    def from_index(self, index: Cell) -> Iterator[Entry]:
+        self.refuse("a change during a loop to")
+
+    def attribute(self, name: str) -> Any:
+        return self.most if name == "maxlen" else super().attribute(name)
+
+    def collapsed(self) -> Any:
+        return super().collapsed() if self.most is None else self.refuse("a copy of a bounded")
+
+    def _trim(self, end: int) -> None:
+        if self.most is not None:
+            when(apply(operator.gt, self.length(), self.most), self._pop, end, "")
+
+    def do_append(self, value: Any, /) -> None:
+        super().do_append(value)
+        self._trim(0)
+
+    def do_appendleft(self, value: Any, /) -> None:
+        super().do_insert(0, value)
+        self._trim(-1)
+
+    def do_insert(self, index: Any, value: Any, /) -> None:
+        super().do_insert(index, value) if self.most is None else self.refuse("insert on a bounded")
+
+    def do_pop(self) -> Any:  # type: ignore[override]
+        return self._pop(-1, "pop from an empty deque")
+
+    def do_popleft(self) -> Any:
+        return self._pop(0, "pop from an empty deque")
+
+    def operate(self, name: str, *others: Any) -> Any:
+        return self.refuse("*= on") if name == "imul" else super().operate(name, *others)
