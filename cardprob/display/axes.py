@@ -6,7 +6,7 @@ from typing import Any
 from cardprob.support.errors import BadType
 from cardprob.support.extras import optional
 
-from .cells import Cell, as_written
+from .cells import TableCell, as_written
 from .text import one_line
 
 LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}  # a user's text stays text
@@ -38,7 +38,7 @@ def short(value: Any) -> str:
 
 def write(text: Any, value: Any) -> None:
     """Give one of matplotlib's texts this value, as mathematics if it is marked so."""
-    cell: Cell = as_written(value)
+    cell: TableCell = as_written(value)
     if cell.latex:
         text.set(text=f"${cell.latex}$", parse_math=True)
     else:

@@ -44,7 +44,7 @@ class Math:
         return self.latex
 
 
-class Cell(NamedTuple):
+class TableCell(NamedTuple):
     text: str
     numeric: bool = False  # written by this module, so it holds no user's text
     latex: str | None = None  # if it is mathematics
@@ -55,7 +55,7 @@ class Cell(NamedTuple):
         return (top, bottom) if self.numeric and slash and len(self.text) > LONG_FRACTION else None
 
 
-UNDEFINED = Cell("-", True)
+UNDEFINED = TableCell("-", True)
 
 
 class NumberFormat(NamedTuple):
@@ -79,10 +79,10 @@ def from_sympy(value: Any) -> Any:
     return Fraction(str(value)) if is_plain else value
 
 
-def corner(down: Cell, across: Cell) -> Cell:
+def corner(down: TableCell, across: TableCell) -> TableCell:
     """The heading that names a grid's rows and its columns."""
     latex = rf"{down.latex} \,\backslash\, {across.latex}" if down.latex and across.latex else None
-    return Cell(f"{down.text} \\ {across.text}".strip(), latex=latex)
+    return TableCell(f"{down.text} \\ {across.text}".strip(), latex=latex)
 
 
 def kind_of(values: list[Any]) -> str:
@@ -96,20 +96,20 @@ def kind_of(values: list[Any]) -> str:
     return "probability" if in_range else "number"
 
 
-def as_written(value: Any) -> Cell:
+def as_written(value: Any) -> TableCell:
     """A heading, or a value that is not rounded."""
-    if isinstance(value, Cell):
+    if isinstance(value, TableCell):
         return value
     if isinstance(value, Math):
-        return Cell(value.latex, latex=value.latex)
+        return TableCell(value.latex, latex=value.latex)
     if hasattr(value, "free_symbols"):
         import sympy
 
-        return Cell(str(value), latex=sympy.latex(value))
-    return Cell(printed(value), numeric=is_number(value))
+        return TableCell(str(value), latex=sympy.latex(value))
+    return TableCell(printed(value), numeric=is_number(value))
 
 
-def column_of(values: list[Any], kind: str, shown: NumberFormat) -> list[Cell]:
+def column_of(values: list[Any], kind: str, shown: NumberFormat) -> list[TableCell]:
     """One column. Its numbers are rounded, each by itself, unless they are all whole.
 
     A probability follows the table's style. A number follows it only as far as "fraction".
@@ -123,7 +123,7 @@ def column_of(values: list[Any], kind: str, shown: NumberFormat) -> list[Cell]:
     return [write(value) if is_number(value) else as_written(value) for value in values]
 
 
-def _writer(values: list[Any], style: str, shown: NumberFormat) -> Callable[[Any], Cell]:
+def _writer(values: list[Any], style: str, shown: NumberFormat) -> Callable[[Any], TableCell]:
     if style == "rough":  # an error or a tail, of which two digits are all that matter
         shown = NumberFormat(digits=2, smallest_plain=-4)
     numbers = [_scaled(_as_fraction(value), style) for value in values]
@@ -142,7 +142,7 @@ def _writer(values: list[Any], style: str, shown: NumberFormat) -> Callable[[Any
         figures = _whole(scaled) if in_whole else _rounded(number, style, shown)
         return {"percent": "{}%", "one-in": "1 in {}"}.get(style, "{}").format(figures)
 
-    return lambda value: Cell(write(value), True)
+    return lambda value: TableCell(write(value), True)
 
 
 def _as_fraction(value: Any) -> Fraction:

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from .cells import Cell
+from .cells import TableCell
 
 
 class Grid(NamedTuple):
-    title: list[Cell]  # in pieces, some of which may be mathematics
-    header: list[Cell]
-    rows: list[list[Cell]]
+    title: list[TableCell]  # in pieces, some of which may be mathematics
+    header: list[TableCell]
+    rows: list[list[TableCell]]
     right: list[bool]  # which columns hold numbers
     below: int = 0  # how many of the last rows sum up the others
     coloured_from: int | None = None  # the first column of a chart's own cells

@@ -8,7 +8,7 @@ import numpy as np
 from cardprob.support.errors import BadValue
 
 from .axes import LITERAL, axes, short, titled, write
-from .cells import Cell, is_number
+from .cells import TableCell, is_number
 from .grid import Grid
 
 MOST_WRITTEN = 13  # rows or columns, past which the cells are too small for their numbers
@@ -33,7 +33,7 @@ def heat_map(ax: Any, values: list[tuple[Any, ...]], grid: Grid, naming: int, ac
     ax.set_ylim(len(values), 0)
     ax.spines[:].set_visible(False)
     ax.tick_params(length=0)
-    names = [row[0] if naming == 1 else Cell(", ".join(map(short, row[:naming]))) for row in grid.rows]
+    names = [row[0] if naming == 1 else TableCell(", ".join(map(short, row[:naming]))) for row in grid.rows]
     _ticks(ax.yaxis, names)
     _ticks(ax.xaxis, grid.header[naming:])
     write(ax.yaxis.label, grid.header[0] if naming == 1 else ", ".join(map(short, grid.header[:naming])))
@@ -52,7 +52,7 @@ def _size(grid: Grid) -> float:
     return min(9, 440 / len(grid.header) / max(len(cell.text) for row in grid.rows for cell in row[1:]))
 
 
-def _ticks(axis: Any, names: list[Cell]) -> None:
+def _ticks(axis: Any, names: list[TableCell]) -> None:
     places = range(0, len(names), ceil(len(names) / MOST_TICKS))
     is_math = any(name.latex for name in names)
     texts = [f"${name.latex}$" if name.latex else short(name) for name in map(names.__getitem__, places)]

@@ -8,7 +8,7 @@ import re
 from itertools import zip_longest
 from typing import NamedTuple
 
-from .cells import Cell
+from .cells import TableCell
 from .grid import Grid
 from .latex_text import escaped, letter_points, math_points, points
 from .text import in_pieces, one_line
@@ -36,7 +36,7 @@ SIZES = [
 ]
 
 
-def _width(cell: Cell) -> float:
+def _width(cell: TableCell) -> float:
     if cell.latex is not None:
         return math_points(cell.latex)
     if not cell.numeric:
@@ -53,14 +53,14 @@ def _number(text: str) -> str:
     return "--" if text == "-" else re.sub(r"e\+?(-?)0*(\d+)", r"${}\\times10^{\1\2}$", text)
 
 
-def _set(cell: Cell) -> str:
+def _set(cell: TableCell) -> str:
     if cell.latex is not None:
         is_tall = re.search(r"\\(frac|binom|sum|prod)", cell.latex)
         return "$" + (r"\displaystyle " if is_tall else "") + one_line(cell.latex) + "$"
     return _number(cell.text) if cell.numeric else escaped(cell.text)
 
 
-def _lines(cell: Cell, room: float) -> list[str]:
+def _lines(cell: TableCell, room: float) -> list[str]:
     """The cell as LaTeX, in lines of at most `room` points."""
     if _width(cell) <= room or cell.latex is not None:
         return [_set(cell)]
@@ -93,7 +93,7 @@ def _wrapped(text: str, room: float) -> list[str]:
 class _Column:
     """Its widths: `whole` breaks no cell, `wanted` only the heading, and `least` long values too."""
 
-    def __init__(self, cells: tuple[Cell, ...], right: bool) -> None:
+    def __init__(self, cells: tuple[TableCell, ...], right: bool) -> None:
         self.cells = cells
         head, *values = cells
         self.align = "r" if right else "l"
@@ -188,7 +188,7 @@ def _body(rows: list[list[str]]) -> list[str]:
     return [r"\addlinespace[0.7ex]", *lines, r"\addlinespace[0.7ex]"] if has_bars else lines
 
 
-def _row(row: tuple[Cell, ...], rooms: list[float]) -> list[str]:
+def _row(row: tuple[TableCell, ...], rooms: list[float]) -> list[str]:
     lines = zip_longest(*map(_lines, row, rooms), fillvalue="")
     # A bracket that opens a line would be read as an option of booktabs' rules.
     return [re.sub(r"^\(", "{(}", " & ".join(line)) + r" \\" for line in lines]

@@ -6,7 +6,7 @@ import io
 import re
 from collections import Counter
 
-from .cells import UNDEFINED, Cell
+from .cells import UNDEFINED, TableCell
 from .grid import Grid
 from .text import aligned, one_line, width
 
@@ -22,7 +22,7 @@ def _markdown_text(text: str) -> str:
     return _MARKDOWN_SIGNS.sub(lambda sign: _ENTITIES.get(sign[0], "\\" + sign[0]), one_line(text))
 
 
-def _markdown_cell(cell: Cell) -> str:
+def _markdown_cell(cell: TableCell) -> str:
     if fraction := cell.long_fraction:
         return r"$\dfrac{{{}}}{{{}}}$".format(*fraction) if len(cell.text) <= TOO_LONG_TO_SET else cell.text
     if cell.latex is None:
@@ -45,7 +45,7 @@ def markdown(grid: Grid) -> str:
     return "\n".join([f'<a id="{grid.label}"></a>', "", *lines] if grid.label else lines)
 
 
-def _csv_text(cell: Cell) -> str:
+def _csv_text(cell: TableCell) -> str:
     if cell.numeric:
         return re.sub("[,<>]", "", cell.text)  # a program must be able to read it as a number
     text = re.sub(r"\r\n?", "\n", cell.text)
@@ -64,7 +64,7 @@ def _html_text(text: str) -> str:
     return html.escape(text).replace("$", "<span>$</span>")
 
 
-def _html_contents(cell: Cell) -> str:
+def _html_contents(cell: TableCell) -> str:
     if cell.latex is not None:
         return rf'<span class="tex2jax_process mathjax_process">\({html.escape(cell.latex)}\)</span>'
     if not cell.long_fraction:
@@ -77,7 +77,7 @@ def _html_contents(cell: Cell) -> str:
     )
 
 
-def _html_cell(tag: str, cell: Cell, right: bool, colour: str | None) -> str:
+def _html_cell(tag: str, cell: TableCell, right: bool, colour: str | None) -> str:
     style = "text-align:right" if right else "text-align:left"
     if len(cell.text) > 30 and " " not in cell.text:
         style += ";word-break:break-all"
@@ -86,7 +86,7 @@ def _html_cell(tag: str, cell: Cell, right: bool, colour: str | None) -> str:
     return f'<{tag} style="{style}">{_html_contents(cell)}</{tag}>'
 
 
-def _html_row(tag: str, row: list[Cell], grid: Grid, colours: dict[Cell, str]) -> str:
+def _html_row(tag: str, row: list[TableCell], grid: Grid, colours: dict[TableCell, str]) -> str:
     first = grid.coloured_from or 0
     cells = (
         _html_cell(tag, cell, right, colours.get(cell) if column >= first else None)
@@ -95,7 +95,7 @@ def _html_row(tag: str, row: list[Cell], grid: Grid, colours: dict[Cell, str]) -
     return "<tr>" + "".join(cells) + "</tr>"
 
 
-def _colours(grid: Grid) -> dict[Cell, str]:
+def _colours(grid: Grid) -> dict[TableCell, str]:
     """One for each text of a chart, in alphabetical order. Past the palette, the rarest get none."""
     if grid.coloured_from is None:
         return {}

@@ -20,8 +20,8 @@ from .cells import (
     KINDS,
     STYLES,
     UNDEFINED,
-    Cell,
     NumberFormat,
+    TableCell,
     as_written,
     column_of,
     corner,
@@ -44,7 +44,9 @@ FORMAT_ARGUMENTS = """
         """
 
 
-def _writing(name: str, lay_out: Callable[[Grid], str], summary: str, undefined: Cell = UNDEFINED) -> Any:
+def _writing(
+    name: str, lay_out: Callable[[Grid], str], summary: str, undefined: TableCell = UNDEFINED
+) -> Any:
     """The method for one format. They all take the same arguments."""
 
     def method(
@@ -148,7 +150,9 @@ class Table:
         vars(table).update(changes)
         return table
 
-    def as_grid(self, caption: Any = None, label: str | None = None, undefined: Cell = UNDEFINED) -> Grid:
+    def as_grid(
+        self, caption: Any = None, label: str | None = None, undefined: TableCell = UNDEFINED
+    ) -> Grid:
         if label is not None and not (isinstance(label, str) and re.fullmatch(r"[A-Za-z0-9:._/-]+", label)):
             raise BadValue(
                 f"A label has only letters, digits and : . _ / -, such as 'tab:race', not {label!r}."
@@ -176,9 +180,9 @@ class Table:
             label=label,
         )
 
-    def _cells(self, place: int, undefined: Cell) -> list[Cell]:
+    def _cells(self, place: int, undefined: TableCell) -> list[TableCell]:
         values = [undefined if row[place] is None and place else row[place] for row in self.rows]
-        values += [Cell("") if row[place] is None else row[place] for row in self.below]
+        values += [TableCell("") if row[place] is None else row[place] for row in self.below]
         return column_of(values, self.kinds[place], self._format)
 
     @classmethod
@@ -287,7 +291,9 @@ class Table:
     to_text = _writing("to_text", text.plain, "Aligned plain text.")
     to_latex = _writing("to_latex", latex, "LaTeX that needs booktabs, amsmath and longtable.")
     to_markdown = _writing("to_markdown", markup.markdown, "A GitHub table.")
-    to_csv = _writing("to_csv", markup.comma_separated, "CSV, which has no title or caption.", Cell("", True))
+    to_csv = _writing(
+        "to_csv", markup.comma_separated, "CSV, which has no title or caption.", TableCell("", True)
+    )
     to_html = _writing("to_html", markup.hypertext, "An HTML table.")
 
     def plot(self, ax: Any = None, *, title: str = "") -> Any:

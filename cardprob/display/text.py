@@ -8,7 +8,7 @@ from typing import Any
 
 from cardprob.maths.rationals import in_full
 
-from .cells import Cell
+from .cells import TableCell
 from .grid import Grid
 from .numbers import printed
 
@@ -45,7 +45,7 @@ def in_pieces(text: str, most: int) -> list[str]:
     return [text[at : at + most] for at in range(0, len(text) or 1, most)]
 
 
-def _lines(cell: Cell) -> list[str]:
+def _lines(cell: TableCell) -> list[str]:
     """A long fraction stands over a bar, and any number that is longer still goes on to further lines."""
     if not cell.numeric:
         return [one_line(cell.text)]

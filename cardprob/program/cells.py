@@ -39,9 +39,10 @@ class Cell:
 
     def set(self, value: Any) -> None:
         self.will_change()
-        self._write(value, now.guard)
+        self.write(value, now.guard)
 
-    def _write(self, value: Any, guard: Guard) -> None:
+    def write(self, value: Any, guard: Guard) -> None:
+        """For what is no change to the trial, but a note of something worked out late."""
         writes = self.writes
         if guard is self.birth or guard.items() <= self.birth.items():
             self.value = value
@@ -67,7 +68,7 @@ class Cell:
             zone = zone.outer
 
     def _merged(self) -> Any:
-        """The answer is kept under just those conditions that it relied on, so that later reads can use it."""
+        """The answer is kept under just those conditions that it relied on, for later reads to use."""
         known, relied, value, pending = self.birth | now.guard, dict(self.birth), self.value, []
         for guard, written in reversed(self.writes):
             now.store.spend(2e-6 + 2e-7 * len(guard))
@@ -84,7 +85,7 @@ class Cell:
         for condition, written in reversed(pending):
             value = one_of_two(condition, written, value)
         if pending:
-            self._write(value, relied)
+            self.write(value, relied)
         return value
 
 

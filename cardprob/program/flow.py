@@ -117,7 +117,7 @@ def resume(guard: Guard | None) -> None:
 
 
 def rejoin(before: Guard, mark: int) -> None:
-    """Go on with the plays of an earlier guard, but for those that have left since there were so many exits."""
+    """Go on with the plays of an earlier guard, but for those in the exits after the first `mark`."""
     now.store.spend(BRANCH_SECONDS + CONDITION_SECONDS * len(before))
     resume(before)
     if len(now.exits) > mark:

@@ -13,12 +13,12 @@ from cardprob.problems.trial import Trial
 
 from .cells import LastingCell, check_lasting_cells
 from .flow import holds
-from .library import classes, numpy_arrays, ordering, prelude  # noqa: F401 (for their models)
+from .library import classes, copying, files, iteration, numpy_arrays, ordering, prelude  # noqa: F401 (for their models)
 from .library.copies import exported
 from .library.foreign import foreign
 from .library.outside import Outside
 from .library.views import Class, Constant, Function, Static
-from .state import Exit, LongLoop, Plan, Restart, Stopped, Unsupported, needs_order, now
+from .state import Exit, LongLoop, Restart, RunPlan, Stopped, Unsupported, needs_order, now
 from .syntax.statements import execute
 from .values.base import Builtin, Value
 from .values.dice import HiddenFace, show_faces
@@ -29,7 +29,7 @@ from .values.rows import Row, solid
 MOST_ATTEMPTS = 40
 
 
-class Ending(NamedTuple):
+class Interpreted(NamedTuple):
     """`outcome` has an `Exit` for a leaf where a play does not return."""
 
     outcome: Any
@@ -93,7 +93,7 @@ class _Interpreter(Outside):
         return found if type(found) is FunctionType else None
 
 
-def interpreted(trial: Trial, plan: Plan, store: Store) -> Ending:
+def interpreted(trial: Trial, plan: RunPlan, store: Store) -> Interpreted:
     """The state of the last attempt stays in `now`, until the caller ends it."""
     for _ in range(MOST_ATTEMPTS):
         now.begin(plan, store)
@@ -106,7 +106,7 @@ def interpreted(trial: Trial, plan: Plan, store: Store) -> Ending:
     raise Unsupported("the trial has too many lists whose order is read")
 
 
-def _attempt(trial: Trial) -> Ending:
+def _attempt(trial: Trial) -> Interpreted:
     outcome = NOTHING
     try:
         keywords = {name: now.host.adopt(value, name) for name, value in trial.parameters.items()}
@@ -124,7 +124,7 @@ def _attempt(trial: Trial) -> Ending:
     for layer in outcome.shape.layers() if type(outcome) is Diagram else ():
         if layer.variable in now.spent:
             needs_order(now.spent[layer.variable])
-    return Ending(outcome, now.has_effects or LastingCell in now.memo)
+    return Interpreted(outcome, now.has_effects or LastingCell in now.memo)
 
 
 class Departure:

@@ -98,7 +98,7 @@ class Zone:
 
 
 @dataclass
-class Plan:
+class RunPlan:
     """Short cuts are tried first. One that turns out not to apply is noted here, by its place in the code."""
 
     is_patient: bool  # with a long loop that rolls dice, which may have no bound
@@ -108,7 +108,7 @@ class Plan:
     run_ahead: set[Any] = field(default_factory=set)  # generators that plays read at different speeds
 
 
-class Shown(NamedTuple):
+class Sighting(NamedTuple):
     """A card or a number, for the note on an error."""
 
     guard: Guard
@@ -148,7 +148,7 @@ class Host(Protocol):
 
 class Now(threading.local):
     host: Host
-    plan: Plan
+    plan: RunPlan
     store: Store
     guard: Guard
     base: Guard  # inside a generator, the plays that are still reading it
@@ -157,7 +157,7 @@ class Now(threading.local):
     zone: Zone | None
     handling: Any  # the exception that a bare `raise` would raise
     rolls: int  # dice rolled and decks shuffled so far
-    shown: list[Shown]
+    shown: list[Sighting]
     spent: dict[Variable, Any]  # those that a short cut has replaced, each with its place in the code
     doubtful: list[Any]  # floats that may have been rounded
     culprit: Any  # the code in hand when the budget ran out
@@ -166,7 +166,7 @@ class Now(threading.local):
     has_effects: bool  # a real play would do more than give its outcome
     memo: dict[Any, Any]
 
-    def begin(self, plan: Plan, store: Store) -> None:
+    def begin(self, plan: RunPlan, store: Store) -> None:
         self.plan, self.store = plan, store
         self.guard, self.base, self.exits = {}, {}, []
         self.activation = Activation("", "", None, is_users=False)

@@ -13,10 +13,10 @@ from cardprob.support.errors import unknown
 from cardprob.support.exactness import FirstSpellings, holds_float, stands_for, warn_of
 from cardprob.support.inputs import hashable
 
-Value = TypeVar("Value")
+PerOutcome = TypeVar("PerOutcome")
 
 
-class ByOutcome(Mapping[Outcome, Value]):
+class ByOutcome(Mapping[Outcome, PerOutcome]):
     """An absent outcome is `zero` if it is a number or is declared. Declared ones come first, in order."""
 
     zero: Any
@@ -43,7 +43,7 @@ class ByOutcome(Mapping[Outcome, Value]):
         warn_of(doubtful)
         return self._by_meaning.get(meaning, outcome)
 
-    def __getitem__(self, outcome: Outcome) -> Value:
+    def __getitem__(self, outcome: Outcome) -> PerOutcome:
         if (own := self.own(outcome)) in self._values:
             return self._values[own]
         self.recognise(outcome)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from cardprob.display import lines
-from cardprob.display.cells import Cell
+from cardprob.display.cells import TableCell
 from cardprob.display.numbers import printed
 from cardprob.display.table import Table
 from cardprob.display.text import briefly, exact_values
@@ -186,7 +186,7 @@ class Result(Distribution):
     def _repr_html_(self) -> str:
         exact = Table(
             ["outcome", "probability"],
-            [(o, Cell(briefly(p), True)) for o, p in self.law.rows()[0].items()],
+            [(o, TableCell(briefly(p), True)) for o, p in self.law.rows()[0].items()],
             kinds={"probability": "fraction"},
         )
         details = f"<details><summary>Exact fractions</summary>{exact.to_html()}</details>"

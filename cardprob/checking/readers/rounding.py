@@ -12,7 +12,7 @@ from .figures import DECIMAL, ROUNDING_DIGITS, number_in
 
 FEWEST_DIGITS = 3  # that are significant, in a small number with six decimal places
 
-Shape = tuple[str | None, ...]  # the parts of a name, with None for each number
+NumberShape = tuple[str | None, ...]  # the parts of a name, with None for each number
 
 
 def margin_of(part: str) -> Fraction:
@@ -26,7 +26,7 @@ def margin_of(part: str) -> Fraction:
     return Fraction(1, 2 * 10**places)
 
 
-def _shape_and_numbers(parts: list[str]) -> tuple[Shape, list[Fraction]]:
+def _shape_and_numbers(parts: list[str]) -> tuple[NumberShape, list[Fraction]]:
     numbers = [number_in(part) for part in parts]
     shape = tuple(part if number is None else None for part, number in zip(parts, numbers, strict=True))
     return shape, [number for number in numbers if number is not None]
@@ -36,7 +36,7 @@ class RoundedNames:
     """Outcomes by the parts of their names, in order of their first numbers."""
 
     def __init__(self, outcomes: Iterable[tuple[list[str], Outcome]]) -> None:
-        self._by_shape: dict[Shape, list[tuple[list[Fraction], Outcome]]] = defaultdict(list)
+        self._by_shape: dict[NumberShape, list[tuple[list[Fraction], Outcome]]] = defaultdict(list)
         for parts, outcome in outcomes:
             shape, numbers = _shape_and_numbers(parts)
             self._by_shape[shape].append((numbers, outcome))

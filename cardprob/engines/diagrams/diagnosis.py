@@ -48,7 +48,8 @@ def _returned() -> str:
 
 def _outcome(outcome: Diagram) -> str:
     cards = sum(layer.variable.urn is not None for layer in outcome.shape.layers())
-    return f"The outcome, {_returned()}, depends on {cards or len(outcome.shape.layers()):,} draws, and its count"
+    draws = cards or len(outcome.shape.layers())
+    return f"The outcome, {_returned()}, depends on {draws:,} draws, and its count"
 
 
 def _quoted(node: ast.AST) -> str:
@@ -58,7 +59,7 @@ def _quoted(node: ast.AST) -> str:
 
 def advice(has_many_values: bool, outcome: Any) -> str:
     urns = {shown.value.shape.variable.urn for shown in now.shown if type(shown.value) is Diagram} - {None}
-    labels = max((len(urn.faces) for urn in urns), default=0)
+    labels = max((len(urn.faces) for urn in urns if urn), default=0)
     if has_many_values:
         change = "keeping only what is needed of it (a total, a count or a category)"
     elif type(outcome) is Diagram:

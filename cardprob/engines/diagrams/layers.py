@@ -67,7 +67,7 @@ def _summed(kind: Array, weights: list[int]) -> list[int]:
 
 
 def _find_pools(rungs: list[Rung], urn: Urn, store: Store) -> None:
-    """From the urn's last draw upwards. Two kinds pool at a node if nothing from there on tells them apart."""
+    """From the last draw upwards. Two kinds pool at a node if nothing from there on tells them apart."""
     kinds = len(rungs[-1].weights)
     # Each different way of pooling has a bit for every pair of kinds that are alike.
     ways = np.packbits(np.ones((1, kinds, kinds), bool), axis=2).reshape(1, -1)

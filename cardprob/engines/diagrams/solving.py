@@ -13,7 +13,7 @@ from cardprob.problems.problem import REJECTED, Outcome
 from cardprob.problems.trial import Trial, outcome_of
 from cardprob.program.failures import raise_as_python_would
 from cardprob.program.interpreter import Departure, interpreted
-from cardprob.program.state import Plan, Unsupported, Way, now
+from cardprob.program.state import RunPlan, Unsupported, Way, now
 from cardprob.results.details import Source
 from cardprob.results.result import Result
 from cardprob.support.errors import CardprobError, OverBudget
@@ -49,7 +49,7 @@ def _chances(trial: Trial, job: Job, is_patient: bool) -> tuple[dict[Outcome, Fr
     memory = min(job.max_memory, DEFAULT_MEMORY) if job.is_default else job.max_memory
     store, outcome = Store(memory, partial(_charge, job)), None
     try:
-        outcome, has_effects = _run(trial, Plan(is_patient), store)
+        outcome, has_effects = _run(trial, RunPlan(is_patient), store)
         weights = (
             chances_of(outcome.shape, partial(job.report, "Counting"))
             if type(outcome) is Diagram
@@ -65,7 +65,7 @@ def _chances(trial: Trial, job: Job, is_patient: bool) -> tuple[dict[Outcome, Fr
     raise refusal  # outside the handler, so that the traceback does not keep the diagrams alive
 
 
-def _run(trial: Trial, plan: Plan, store: Store) -> tuple[Any, bool]:
+def _run(trial: Trial, plan: RunPlan, store: Store) -> tuple[Any, bool]:
     """The trial's own exceptions are values here. Any that is raised is a use that the interpreter lacks."""
     try:
         return interpreted(trial, plan, store)

@@ -70,7 +70,7 @@ def _marks(rungs: list[Rung], urns: list[Urn]) -> list[int]:
         nodes = _mixed(children.sum(axis=1, dtype=np.uint64))
         if rung.urn in urns:
             marks = marks + (children * nodes[:, None]).sum(axis=0, dtype=np.uint64)
-    return marks.tolist()
+    return np.asarray(marks).tolist()
 
 
 def _mixed(numbers: Array) -> Array:

@@ -4,7 +4,7 @@ Each function takes values that are not random too, and gives a plain value wher
 """
 
 import operator
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from itertools import repeat
 from typing import Any, NoReturn
@@ -39,7 +39,7 @@ def leaves_of(value: Any) -> Sequence[Any]:
     return value.leaves if type(value) is Diagram else (value,)
 
 
-def key_of(value: Any) -> Hashable:
+def key_of(value: Any) -> Any:
     """Values with equal keys can stand for each other. 1, 1.0 and True differ, and so do 0.0 and -0.0."""
     kind = type(value)
     if kind in OWN_KEYS:
@@ -96,7 +96,8 @@ def _filled(values: list[Any]) -> list[Any]:
 
 def side_by_side(values: Sequence[Any]) -> tuple[Shape, list[Iterable[Any]]]:
     """Every combination that can come together: a shape, and each value's leaf in each of its groups."""
-    shape, places = TOP, {}
+    shape = TOP
+    places: dict[Shape, Any] = {}  # None while a value's groups are the shape's own
     for value in values:
         if type(value) is Diagram and value.shape not in places:
             if shape is TOP:

@@ -11,12 +11,13 @@ FEW = 96  # keys, up to which a dict is quicker than numpy
 DIRECT = 2**22  # possible keys, up to which each has a place of its own in a table
 SCRAMBLE = 0x9E3779B97F4A7C15
 
-Numbered = tuple[Array, Array]  # each one's number, and the place at which each number first appears
+Numbers = tuple[Array, Array]  # each one's number, and the place at which each number first appears
 
 
 def numbered_in_turn(keys: Iterable[Hashable]) -> tuple[list[int], list[int]]:
     numbers: dict[Hashable, int] = {}
-    each, firsts = [], []
+    each: list[int] = []
+    firsts: list[int] = []
     for place, key in enumerate(keys):
         if key not in numbers:
             numbers[key] = len(firsts)
@@ -25,12 +26,12 @@ def numbered_in_turn(keys: Iterable[Hashable]) -> tuple[list[int], list[int]]:
     return each, firsts
 
 
-def _as_arrays(keys: Iterable[Hashable]) -> Numbered:
+def _as_arrays(keys: Iterable[Hashable]) -> Numbers:
     each, firsts = numbered_in_turn(keys)
     return np.array(each, np.int32), np.array(firsts, np.intp)
 
 
-def numbered(keys: Array, bound: int | None = None) -> Numbered:
+def numbered(keys: Array, bound: int | None = None) -> Numbers:
     """If there is a `bound`, the keys lie from 0 up to it."""
     if len(keys) <= FEW:
         return _as_arrays(keys.tolist())
@@ -61,7 +62,7 @@ def _first_by_hash(keys: Array, places: Array, scramble: int) -> Array:
     return first
 
 
-def numbered_rows(rows: Array) -> Numbered:
+def numbered_rows(rows: Array) -> Numbers:
     """A hash only finds the rows that may be equal. They are then compared in full."""
     if rows.size <= 4 * FEW or len(rows) <= 4:
         data, width = rows.tobytes(), rows.shape[1] * rows.itemsize

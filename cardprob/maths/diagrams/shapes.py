@@ -180,11 +180,12 @@ def _crossed_layer(crossing: Crossing, first: Shape, second: Shape) -> Crossing:
         last.variable.store.work_on(above.size * last.table.shape[1])
         firsts = first.table.take(left, 0) if last is first else left[:, None]
         seconds = second.table.take(right, 0) if last is second else right[:, None]
-    kind = np.int32 if first.size * second.size < 2**31 else np.int64
+    kind: Any = np.int32 if first.size * second.size < 2**31 else np.int64
     pairs = firsts.astype(kind, copy=False) * kind(second.size) + seconds.astype(kind, copy=False)
     groups, examples = numbered(pairs.ravel(), first.size * second.size)
     shape = _layer(above, last.variable, columns, groups.reshape(pairs.shape), len(examples))
-    return shape, *np.divmod(pairs.ravel()[examples], second.size)
+    left, right = np.divmod(pairs.ravel()[examples], second.size)
+    return shape, left, right
 
 
 def merged(shape: Shape, groups: Array, size: int) -> Shape:

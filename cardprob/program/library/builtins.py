@@ -1,41 +1,36 @@
 """The builtins that need the interpreter's own values, and a few library functions like them."""
 
-import copy
-import itertools
 import logging
 import math
 import operator
-import string
 import sys
 from collections import Counter, OrderedDict, defaultdict, deque
-from collections.abc import Callable, Iterator
-from enum import Enum
+from collections.abc import Callable
 from fractions import Fraction
 from functools import partial, reduce
 from typing import Any
 
 import numpy as np
 
-from cardprob.maths.diagrams.diagram import NOTHING, Diagram, apply, both, if_else, leaves_of, negated, select
-from cardprob.program.cells import MISSING, Cell, one_of_two
-from cardprob.program.flow import any_of, fail, purely, spread, when
-from cardprob.program.state import Zone, needs_order, now, refuse
+from cardprob.maths.diagrams.diagram import Diagram, both, if_else, leaves_of, negated
+from cardprob.program.cells import one_of_two
+from cardprob.program.flow import any_of, spread, when
+from cardprob.program.state import needs_order, now, refuse
 from cardprob.program.values.arithmetic import combined
 from cardprob.program.values.base import (
-    Builtin,
     Entry,
     Value,
     is_plain,
     kind_of,
     native,
-    special_methods,
     view,
 )
+from cardprob.program.values.deques import Deque
+from cardprob.program.values.dicts import Dict
 from cardprob.program.values.forms import Unsettled
-from cardprob.program.values.iterators import Cursor, Pulled, Watched
 from cardprob.program.values.keys import token_of
-from cardprob.program.values.lists import Deque, List
-from cardprob.program.values.objects import Instance, special_method
+from cardprob.program.values.lists import List
+from cardprob.program.values.objects import Instance
 from cardprob.program.values.operations import (
     OPERATORS,
     attribute,
@@ -43,27 +38,21 @@ from cardprob.program.values.operations import (
     collapsed,
     contains,
     entries,
-    equal,
     identical,
     item,
     jumbled,
     length,
-    mapped,
-    stream,
     truth,
-    truth_when,
     unary,
 )
-from cardprob.program.values.rows import Row, certain, pair, solid, tuple_of
-from cardprob.program.values.tables import Dict, filled, set_of
-from cardprob.program.values.text import concatenated, formatted, is_text, joined_by, text_of
+from cardprob.program.values.rows import tuple_of
+from cardprob.program.values.sets import set_of
+from cardprob.program.values.tables import filled
+from cardprob.program.values.text import formatted, is_text, text_of
 
 from . import prelude
-from .copies import thawed
 from .foreign import foreign
 from .models import model_of
-
-MOST_ROWS = 10**5  # of a product or the like
 
 model_of(len)(lambda value, /: length(value))
 model_of(bool, operator.truth)(lambda value=False, /: truth(value))
@@ -208,61 +197,6 @@ model_of(any)(partial(_any_or_all, True))
 model_of(all)(partial(_any_or_all, False))
 
 
-def _own_method(value: Any, name: str) -> Any:
-    return special_method(value.kind, name) if isinstance(value, Instance) else MISSING
-
-
-def _is_sequence(value: Any) -> bool:
-    return issubclass(kind_of(value), list | tuple | str | range | np.ndarray)
-
-
-@model_of(iter)
-def iter_(items: Any, /) -> Any:
-    def one(leaf: Any) -> Any:
-        if (method := _own_method(leaf, "iter")) is not MISSING:
-            return call(method, [leaf])
-        if isinstance(leaf, Pulled):
-            return leaf
-        return Cursor(getattr(leaf, "core", leaf)) if _is_sequence(leaf) else Watched(stream(leaf))
-
-    return (
-        Cursor(items)
-        if all(is_plain(leaf) and _is_sequence(leaf) for leaf in leaves_of(items))
-        else spread(items, one)
-    )
-
-
-@model_of(next)
-def next_(items: Any, /, *default: Any) -> Any:
-    def one(leaf: Any) -> Any:
-        if _own_method(leaf, "next") is not MISSING:
-            leaf = call(prelude.ObjectMethods.each_next, [leaf])
-        if not isinstance(leaf, Pulled):
-            view(leaf).refuse("next() on")
-        return call(prelude.next_, [leaf, *default])
-
-    return spread(items, one)
-
-
-@model_of(reversed)
-def reversed_(items: Any, /) -> Any:
-    def one(leaf: Any) -> Any:
-        if (method := _own_method(leaf, "reversed")) is not MISSING:
-            return call(method, [leaf])
-        if not (_is_sequence(leaf) or _own_method(leaf, "getitem") is not MISSING or type(leaf) is Deque):
-            view(leaf).refuse("reversed() on")
-        return backwards(getattr(leaf, "core", leaf))
-
-    def backwards(sequence: Any) -> Cursor:
-        return Cursor(sequence, apply(operator.sub, length(sequence), 1), -1)
-
-    return (
-        backwards(items)
-        if all(is_plain(leaf) and _is_sequence(leaf) for leaf in leaves_of(items))
-        else spread(items, one)
-    )
-
-
 def _known_kind(leaf: Any) -> type:
     """The interpreter's iterators and functions do not know just which class they would have."""
     return (
@@ -327,200 +261,3 @@ def store(owner: Any, name: Any, value: Any, /) -> None:
         owner,
         lambda own: own.store(name, value) if isinstance(own, Instance) else view(own).refuse("a change to"),
     )
-
-
-def join(separator: Any, items: Any, /) -> Any:
-    def checked(value: Any) -> Any:
-        if is_text(value):
-            return value
-        return spread(value, lambda leaf: leaf if is_text(leaf) else _not_text(leaf))
-
-    return joined_by(separator, mapped(entries(items), checked))
-
-
-def _not_text(leaf: Any) -> Any:
-    if issubclass(kind_of(leaf), str):
-        refuse("a join of strings of the user's own class")
-    fail(TypeError(f"sequence item: expected str instance, {kind_of(leaf).__name__} found"))
-
-
-def format_string(template: str, /, *arguments: Any, **keywords: Any) -> Any:
-    parts, places = [], itertools.count()
-    pieces = native(lambda: tuple(string.Formatter().parse(template)))
-    if len({name == "" for _, name, _, _ in pieces if name is not None and not name.isidentifier()}) > 1:
-        refuse("a format that is not understood")
-    for literal, name, specification, conversion in pieces:
-        parts.append(literal)
-        if name is not None:
-            given = dict(enumerate(arguments)) | keywords
-            key = next(places) if name == "" else int(name) if name.isdecimal() else name
-            if key not in given or "{" in specification or conversion not in (None, "r", "s"):
-                refuse("a format that is not understood")
-            value = (
-                text_of(given[key], "__repr__" if conversion == "r" else "__str__")
-                if conversion
-                else given[key]
-            )
-            parts.append(formatted(value, specification))
-    return concatenated(parts)
-
-
-def _arrangements(function: Any, *sources: Any, **options: Any) -> Cursor:
-    """These read their items at once. An arrangement is there if all its items are."""
-    counts = sources[1:] if function is not itertools.product else ()
-    rows = [entries(source) for source in sources[: len(sources) - len(counts)]]
-    if not all(type(count) is int for count in (*counts, *options.values())):
-        if function is not itertools.permutations or counts not in ((), (None,)) or options:
-            refuse(f"a call of {function.__name__} with a random size")
-    if function is itertools.permutations and not counts and not options:
-        rows = (
-            [solid(certain(rows[0]) or ())]
-            if certain(rows[0]) is not None
-            else refuse("permutations of a random length")
-        )
-    found = native(lambda: list(itertools.islice(function(*rows, *counts, **options), MOST_ROWS)))
-    if len(found) == MOST_ROWS:
-        refuse(f"a call of {function.__name__} with very many results")
-    now.store.spend(5e-6 * len(found))
-    row = [(reduce(both, (p for p, _ in own), True), pair(*(value for _, value in own))) for own in found]
-    return Listed(row)
-
-
-class Listed(Pulled):
-    """An iterator whose entries are all known. Each play takes them at its own speed."""
-
-    def __init__(self, row: list[Entry]) -> None:
-        self._row = [(Cell(present), value) for present, value in row]
-
-    def stream(self) -> Iterator[Entry]:
-        for is_left, value in self._row:
-            if (present := is_left.get()) is not False:
-                is_left.set(False)
-                yield present, value
-
-
-for _function in (
-    itertools.product,
-    itertools.combinations,
-    itertools.permutations,
-    itertools.combinations_with_replacement,
-):
-    model_of(_function)(partial(_arrangements, _function))
-
-
-@model_of(itertools.groupby)
-def groupby(iterable: Any, key: Any = None) -> Watched:
-    """Each group is given at its first item, and reaches on for as long as the keys equal that one's."""
-    with purely("a groupby", Zone(now.zone, may_roll=True, fixes=True)):
-        row = entries(iterable.anew() if hasattr(iterable, "anew") else iterable)
-        keys = [value if key is None else when(present, call, key, [value]) for present, value in row]
-        goes_on, current, has_begun = [], NOTHING, False
-        for (present, _), own in zip(row, keys, strict=True):
-            goes_on.append(truth_when(both(present, has_begun), equal, current, own))
-            current = one_of_two(both(present, negated(goes_on[-1])), own, current)
-            has_begun = any_of([has_begun, present])
-    return Watched(_groups(row, keys, goes_on))
-
-
-def _groups(row: list[Entry], keys: list[Any], goes_on: list[Any]) -> Iterator[Entry]:
-    starts = [both(present, negated(same)) for (present, _), same in zip(row, goes_on, strict=True)]
-    group = None
-    for first, is_start in enumerate(starts):
-        if is_start is False:
-            continue
-        members, is_open = [(True, row[first][1])], True
-        for (present, value), is_next in zip(row[first + 1 :], starts[first + 1 :], strict=True):
-            if (is_open := both(is_open, negated(is_next))) is False:
-                break
-            members.append((both(is_open, present), value))
-        group = Listed(members)
-        yield is_start, pair(keys[first], group)
-        entries(group)  # a group is empty once the next has been asked for
-
-
-@model_of(open)
-def open_(file: Any, mode: Any = "r", *, encoding: Any = None, newline: Any = None) -> "OpenFile":
-    if mode not in ("r", "rt") or type(path := collapsed(file)) is Diagram:
-        refuse("a file that is written, or whose name is random")
-
-    def lines() -> tuple[str, ...]:
-        with open(thawed(path), encoding=encoding, newline=newline) as real:
-            return tuple(real)
-
-    return OpenFile(native(lines))
-
-
-class OpenFile(Cursor):
-    is_a_file = True
-
-    def attribute(self, name: str) -> Any:
-        methods = {
-            "read": lambda: join("", self),
-            "readlines": lambda: list_(self),
-            "readline": lambda: next_(self, ""),
-            "close": lambda: None,
-        }
-        return Builtin(methods[name]) if name in methods else super().attribute(name)
-
-
-def _copy(is_deep: bool, value: Any, /) -> Any:
-    return _Copier(is_deep).copied(value)
-
-
-class _Copier:
-    def __init__(self, is_deep: bool) -> None:
-        self.is_deep = is_deep
-        self.twins: dict[Any, Any] = {}
-
-    def part(self, value: Any) -> Any:
-        return self.copied(value) if self.is_deep else value
-
-    def copied(self, value: Any) -> Any:
-        if is_plain(value) or value is MISSING:
-            return value
-        if type(value) is Diagram:  # a twin must exist in every play that may ask for it again
-            return select(value.shape, [self.copied(leaf) for leaf in value.leaves])
-        if type(value) is tuple or isinstance(value, Row):
-            return tuple_of([(present, self.part(held)) for present, held in entries(value)])
-        if value not in self.twins:
-            self.twins[value] = None
-            self.twins[value] = self._twin(view(value))
-        return self.twins[value] or view(value).refuse("a copy of a circular")
-
-    def _twin(self, value: Any) -> Any:
-        if isinstance(value, List):
-            return value.like([(present, self.part(held)) for present, held in value.entries()])
-        if isinstance(value, Instance):
-            return self._instance(value)
-        if not hasattr(value, "do_copy"):
-            value.refuse("a copy of")
-        twin = value.do_copy()
-        if self.is_deep and not all(is_plain(key) for _, key in jumbled(twin) or entries(twin)):
-            value.refuse("a deep copy of objects in")
-        if self.is_deep and isinstance(twin, Dict):
-            for hole in twin.holes.get().by_token.values():
-                hole.value.set(self.part(hole.value.get()) if hole.value.get() is not NOTHING else NOTHING)
-        return twin
-
-    def _instance(self, value: Instance) -> Any:
-        if isinstance(value.real, Enum):
-            return value.real
-        if hasattr(value, "core") or special_methods(value.kind) & COPYING:
-            value.refuse("a copy of")
-        twin = Instance(value.kind)
-        for name in value.names():
-            twin.field(name).set(self.part(value.field(name).get()))
-        return twin
-
-
-COPYING = {
-    "__copy__",
-    "__deepcopy__",
-    "__reduce__",
-    "__reduce_ex__",
-    "__getstate__",
-    "__setstate__",
-    "__getattr__",
-}
-model_of(copy.copy)(partial(_copy, False))
-model_of(copy.deepcopy)(partial(_copy, True))

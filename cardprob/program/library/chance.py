@@ -37,7 +37,8 @@ from cardprob.program.values.dice import (
     shown,
     whole_weights,
 )
-from cardprob.program.values.forms import Mixture, Stock, are_the_same_cards, shuffled, tally_of
+from cardprob.program.values.dicts import DictView
+from cardprob.program.values.forms import tally_of
 from cardprob.program.values.iterators import Pulled
 from cardprob.program.values.lists import List, choice_from
 from cardprob.program.values.objects import Instance, special_method
@@ -55,7 +56,7 @@ from cardprob.program.values.operations import (
     set_item,
 )
 from cardprob.program.values.rows import is_solid, packed, solid, tuple_of
-from cardprob.program.values.tables import DictView
+from cardprob.program.values.shuffles import Mixture, Shuffled, are_the_same_cards, shuffled
 from cardprob.program.values.text import UNSAID, Text
 from cardprob.support.errors import BadValue
 
@@ -64,7 +65,7 @@ from .models import model_of
 SPARE = Unwatched(0)  # for the real functions' errors
 
 
-class Source(Value):
+class Luck(Value):
     """Any generator of random numbers. They are all perfect, so they are all alike."""
 
     has_its_kind = False
@@ -86,7 +87,7 @@ class Source(Value):
         """A seed is ignored, unless the trial uses it to get the same numbers again."""
         if a is None:
             return
-        seeds = now.memo.setdefault((Source, self.kind), [])
+        seeds = now.memo.setdefault((Luck, self.kind), [])
         for guard, earlier in seeds:
             if is_possible(both(holds(guard, now.guard), equal(earlier, a))):
                 raise BadValue(
@@ -163,8 +164,8 @@ def _by_index(population: Any) -> Any:
     return population
 
 
-def _shuffled_copy(population: Any) -> Stock | Mixture:
-    """Where it is random which list this is, each is counted by itself, so that their counts never multiply."""
+def _shuffled_copy(population: Any) -> Shuffled | Mixture:
+    """Where it is random which list this is, each is counted by itself, or their counts would multiply."""
     if type(population) is Diagram and not is_plain(population):
         tallies = for_each_leaf(population, lambda leaf: tally_of(as_row(leaf)))
         values = {key_of(value): value for tally in tallies if tally is not NOTHING for _, value in tally}
@@ -181,14 +182,14 @@ def _shuffled_copy(population: Any) -> Stock | Mixture:
     return shuffled(as_row(population))
 
 
-def dealt(pile: Stock | Mixture, size: Any, error: Exception) -> list[Entry]:
+def dealt(pile: Shuffled | Mixture, size: Any, error: Exception) -> list[Entry]:
     """So many of its cards."""
     fail_if(apply(lambda wanted, held: not 0 <= wanted <= held, size, pile.length()), error)
     presences = [present for present, _ in entries(apply(lambda n: range(max(n, 0)), size))]
     return mapped([(present, None) for present in presences], lambda _: pile.take(error))
 
 
-class StandardSource(Source):
+class StandardLuck(Luck):
     kind = random.Random
 
     def do_random(self) -> Continuous:
@@ -289,7 +290,7 @@ def _shares(size: int, weights: Any, cumulative: Any) -> tuple[int, ...]:
 
 
 def shuffle_cells(array: NumpyArray) -> None:
-    """An array that outlives the play may be shuffled where it lies, if it ends with the cards that it had."""
+    """An array that outlives the play may be shuffled where it lies, if it keeps its cards."""
     cells = list(array.cells)
     cards = [glance_at(cell) for cell in cells]
     pile = shuffled(solid(cards))
@@ -305,4 +306,4 @@ def shuffle_cells(array: NumpyArray) -> None:
             cell.keeps_its_cards = check
 
 
-model_of(random.Random, random.SystemRandom)(lambda x=None: StandardSource(x))
+model_of(random.Random, random.SystemRandom)(lambda x=None: StandardLuck(x))

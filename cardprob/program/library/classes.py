@@ -15,11 +15,13 @@ from cardprob.program.cells import MISSING
 from cardprob.program.flow import fail, spread
 from cardprob.program.state import Keywords, now, refuse
 from cardprob.program.values.base import Builtin, Value, kind_of, special_methods, view
-from cardprob.program.values.lists import Deque, List
+from cardprob.program.values.deques import Deque
+from cardprob.program.values.dicts import Dict
+from cardprob.program.values.lists import List
 from cardprob.program.values.objects import Instance, special_method
 from cardprob.program.values.operations import COMPARISONS, attribute, binary, call
 from cardprob.program.values.rows import pair, solid
-from cardprob.program.values.tables import Dict, Set
+from cardprob.program.values.sets import Set
 from cardprob.program.values.text import concatenated, joined_by, text_of
 
 from .models import model_of
@@ -107,13 +109,8 @@ def _bound(function: Any, arguments: list[Any], keywords: Keywords) -> Keywords:
 
 
 def _named_tuple(kind: Any, arguments: list[Any], keywords: Keywords) -> Any:
-    if (
-        kind.__new__.__code__.co_filename != "<string>"
-        or "__init__" in special_methods(kind)
-        or kind.__dictoffset__
-    ):
-        if kind.__new__.__code__.co_filename != "<string>" or "__init__" in special_methods(kind):
-            refuse(f"an object of the class {kind.__name__}")
+    if kind.__new__.__code__.co_filename != "<string>" or "__init__" in special_methods(kind):
+        refuse(f"an object of the class {kind.__name__}")
     return record(kind, list(_bound(kind.__new__, arguments, keywords).values()))
 
 
@@ -129,7 +126,7 @@ def special(function: FunctionType, owner: type, name: str) -> Any:
         return function
     if name in COMPARISONS:
         return Builtin(partial(_compare, owner, name))
-    written = {
+    written: dict[str, Callable[..., Any]] = {
         "init": partial(_initialise, function),
         "hash": _hash,
         "repr": _repr,

@@ -14,15 +14,17 @@ from cardprob.program.flow import spread
 from cardprob.program.state import now, refuse
 from cardprob.program.values.arrays import MOST_CELLS, array_of, boxed
 from cardprob.program.values.base import Copy, Value, is_plain, view
+from cardprob.program.values.deques import Deque
+from cardprob.program.values.dicts import Dict
 from cardprob.program.values.iterators import Cursor
-from cardprob.program.values.lists import Deque, List
+from cardprob.program.values.lists import List
 from cardprob.program.values.objects import Instance, special_method
 from cardprob.program.values.operations import collapsed, entries, mapped
 from cardprob.program.values.rows import unpacked
-from cardprob.program.values.tables import Dict, set_of
+from cardprob.program.values.sets import set_of
 
 MAPPINGS = (dict, Counter, OrderedDict)
-VIEWS = (type({}.keys()), type({}.values()), type({}.items()))
+VIEWS: tuple[type, ...] = (type({}.keys()), type({}.values()), type({}.items()))
 
 
 def thawed(leaf: Any) -> Any:

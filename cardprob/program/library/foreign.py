@@ -3,16 +3,12 @@
 Unless it is known to be pure, each call is watched and made twice. The two must agree and change nothing.
 """
 
-import builtins
 import pickle
-import random
-import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
 from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
-from types import FrameType, ModuleType
+from types import ModuleType
 from typing import Any, NoReturn
 
 import numpy as np
@@ -20,67 +16,47 @@ import numpy as np
 from cardprob.cards.card import Card
 from cardprob.cards.deck import Deck
 from cardprob.cards.poker import poker_category, poker_strength
-from cardprob.maths.diagrams.diagram import Condition, apply
+from cardprob.maths.diagrams.diagram import Condition, apply, leaves_of, negated
 from cardprob.program.state import Keywords, now, refuse
-from cardprob.program.values.base import Builtin, Copy, Entry, Value, is_plain, native
+from cardprob.program.values.arrays import NumpyArray
+from cardprob.program.values.base import Builtin, Copy, Entry, Value, is_plain, kind_of, native
 from cardprob.program.values.iterators import Pulled
+from cardprob.program.values.lists import List
 from cardprob.program.values.operations import OPERATORS, collapsed, entries, mapped, stream
 from cardprob.program.values.rows import as_one_tuple
 
-from .copies import described, expanded, thawed
+from .copies import VIEWS, described, expanded, thawed
+from .watch import watched_call
 
-PURE_BUILTINS = (
-    "abs ascii bin bytes chr complex divmod float format hex int oct ord pow range round slice sum"
-)
-PURE = {
-    *map(vars(builtins).get, PURE_BUILTINS.split()),
-    str,
-    Fraction,
-    Decimal,
-    Card,
-    Deck,
-    poker_strength,
-    poker_category,
-}
+# fmt: off
+PURE = [
+    abs, ascii, bin, bytes, chr, complex, divmod, float, format, hex, int, oct, ord, pow, range, round, slice,
+    str, sum, Fraction, Decimal, Card, Deck, poker_strength, poker_category,
+]
+# fmt: on
 PURE_MODULES = {"math", "_operator", "_bisect"}
-UNSEEN_MODULES = {
-    "time",
-    "posix",
-    "nt",
-    "_random",
-    "random",
-    "_socket",
-    "_uuid",
-    "_sqlite3",
-    "_posixsubprocess",
-}
-SEEING = {"fspath", "stat", "lstat", "fstat", "getcwd", "_path_normpath", "_path_splitroot_ex", "readlink"}
-UNSEEN_NAMES = {"now", "today", "utcnow", "write", "input", "print", "exit"}
-CALL_SECONDS, WATCHED_SECONDS, BYTE_SECONDS = 4e-6, 1.5e-5, 5e-9
+ON_OBJECTS = (getattr, len, bool, list, repr)  # the other builtins that a library's object may be given
+LEAF_SECONDS, BYTE_SECONDS = 4e-6, 5e-9
 MOST_YIELDED = 2 * 10**5
 
 
 def foreign(function: Any, arguments: list[Any], keywords: Keywords) -> Any:
-    given = [*arguments, *keywords.values()]
-    is_pure = _is_pure(function)
-    if not is_pure and getattr(function, "__module__", "") == "builtins" and function not in _ON_OBJECTS:
+    call = _Call(function, len(arguments), list(keywords))
+    if not call.is_pure and getattr(function, "__module__", "") == "builtins" and function not in ON_OBJECTS:
         refuse(f"a call of {function.__name__}")
-    trial = _Trial(function, len(arguments), list(keywords), is_pure)
-    return expanded(native(trial.result, *map(_as_argument, given)))
-
-
-_ON_OBJECTS = (getattr, len, bool, list, repr)
+    result = expanded(native(call.result, *map(_as_argument, [*arguments, *keywords.values()])))
+    if call.shares_its_result:
+        _fix(result, call)
+    return result
 
 
 def _is_pure(function: Any) -> bool:
     owner = getattr(function, "__self__", None)
     if isinstance(owner, ModuleType) and owner.__name__ in PURE_MODULES:
         return True
-    if isinstance(owner, type):
-        return owner in PURE
-    is_method = owner is not None and is_plain(owner)
-    return (
-        is_method or getattr(function, "__objclass__", None) in PURE or any(function is pure for pure in PURE)
+    sources = function, owner, getattr(function, "__objclass__", None)
+    return any(source is pure for source in sources for pure in PURE) or (
+        owner is not None and is_plain(owner)
     )
 
 
@@ -90,47 +66,68 @@ def _as_argument(value: Any) -> Any:
     return apply(lambda items: Copy(Iterator, items), as_one_tuple(mapped(entries(value), collapsed)))
 
 
-class _Trial:
-    def __init__(self, function: Any, positional: int, names: list[str], is_pure: bool) -> None:
-        self.function, self.positional, self.names, self.is_pure = function, positional, names, is_pure
+def _fix(value: Any, call: "_Call") -> None:
+    """The library keeps this list or array too, and would not see a change to our copy."""
+    for leaf in leaves_of(value):
+        if isinstance(leaf, NumpyArray):
+            cells = list(leaf.cells.flat)
+        elif type(leaf) is List and all(is_plain(held) for _, held in leaf.entries()):
+            cells = [leaf.form, *(cell for _, cell in leaf.form.get().slots)]
+        else:
+            cells = (
+                [] if is_plain(leaf) else call.refuse("gives something that it keeps, and that can change")
+            )
+        for cell in cells:
+            cell.is_fixed = True
+
+
+class _Drained(list[Any]):
+    """The items of an iterator that a call gave."""
+
+
+class _Call:
+    def __init__(self, function: Any, positional: int, names: list[str]) -> None:
+        self.function, self.positional, self.names = function, positional, names
+        self.is_pure, self.shares_its_result = _is_pure(function), False
 
     def refuse(self, what: str) -> NoReturn:
         refuse(f"a call of {getattr(self.function, '__name__', 'a library')}, which {what}")
 
     def result(self, *leaves: Any) -> Any:
-        now.store.spend(CALL_SECONDS)
+        now.store.spend(LEAF_SECONDS)
         if self.is_pure and all(map(is_plain, leaves)):
-            return described(self._call(list(leaves)), self._other)
-        first = self._checked(leaves)
+            return self._described(self._made(list(leaves)))
+        values = list(map(thawed, leaves))
+        first = self._checked(leaves, values)
         if self.is_pure and not any(type(leaf) is Opaque for leaf in leaves):
-            return described(first, self._other)
-        second = self._checked(leaves)
-        if {id(part) for part in _mutable_parts(first)} & {id(part) for part in _mutable_parts(second)}:
-            self.refuse("gives a list, a dict or an array that it keeps")
-        result = described(first, self._other)
-        if _fingerprint(result) != _fingerprint(described(second, self._other)):
+            return self._described(first)
+        same_objects = [
+            own if type(leaf) is Opaque else thawed(leaf) for leaf, own in zip(leaves, values, strict=True)
+        ]
+        second = self._checked(leaves, same_objects)
+        self.shares_its_result |= _overlap(first, second)
+        if _fingerprint(result := self._described(first)) != _fingerprint(self._described(second)):
             self.refuse("gives two results for the same arguments")
         return result
 
-    def _call(self, values: list[Any]) -> Any:
+    def _made(self, values: list[Any]) -> Any:
         named = dict(zip(self.names, values[self.positional :], strict=True))
         return self.function(*values[: self.positional], **named)
 
-    def _checked(self, leaves: tuple[Any, ...]) -> Any:
-        values = list(map(thawed, leaves))
+    def _checked(self, leaves: tuple[Any, ...], values: list[Any]) -> Any:
         try:
-            with self._watched():
-                result = self._call(values)
-                if isinstance(result, Iterator):  # it is read at once, so it must be unable to change
-                    result = self._drained(result, leaves)
+            with watched_call(self.refuse):
+                result = self._made(values)
+                result = self._drained(result, leaves) if isinstance(result, Iterator) else result
         finally:
-            self._check_unchanged(leaves, values)
-        given = [part for value in values for part in _mutable_parts(value)]
-        if any(_overlap(part, other) for part in _mutable_parts(result) for other in given):
+            for leaf, value in zip(leaves, values, strict=True):
+                self._check_unchanged(leaf, value)
+        if _overlap(result, tuple(values)):
             self.refuse("gives back part of a list, a dict or an array that it was given")
         return result
 
-    def _drained(self, result: Iterator[Any], leaves: tuple[Any, ...]) -> "_Drained":
+    def _drained(self, result: Iterator[Any], leaves: tuple[Any, ...]) -> _Drained:
+        """It is read at once, so what it reads must be unable to change."""
         try:
             items = _Drained(islice(result, MOST_YIELDED))
         except Exception:
@@ -139,105 +136,42 @@ class _Trial:
             self.refuse("gives an iterator")
         return items
 
-    def _check_unchanged(self, leaves: tuple[Any, ...], values: list[Any]) -> None:
-        for leaf, value in zip(leaves, values, strict=True):
-            now.store.spend(CALL_SECONDS * len(getattr(leaf, "items", ())) if type(leaf) is Copy else 0)
-            if type(leaf) is Copy and leaf.kind is Iterator:
-                if any(True for _ in value):
-                    self.refuse("reads only part of an iterator")
-            elif not is_plain(leaf) and not callable(leaf):
-                if _fingerprint(leaf) != _fingerprint(described(_listed(value), Opaque), like=leaf):
-                    self.refuse("changes its argument")
+    def _check_unchanged(self, leaf: Any, value: Any) -> None:
+        if type(leaf) is Copy and leaf.kind is Iterator:
+            if any(True for _ in value):
+                self.refuse("reads only part of an iterator")
+        elif isinstance(leaf, tuple | Opaque) and not is_plain(leaf) and not isinstance(value, VIEWS):
+            now.store.spend(LEAF_SECONDS * len(getattr(leaf, "items", ())))
+            if _fingerprint(leaf) != _fingerprint(self._described(value)):
+                self.refuse("changes its argument")
 
-    def _other(self, real: Any) -> Any:
+    def _described(self, real: Any) -> Any:
+        def other(part: Any) -> Any:
+            return part if isinstance(part, type | np.dtype) else Opaque(part)
+
         if type(real) is _Drained:
-            return Copy(Iterator, tuple(described(part, self._other) for part in real))
-        return real if isinstance(real, type | np.dtype) else Opaque(real)
-
-    @contextmanager
-    def _watched(self) -> Iterator[None]:
-        """Python tells this thread's profiler of each call before it is made, and nothing is patched."""
-        breaches: list[str] = []
-
-        def watch(frame: FrameType, event: str, function: Any) -> None:
-            events[0] += 1
-            if (breach := _breach(frame, event, function)) and not _is_importing(frame):
-                breaches.append(breach)
-                self.refuse(breach)
-
-        profiler, before, events = sys.getprofile(), _numpys_state(), [4]
-        sys.setprofile(watch)
-        try:
-            yield
-        finally:
-            sys.setprofile(None if hasattr(profiler, "enable") else profiler)
-            getattr(profiler, "enable", bool)()
-            if before and before[1:] != _numpys_state()[1:]:
-                np.random.set_state(before[0])
-                breaches.append("draws random numbers of its own")
-            if breaches:
-                self.refuse(breaches[0])
-        now.store.spend(WATCHED_SECONDS + 1e-6 * events[0])
+            return Copy(Iterator, tuple(described(part, other) for part in real))
+        return described(real, other)
 
 
-class _Drained(list[Any]):
-    pass
-
-
-def _listed(value: Any) -> Any:
-    return list(value) if type(value).__name__.startswith("dict_") else value
-
-
-def _breach(frame: FrameType, event: str, function: Any) -> str | None:
-    if event == "call":
-        is_generated = frame.f_code.co_filename == "<string>"
-        return (
-            None if is_generated or not now.host.is_users(frame) else f"calls back to {frame.f_code.co_name}"
-        )
-    if event != "c_call":
-        return None
-    module = function.__module__ or type(function.__self__).__module__
-    is_unseen = (module in UNSEEN_MODULES and function.__name__ not in SEEING) or isinstance(
-        function.__self__, random.Random
-    )
-    is_in_memory = type(function.__self__).__name__ in ("StringIO", "BytesIO")
-    return (
-        f"uses {function.__name__}"
-        if is_unseen or (function.__name__ in UNSEEN_NAMES and not is_in_memory)
-        else None
-    )
-
-
-def _is_importing(frame: FrameType | None) -> bool:
-    while frame and frame.f_code.co_filename != __file__:
-        if frame.f_code.co_filename.startswith("<frozen importlib"):
-            return True
-        frame = frame.f_back
-    return False
-
-
-def _numpys_state() -> tuple[Any, ...]:
-    if "numpy.random" not in sys.modules:
-        return ()
-    state = np.random.get_state(legacy=False)
-    return state, pickle.dumps(state)
-
-
-def _mutable_parts(real: Any) -> Iterator[Any]:
+def _changeable_parts(real: Any) -> Iterator[Any]:
     if isinstance(real, list | dict | set | np.ndarray):
         yield real
     if isinstance(real, list | tuple | dict):
         for part in real.values() if isinstance(real, dict) else real:
             if isinstance(part, list | tuple | dict | set | np.ndarray):
-                yield from _mutable_parts(part)
+                yield from _changeable_parts(part)
 
 
 def _overlap(first: Any, second: Any) -> bool:
-    are_arrays = isinstance(first, np.ndarray) and isinstance(second, np.ndarray)
-    return first is second or (are_arrays and np.may_share_memory(first, second))
+    """Would a change to one show in the other?"""
+    mine, theirs = list(_changeable_parts(first)), list(_changeable_parts(second))
+    arrays = [[part for part in parts if isinstance(part, np.ndarray)] for parts in (mine, theirs)]
+    are_views = any(np.may_share_memory(a, b) for a in arrays[0] for b in arrays[1])
+    return are_views or not set(map(id, mine)).isdisjoint(map(id, theirs))
 
 
-def _fingerprint(leaf: Any, like: Any = None) -> Any:
+def _fingerprint(leaf: Any) -> Any:
     if type(leaf) is Copy:
         return tuple(map(_fingerprint, leaf.items)), leaf.detail
     if isinstance(leaf, tuple):
@@ -248,8 +182,9 @@ def _fingerprint(leaf: Any, like: Any = None) -> Any:
 class Opaque(Value):
     """A library's object, such as a DataFrame. It can be used in any way that leaves it as it is."""
 
-    def __init__(self, real: Any) -> None:
-        self.kind, self._real = type(real), real
+    def __init__(self, real: Any, is_original: bool = False) -> None:
+        """Unless it `is_original`, it came from a call, and may be a copy of another."""
+        self.kind, self.is_original = type(real), is_original
         try:
             self.bytes = pickle.dumps(real)
         except Exception:
@@ -290,13 +225,18 @@ class Opaque(Value):
 
     def operate(self, name: str, *others: Any) -> Any:
         if name in ("eq", "ne") and self.kind.__eq__ is object.__eq__:
-            return NotImplemented
+            return apply(self.is_same_as, *others) if name == "eq" else negated(self.operate("eq", *others))
         if name in OPERATORS:
             return foreign(OPERATORS[name], [self, *others], {})
         return self.refuse("a change to") if name[0] == "i" and name[1:] in OPERATORS else NotImplemented
 
+    def is_same_as(self, other: Any) -> bool:
+        if other is not self and kind_of(other) is self.kind and not (self.is_original and other.is_original):
+            self.refuse("a test of the identity of")
+        return other is self
+
     def token(self) -> Any:
-        return self if self.kind.__eq__ is object.__eq__ else self.refuse("as a key")
+        return self if self.kind.__eq__ is object.__eq__ and self.is_original else self.refuse("as a key")
 
     def text(self, method: str) -> Any:
         return foreign(str if method == "__str__" else repr, [self], {})

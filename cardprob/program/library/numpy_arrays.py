@@ -25,7 +25,7 @@ from cardprob.program.values.base import is_plain, native
 from cardprob.program.values.lists import List
 from cardprob.program.values.operations import binary, call, contains, entries, item, total, truth
 from cardprob.program.values.rows import Ordered, Row, certain, is_solid, solid, tuple_of
-from cardprob.program.values.tables import set_of
+from cardprob.program.values.sets import set_of
 
 from .models import Declined, model_of
 from .ordering import sorted_form
@@ -284,9 +284,21 @@ def _as_tuple(value: Any) -> Any:
     return tuple_of(entries(value)) if isinstance(value, List) else value
 
 
-for (
-    _name
-) in ["reshape", "ravel", "flatten", "transpose", "swapaxes", "flip", "roll", "tile", "repeat", "split", "array_split", "delete", "take"]:
+for _name in [
+    "reshape",
+    "ravel",
+    "flatten",
+    "transpose",
+    "swapaxes",
+    "flip",
+    "roll",
+    "tile",
+    "repeat",
+    "split",
+    "array_split",
+    "delete",
+    "take",
+]:
     for _function in filter(None, [getattr(np, _name, None), getattr(np.ndarray, _name, None)]):
         model_of(_function)(partial(_rearranged, _function))
 

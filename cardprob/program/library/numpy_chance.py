@@ -12,10 +12,10 @@ from cardprob.program.state import now, refuse
 from cardprob.program.values.arrays import NumpyArray, array_of, as_array, boxed, each
 from cardprob.program.values.base import Builtin, is_plain, native
 from cardprob.program.values.dice import below, chosen, exact, pick, roll, shown, whole_weights
-from cardprob.program.values.forms import shuffled
 from cardprob.program.values.rows import solid
+from cardprob.program.values.shuffles import shuffled
 
-from .chance import Source, StandardSource, binomial, dealt, from_range, plain, shuffle_cells
+from .chance import Luck, StandardLuck, binomial, dealt, from_range, plain, shuffle_cells
 
 
 @cache
@@ -28,7 +28,7 @@ def _describe(result: Any) -> tuple[Any, Any]:
     return (result.dtype.str, result.shape) if isinstance(result, np.ndarray) else (type(result), None)
 
 
-class NumpySource(Source):
+class NumpyLuck(Luck):
     """A Generator, or `np.random` itself and a RandomState, which differ in some names."""
 
     def __init__(self, is_legacy: bool, seed: Any = None) -> None:
@@ -74,7 +74,7 @@ class NumpySource(Source):
         return self._filled(self._like("binomial", n, p, size), binomial, n, p)
 
     def do_random(self, size: Any = None) -> Any:
-        return self._filled(self._like("random", size), StandardSource().do_random)
+        return self._filled(self._like("random", size), StandardLuck().do_random)
 
     do_random_sample = do_random
 
@@ -82,7 +82,7 @@ class NumpySource(Source):
         return self.do_random(shape or None)
 
     def do_uniform(self, low: Any = 0, high: Any = 1, size: Any = None) -> Any:
-        return self._filled(self._like("uniform", low, high, size), StandardSource().do_uniform, low, high)
+        return self._filled(self._like("uniform", low, high, size), StandardLuck().do_uniform, low, high)
 
     def _options(self, a: Any, axis: Any) -> NumpyArray:
         """With the axis to draw along first."""
@@ -153,7 +153,7 @@ class NumpySource(Source):
             if isinstance(leaf, NumpyArray) and leaf.cells.ndim > 1:
                 leaf.set_item(..., self.do_permutation(leaf, axis))
             else:
-                StandardSource().do_shuffle(leaf) if axis == 0 else refuse(
+                StandardLuck().do_shuffle(leaf) if axis == 0 else refuse(
                     "a shuffle along an axis that is not there"
                 )
 
@@ -179,14 +179,14 @@ def _as_kind(number: Any, kind: Any) -> Any:
     return converted
 
 
-def source_for(real: Any) -> Any:
+def luck_for(real: Any) -> Any:
     """For one of numpy's generators, or a class or a function that makes them. Otherwise None."""
     name = getattr(real, "__name__", None) if callable(real) else type(real).__name__
     module = getattr(real if callable(real) else type(real), "__module__", None) or ""
     if not module.startswith("numpy.random"):
         return None
     if not callable(real):
-        return NumpySource(name == "RandomState") if name in ("Generator", "RandomState") else None
+        return NumpyLuck(name == "RandomState") if name in ("Generator", "RandomState") else None
     if name in (
         "default_rng",
         "Generator",
@@ -198,10 +198,10 @@ def source_for(real: Any) -> Any:
         "SFC64",
     ):
         return Builtin(
-            lambda seed=None: NumpySource(name == "RandomState", None if isinstance(seed, Source) else seed)
+            lambda seed=None: NumpyLuck(name == "RandomState", None if isinstance(seed, Luck) else seed)
         )
     return (
-        NumpySource(is_legacy=True).attribute(name)
+        NumpyLuck(is_legacy=True).attribute(str(name))
         if hasattr(np.random.mtrand.RandomState, str(name))
         else None
     )

@@ -5,6 +5,7 @@ from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
 from functools import partial, reduce
+from itertools import pairwise
 from math import prod
 from operator import itemgetter
 from typing import Any
@@ -55,7 +56,7 @@ def _ranks(keys: list[Any]) -> dict[Any, int]:
     except TypeError:
         refuse("a sort of things that cannot all be compared")
     ranks = {order[0][1]: 0}
-    for (earlier, before), (later, key) in zip(order, order[1:], strict=False):
+    for (earlier, before), (later, key) in pairwise(order):
         ranks[key] = ranks[before] + bool(earlier < later)
     return ranks
 
@@ -75,10 +76,10 @@ def _ranks_by_method(keys: list[Any]) -> list[int]:
 
 def _compact(value: Any) -> Any:
     """A short tuple as one value, so that equal ones merge."""
-    if type(value) is Row and all(p is True and is_plain(part) for p, part in value.entries()):
-        if prod(len(leaves_of(part)) for _, part in value.entries()) <= SMALL_TUPLE:
-            return collapsed(value)
-    return value
+    row = value.entries() if type(value) is Row else []
+    is_short = prod(len(leaves_of(part)) for _, part in row) <= SMALL_TUPLE
+    are_plain = all(present is True and is_plain(part) for present, part in row)
+    return collapsed(value) if row and is_short and are_plain else value
 
 
 def _ranked(items: Any, key: Any, sign: int) -> tuple[list[Entry], list[Any]]:
@@ -119,7 +120,7 @@ class _Sorter:
         return [(apply(_is_there, place), apply(self._item, place)) for place in self._places()]
 
     def _places(self) -> list[Any]:
-        """One diagram of the whole hand while that is small. After that, an insertion network over its places."""
+        """One diagram of the whole hand while that is small. After that, an insertion network."""
         if Diagram not in map(type, self.codes):
             return sorted(filter(_is_there, self.codes), key=self._rank)
         hand: Any = ()

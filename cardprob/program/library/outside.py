@@ -29,18 +29,21 @@ from cardprob.program.cells import MISSING, Cell, LastingCell
 from cardprob.program.state import now, refuse
 from cardprob.program.values.arrays import MOST_CELLS, NumpyArray, boxed
 from cardprob.program.values.base import Bound, Builtin, Value, is_plain
-from cardprob.program.values.forms import Slots, are_the_same_cards, at_birth
-from cardprob.program.values.lists import Deque, List
+from cardprob.program.values.deques import Deque
+from cardprob.program.values.dicts import Dict
+from cardprob.program.values.forms import Slots, at_birth
+from cardprob.program.values.lists import List
 from cardprob.program.values.objects import Instance
 from cardprob.program.values.operations import attribute, call, collapsed
 from cardprob.program.values.rows import solid
-from cardprob.program.values.tables import Dict, Set
+from cardprob.program.values.sets import Set
+from cardprob.program.values.shuffles import are_the_same_cards
 
 from .builtins import log
-from .chance import StandardSource
+from .chance import StandardLuck
 from .classes import built_in_base
 from .foreign import Opaque
-from .numpy_chance import source_for
+from .numpy_chance import luck_for
 from .piles import deck_method
 
 GETTERS = (operator.itemgetter, operator.attrgetter)
@@ -86,12 +89,12 @@ class Outside:
         return self._adopted[id(real)][0]
 
     def _value_for(self, real: Any, name: str) -> Any:
-        if source := source_for(real):
+        if source := luck_for(real):
             return source
         if isinstance(real, random.Random):
             is_plain_generator = is_fair(type(real)) and not now.host.is_users(type(real))
             return (
-                StandardSource()
+                StandardLuck()
                 if is_plain_generator
                 else refuse(f"the generator {name}, of a class of its own")
             )
@@ -135,7 +138,7 @@ class Outside:
             return LastingCell(lambda: self.adopt(part, name), name)
 
         if kind in (list, deque):
-            items = list(kind.__iter__(real))  # type: ignore[attr-defined]
+            items = list(kind.__iter__(real))
             made = List([]) if kind is list else Deque([], real.maxlen)
             made.form, made.site = (
                 LastingCell(lambda: at_birth(self._root, lambda: Slots(solid(items), cell)), name),
@@ -152,7 +155,7 @@ class Outside:
             )
             return self._filled(table, dict.items(real) if kind is dict else real.items(), cell, name)
         if kind in (set, frozenset):
-            table = self._filled(Set(kind), ((key, None) for key in kind.__iter__(real)), cell, name)  # type: ignore[attr-defined]
+            table = self._filled(Set(kind), ((key, None) for key in kind.__iter__(real)), cell, name)
             table.has_history, table.is_as_given = False, True
             return table
         if kind is np.ndarray and real.size <= MOST_CELLS and real.dtype.kind in "biufUO":
@@ -209,7 +212,7 @@ def _opaque(real: Any, name: str) -> Any:
         return _Logger()
     if isinstance(real, Iterator) or now.host.is_users(type(real)):
         refuse(f"a use of {name}, a {type(real).__name__} that outlives it")
-    return _ObjectDeck(real) if type(real) is Deck else Opaque(real)
+    return _ObjectDeck(real) if type(real) is Deck else Opaque(real, is_original=True)
 
 
 class _ObjectDeck(Value):

@@ -13,10 +13,11 @@ from cardprob.program.cells import Cell
 from cardprob.program.flow import fail_if, for_each_leaf, leave, spread
 from cardprob.program.state import LongLoop, Unsupported, Way, now, refuse
 from cardprob.program.values.base import Builtin, Callee, Entry, Value, is_plain, kind_of, native, view
-from cardprob.program.values.forms import Tally, Unsettled, pile_of
+from cardprob.program.values.forms import Tally, Unsettled
 from cardprob.program.values.iterators import Pulled
 from cardprob.program.values.operations import call, entries, in_any_order, mapped, total, truth
 from cardprob.program.values.rows import Row, tuple_of
+from cardprob.program.values.shuffles import pile_of
 
 from .foreign import foreign
 from .models import model_of
@@ -44,15 +45,14 @@ def given_(condition: Any) -> None:
 class FaceDownPile(Value):
     kind = Pile
 
-    def __init__(self, deck: Any) -> None:
-        real = deck.stand_alone() if isinstance(deck, Value) else deck
-        native(Pile, real)  # for its errors
-        self._deck, labels = deck, [now.host.adopt(label, "a label") for label in real.labels]
-        self._real, self._place = real, {key_of(label): place for place, label in enumerate(labels)}
-        self._cards = Cell(pile_of(list(zip(real.sizes, labels, strict=True))))
+    def __init__(self, deck: Deck) -> None:
+        native(Pile, deck)  # for its errors
+        self._deck, labels = deck, [now.host.adopt(label, "a label") for label in deck.labels]
+        self._place = {key_of(label): place for place, label in enumerate(labels)}
+        self._cards = Cell(pile_of(list(zip(deck.sizes, labels, strict=True))))
 
     def attribute(self, name: str) -> Any:
-        return self._deck if name == "deck" else super().attribute(name)
+        return now.host.adopt(self._deck, "a deck") if name == "deck" else super().attribute(name)
 
     def length(self) -> Any:
         return spread(self._cards.get(), lambda cards: cards.length())
@@ -67,7 +67,7 @@ class FaceDownPile(Value):
         return spread(self._cards.get(), lambda cards: cards.take(too_few(1)))
 
     def do_shuffle_in(self, cards: Any) -> None:
-        """The cards left become part of every later draw's diagram, which the walk does better when it can."""
+        """The cards left become part of every later draw's diagram, so the walk is often quicker."""
         added = self._listed(cards)
         tallies = (
             for_each_leaf(forms, lambda form: form.tally())
@@ -98,7 +98,7 @@ class FaceDownPile(Value):
         """Only the deck's own labels are taken, singly or in a list."""
         are_labels = {key_of(leaf) in self._place for leaf in leaves_of(cards)}
         are_rows = all(issubclass(kind_of(leaf), list | tuple) for leaf in leaves_of(cards))
-        is_ambiguous = any(type(label) is tuple for label in self._real.labels)
+        is_ambiguous = any(type(label) is tuple for label in self._deck.labels)
         row = (
             [(True, cards)]
             if are_labels == {True}
@@ -136,13 +136,13 @@ class FaceDownPile(Value):
 
     def do_hand(self, n: Any) -> Any:
         place = Builtin(lambda card: apply(lambda label: self._place[key_of(label)], card))
-        return Hand(sorted_form(Row(self._take("deal", n)), place))
+        return SortedHand(sorted_form(Row(self._take("deal", n)), place))
 
     def text(self, method: str) -> Any:
         return "<a shuffled pile>"
 
 
-class Hand(Row):
+class SortedHand(Row):
     """A tuple that is put in order only if its order is read."""
 
     def __init__(self, form: Unsettled) -> None:

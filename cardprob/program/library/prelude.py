@@ -466,6 +466,6 @@ FUNCTIONS = {
     itertools.filterfalse: filterfalse, itertools.zip_longest: zip_longest,
 }  # fmt: skip
 METHODS = {
-    object: ObjectMethods, tuple: NamedTupleMethods, deque: DequeMethods, dict: PlainDictMethods, defaultdict: DictMethods,
-    OrderedDict: DictMethods, Counter: CounterMethods,
+    object: ObjectMethods, tuple: NamedTupleMethods, deque: DequeMethods,
+    dict: PlainDictMethods, defaultdict: DictMethods, OrderedDict: DictMethods, Counter: CounterMethods,
 }  # fmt: skip

@@ -4,20 +4,17 @@ import operator
 from collections import OrderedDict
 from collections.abc import Iterator
 from enum import EnumMeta
-from functools import lru_cache, partial
-from types import CodeType, FunctionType, UnionType
+from functools import partial
+from types import FunctionType, UnionType
 from typing import Any
 
 import numpy as np
 
 from cardprob.cards.deck import Deck
-from cardprob.maths.diagrams.diagram import Condition, Diagram, key_of, leaves_of
+from cardprob.maths.diagrams.diagram import Condition
 from cardprob.program.cells import MISSING, has_leaf, replaced
-from cardprob.program.flow import any_of, fail, fail_if, purely, spread
-from cardprob.program.state import Keywords, Zone, now, refuse
-from cardprob.program.syntax.definitions import definition_of
-from cardprob.program.syntax.functions import Closure
-from cardprob.program.syntax.scopes import Outline, Scope, with_private_names
+from cardprob.program.flow import any_of, fail, fail_if
+from cardprob.program.state import Keywords, now, refuse
 from cardprob.program.values.arrays import elementwise
 from cardprob.program.values.base import (
     Bound,
@@ -29,23 +26,23 @@ from cardprob.program.values.base import (
     is_plain,
     native,
     special_methods,
-    view,
 )
 from cardprob.program.values.iterators import Raised
-from cardprob.program.values.objects import Instance, bound_to_class, class_attribute, special_method
+from cardprob.program.values.objects import bound_to_class, class_attribute, special_method
 from cardprob.program.values.operations import as_index, attribute, call, collapsed, matches
 from cardprob.program.values.rows import Slice, pair, solid
-from cardprob.program.values.tables import set_of
+from cardprob.program.values.sets import set_of
 from cardprob.program.values.text import UNSAID, Text, is_text
 from cardprob.support.limits import MOST_DEALT
 
 from . import prelude
-from .builtins import format_string, join
+from .calling import closure_for, is_interpreted
 from .classes import NAMESPACES, instance_of
-from .copies import thawed
 from .foreign import foreign
+from .memos import remembered
 from .models import MODELS, Declined
 from .piles import deck_method
+from .strings import format_string, join
 
 TEXT_MODELS = {"join": join, "format": format_string}
 
@@ -174,7 +171,7 @@ class Function(Static, Callee):
     def _unmodelled(self, arguments: list[Any], keywords: Keywords) -> Any:
         real = self.real
         if hasattr(real, "cache_info") and now.host.is_users(real.__wrapped__):
-            return _remembered(real.__wrapped__, arguments, keywords)
+            return remembered(real.__wrapped__, arguments, keywords)
         if (
             isinstance(real, np.ufunc)
             and real.nout == 1
@@ -199,89 +196,6 @@ def _looked_up(table: dict[Any, Any], function: Any) -> Any:
         return table.get(function)
     except TypeError:  # it has no hash
         return None
-
-
-def is_interpreted(function: FunctionType) -> bool:
-    is_derived = (
-        function.__module__ == "functools" and "_from_" in function.__code__.co_name
-    )  # total_ordering's
-    return function.__globals__ is vars(prelude) or is_derived or now.host.is_users(function)
-
-
-@lru_cache(2000)
-def _outline(code: CodeType, file: str, is_users: bool) -> list[Outline]:
-    """A place in which to keep it. Equal code may come from two files."""
-    return []
-
-
-def closure_for(function: FunctionType) -> Closure:
-    if (key := (Closure, function)) in now.memo:
-        return now.memo[key]
-    code, is_users = function.__code__, now.host.is_users(function)
-    if not (kept := _outline(code, code.co_filename, is_users)):
-        if (definition := definition_of(function)) is None:
-            refuse(f"a call of {function.__name__}, which has no source that can be read")
-        kept.append(Outline(with_private_names(*definition), code.co_filename, is_users))
-    outline = kept[0]
-    cells = {
-        name: now.host.attribute_cell(cell, name)
-        for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True)
-    }
-    defaults = dict(zip(outline.positional[::-1], (function.__defaults__ or ())[::-1], strict=False)) | (
-        function.__kwdefaults__ or {}
-    )
-    adopted = {
-        name: now.host.adopt(value, f"a default of {function.__name__}") for name, value in defaults.items()
-    }
-    outer = Scope(outline, cells, None, function.__globals__) if cells else None
-    now.memo[key] = Closure(outline, outer, function.__globals__, adopted)
-    return now.memo[key]
-
-
-def _remembered(function: Any, arguments: list[Any], keywords: Keywords) -> Any:
-    """A cached function. What it reads must never change, and what it gives is shared by all plays."""
-    for place, argument in enumerate(arguments):
-        if type(argument) is Diagram and is_plain(argument):
-            return spread(
-                argument,
-                lambda leaf, i=place: _remembered(
-                    function, [*arguments[:i], leaf, *arguments[i + 1 :]], keywords
-                ),
-            )  # type: ignore[misc]
-    given = (*arguments, *keywords.values())
-    if any(not _can_be_a_key(leaf) for value in given for leaf in leaves_of(value)):
-        refuse("a cached function that is given something which can change")
-    key = (
-        (_remembered, function, key_of(given), *keywords)
-        if all(type(v) is not Diagram and is_plain(v) for v in given)
-        else None
-    )
-    if key not in now.memo or key is None:
-        with purely("a cached function", Zone(now.zone, fixes=True)):
-            result = collapsed(call(function, arguments, keywords))
-        if not is_plain(result):
-            result = _shared(result, function)
-        if key is None or type(result) is Diagram:
-            return result
-        now.memo[key] = result
-    return now.memo[key]
-
-
-def _can_be_a_key(leaf: Any) -> bool:
-    if isinstance(leaf, Instance):
-        return getattr(getattr(leaf.kind, "__dataclass_params__", None), "frozen", False) or isinstance(
-            leaf.me, tuple
-        )
-    if type(leaf) is tuple or getattr(leaf, "kind", None) is tuple:
-        return all(_can_be_a_key(part) for _, value in view(leaf).entries() for part in leaves_of(value))
-    return is_plain(leaf) or type(leaf) is Text
-
-
-def _shared(result: Any, function: Any) -> Any:
-    """A list or a dict in a cache outlives the play, as a global does."""
-    if type(result) is Diagram:
-        refuse("a cached function that gives a list or an object for random arguments")
-    return now.host.adopt(thawed(result), f"what {function.__name__} has cached")
 
 
 class Class(Function):

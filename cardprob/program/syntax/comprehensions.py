@@ -8,12 +8,14 @@ from typing import Any
 from cardprob.program.flow import purely, when
 from cardprob.program.state import Impure, needs_order, now
 from cardprob.program.values.base import Entry, Value
+from cardprob.program.values.dicts import Dict, DictView
 from cardprob.program.values.forms import Unsettled
 from cardprob.program.values.iterators import Pulled, Suspended
 from cardprob.program.values.lists import List
 from cardprob.program.values.operations import jumbled, stream
 from cardprob.program.values.rows import Row, unpacked
-from cardprob.program.values.tables import Dict, DictView, Keyed, set_of
+from cardprob.program.values.sets import set_of
+from cardprob.program.values.tables import Keyed
 
 from .functions import Closure
 from .scopes import Scope, outline_of
@@ -36,7 +38,7 @@ def comprehended(node: Any, items: Any, scope: Scope) -> Any:
 
 
 class Comprehension(Pulled):
-    """If its items have a cheaper order, and it has no side effects, a blind reader can have it in that order."""
+    """If it has no side effects, a reader that is blind to order can have it in a cheaper one."""
 
     def __init__(self, node: Any, function: Closure, items: Any) -> None:
         self._node, self._function, self._items = node, function, items

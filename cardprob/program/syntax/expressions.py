@@ -10,6 +10,7 @@ from cardprob.program.flow import alive, fail_if, known, spread, when
 from cardprob.program.state import Keywords, now, refuse
 from cardprob.program.values.arithmetic import combined
 from cardprob.program.values.base import Entry, is_plain, view
+from cardprob.program.values.dicts import Dict
 from cardprob.program.values.lists import List
 from cardprob.program.values.objects import Super
 from cardprob.program.values.operations import (
@@ -26,7 +27,7 @@ from cardprob.program.values.operations import (
     unary,
 )
 from cardprob.program.values.rows import Row, Slice, certain, item_of, size_of, sliced, tuple_of, unpacked
-from cardprob.program.values.tables import Dict, set_of
+from cardprob.program.values.sets import set_of
 from cardprob.program.values.text import concatenated, formatted, text_of
 from cardprob.support.errors import TooLarge
 
@@ -132,7 +133,7 @@ def _slice(node: ast.Slice, scope: Scope) -> Any:
 
 
 def _items(nodes: list[ast.expr], scope: Scope) -> list[Entry]:
-    row = []
+    row: list[Entry] = []
     for node in nodes:
         row += (
             entries(evaluate(node.value, scope))

@@ -8,9 +8,9 @@ from cardprob.program.cells import MISSING, Cell
 from cardprob.program.flow import alive, fail, is_possible, rejoin, taken_back
 from cardprob.program.state import Activation, Keywords, Stopped, Way, now, refuse
 from cardprob.program.values.base import Callee
+from cardprob.program.values.dicts import Dict
 from cardprob.program.values.iterators import Suspended
 from cardprob.program.values.rows import pair
-from cardprob.program.values.tables import Dict
 from cardprob.program.values.text import UNSAID, Text
 
 from .scopes import Outline, Scope
@@ -76,9 +76,8 @@ class Closure(Callee):
             if name not in named and signature.kwarg:
                 others.set_item(name, value)
             elif name not in named or name in given:
-                self._bad_call(
-                    f"got {'multiple values for' if name in named else 'an unexpected keyword'} argument '{name}'"
-                )
+                fault = "multiple values for" if name in named else "an unexpected keyword"
+                self._bad_call(f"got {fault} argument '{name}'")
             else:
                 given[name] = value
         if rest and not signature.vararg:

@@ -57,11 +57,11 @@ def fits(pattern: ast.pattern, subject: Any, scope: Scope, bindings: Bindings) -
             )
         case ast.MatchMapping(keys, parts, None):
             wanted = [evaluate(key, scope) for key in keys]
-            checks = [partial(contains, subject, key) for key in wanted]
+            checks: list[Any] = [partial(contains, subject, key) for key in wanted]
             checks += [
                 lambda p=part, k=key: inner(p, item(subject, k))
                 for key, part in zip(wanted, parts, strict=True)
-            ]  # type: ignore[misc]
+            ]
             return _in_turn(_is_a(subject, Mapping), checks)
         case ast.MatchClass(kind, parts, names, named_parts):
             return _instance(

@@ -87,8 +87,8 @@ def _bound_by(node: ast.AST) -> list[str]:
             return [other or name.partition(".")[0]]
         case ast.MatchMapping(rest=str(name)):
             return [name]
-    name = getattr(node, "name", None)
-    return [name] if isinstance(name, str) else []
+    defined = getattr(node, "name", None)
+    return [defined] if isinstance(defined, str) else []
 
 
 def with_private_names(node: Any, owner: str | None) -> Any:

@@ -151,7 +151,7 @@ class NumpyArray(Value):
 
 
 class Masked(Value):
-    """An array of one axis whose length is random, such as what a random mask leaves. It cannot be changed."""
+    """An array of one axis whose length is random, as a random mask leaves. It cannot be changed."""
 
     kind = np.ndarray
     BUILTINS: ClassVar = {"sum": sum, "max": max, "min": min, "any": any, "all": all}
@@ -275,7 +275,7 @@ def _type_of(leaf: Any) -> np.dtype:
 
 
 def _as_type(value: Any, dtype: np.dtype) -> Any:
-    if dtype == object:
+    if dtype.kind == "O":
         return apply(lambda leaf: leaf.item() if isinstance(leaf, np.generic) else leaf, value)
     if type(value) is Continuous:
         return value if dtype.kind == "f" else _as_type(unary("int", value), dtype)
@@ -326,4 +326,4 @@ def _on_items(ufunc: Any, dtype: np.dtype, are_objects: bool, values: tuple[Any,
     if ufunc not in NAME_OF:
         refuse(f"numpy's {ufunc.__name__} on objects")
     result = binary(NAME_OF[ufunc], *values) if len(values) == 2 else unary(NAME_OF[ufunc], *values)
-    return _as_type(truth(result) if dtype == bool else result, dtype)
+    return _as_type(truth(result) if dtype.kind == "b" else result, dtype)

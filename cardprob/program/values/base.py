@@ -17,10 +17,12 @@ from cardprob.cards.deck import Deck
 from cardprob.maths.diagrams.diagram import NOTHING, Condition, Diagram, diagram, side_by_side
 from cardprob.program.flow import alive, fail, fail_if, known
 from cardprob.program.state import Keywords, now, refuse
+from cardprob.support.errors import OverBudget
 
 ATOMS = {int, str, bool, float, type(None), Card, Fraction, range, bytes, complex, Decimal, type(...)}
 TEXT_METHODS = {"__str__", "__repr__", "__format__"}
 HARMLESS_METHODS = {"__init__", "__new__", "__annotate__", "__annotate_func__", *TEXT_METHODS}
+NOT_THE_TRIALS = (MemoryError, RecursionError, OverBudget)  # errors
 
 Entry = tuple[Condition, Any]  # an item, and whether it is there
 
@@ -210,7 +212,7 @@ def native(function: Callable[..., Any], *arguments: Any) -> Any:
     if Diagram not in map(type, arguments):
         try:
             return function(*arguments)
-        except (MemoryError, RecursionError):
+        except NOT_THE_TRIALS:
             raise
         except Exception as error:
             fail(error)
@@ -229,7 +231,7 @@ class _Failure(NamedTuple):
 def _attempt(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
     try:
         return function(*arguments)
-    except (MemoryError, RecursionError):
+    except NOT_THE_TRIALS:
         raise
     except Exception as error:
         return _Failure(error)

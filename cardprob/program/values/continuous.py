@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 from cardprob.maths.diagrams.diagram import Condition, apply, leaves_of, negated
 from cardprob.program.flow import fail_if, is_possible
-from cardprob.program.state import Shown, now, refuse
+from cardprob.program.state import Sighting, now, refuse
 
 from .base import Value, is_plain
 from .dice import check_options, exact, pick, whole_weights
@@ -28,7 +28,7 @@ class Point:
     def __init__(self) -> None:
         self.stretch: Any = Stretch((0, 1))
         self._shown = len(now.shown)
-        now.shown.append(Shown(now.guard, self.stretch))
+        now.shown.append(Sighting(now.guard, self.stretch))
 
     def cut(self, points: Any) -> None:
         """At each of a tuple of rising points, which may be random."""

@@ -12,7 +12,7 @@ from cardprob.maths.diagrams.distinct import numbered
 from cardprob.maths.diagrams.shapes import TOP, Urn, Variable, extended, merged
 from cardprob.program.cells import Cell
 from cardprob.program.flow import alive, known
-from cardprob.program.state import Impure, Restart, Shown, now, refuse
+from cardprob.program.state import Impure, Restart, Sighting, now, refuse
 from cardprob.support.errors import TooLarge
 from cardprob.support.exactness import Exact, stands_for
 from cardprob.support.exactness import exact as checked_exact
@@ -82,7 +82,7 @@ def below(bound: Any) -> Any:
 
 
 def shown(value: Any) -> Any:
-    now.shown.append(Shown(now.guard, value))
+    now.shown.append(Sighting(now.guard, value))
     return value
 
 
@@ -112,7 +112,7 @@ def _can_be_hidden(faces: Sequence[Any]) -> bool:
 
 
 class HiddenFace(Value):
-    """The n-th different face that a large die has shown. Any use but `==` with another brings the faces back.
+    """The n-th different face that a large die has shown. Any use but `==` brings the faces back.
 
     Which rolls are equal has the same distribution, and 23 birthdays then have 23 values where they had 365.
     """
@@ -121,7 +121,7 @@ class HiddenFace(Value):
         self.die = die
 
     @property
-    def kind(self) -> Any:  # type: ignore[override]
+    def kind(self) -> Any:
         return show_faces()
 
     def refuse(self, what: str) -> NoReturn:
@@ -190,7 +190,7 @@ def card_from(urn: Urn, is_dealt: bool = True) -> Any:
         return urn.faces[0]
     variable = new_variable(urn.counts, urn)
     card = Diagram(extended(TOP, variable), urn.faces)
-    now.shown.append(Shown(now.guard, card, None if is_dealt else variable))
+    now.shown.append(Sighting(now.guard, card, None if is_dealt else variable))
     return card
 
 

@@ -6,7 +6,6 @@ A form that does not know its order is a guess. If the order is read after all, 
 import operator
 from collections import Counter
 from collections.abc import Callable
-from functools import reduce
 from typing import Any
 
 from cardprob.maths.diagrams.diagram import (
@@ -20,12 +19,12 @@ from cardprob.maths.diagrams.diagram import (
 )
 from cardprob.maths.diagrams.shapes import Urn
 from cardprob.program.cells import Cell, has_leaf, place_beside
-from cardprob.program.flow import any_of, fail, fail_if, holds, is_possible, spread, when
-from cardprob.program.state import Guard, needs_order, now, refuse
+from cardprob.program.flow import any_of, fail, fail_if, spread, when
+from cardprob.program.state import needs_order, now, refuse
 from cardprob.support.limits import MOST_DEALT
 
 from .base import Entry, is_plain
-from .dice import card_from, chosen, new_urn, pick, shown, urn_of
+from .dice import urn_of
 from .operations import total
 from .rows import is_solid, located, size_of, solid
 
@@ -58,7 +57,7 @@ class Slots(Form):
             for present, value in row
             if present is not False
         ]
-        self.is_solid = is_solid(self.slots)
+        self.is_solid, self.has_changed = is_solid(self.slots), False
 
     def in_order(self) -> "Slots":
         return self
@@ -130,19 +129,16 @@ class Unsettled(Form):
 
     def __init__(self, row: list[Entry], settle: Callable[[], list[Entry]]) -> None:
         self._row, self._settle = row, settle
-        self._anchor, self._settled = Cell(None), None
+        self._anchor = Cell(None)
+        self._settled: Slots | None = None
 
     def jumbled(self) -> list[Entry] | None:
         return None if self._settled and self._settled.has_changed else list(self._row)
 
     def in_order(self) -> Slots:
         if self._settled is None:
-            self._settled = at_birth(self._anchor, lambda: _Settled(self._settle()))
+            self._settled = at_birth(self._anchor, lambda: Slots(self._settle()))
         return self._settled
-
-
-class _Settled(Slots):
-    has_changed = False
 
 
 def at_birth(cell: Cell, make: Callable[[], Any]) -> Any:
@@ -153,79 +149,6 @@ def at_birth(cell: Cell, make: Callable[[], Any]) -> Any:
         return make()
     finally:
         now.guard, now.zone, now.base = before
-
-
-class Stock(Form):
-    """Face-down cards. They are all alike, so a card gets its variable only as it is taken."""
-
-    def __init__(self, urn: Urn, size: Any, site: Any = None) -> None:
-        """With a `site`, the list there is only picked from, and its real order is not this."""
-        self.urn, self.site, self.size = urn, site, Cell(size)
-        self.least = min(leaves_of(size))  # cards that it has in every play
-        self.is_whole = self.least == sum(urn.counts)
-        self.picked = Cell(None)  # a card that has been chosen and must be removed next, with its index
-        self._uncounted: list[Guard] = []
-        self._taken: list[tuple[Guard, Any]] = []
-        self._laid_out: Slots | None = None
-
-    def successor(self) -> Form:
-        return self._laid_out or self
-
-    def length(self) -> Any:
-        self.check_picked()
-        before = now.guard
-        for now.guard in self._uncounted:
-            self.size._write(apply(operator.sub, self.size.get(), 1), now.guard)  # noqa: SLF001
-        now.guard, self._uncounted = before, []
-        return self.size.get()
-
-    def check_picked(self) -> None:
-        if is_possible(negated(has_leaf(self.picked.get(), None))):
-            needs_order(self.site)
-
-    def take(self, error: Exception) -> Any:
-        self.size.will_change()
-        if self.least < 1:
-            fail_if(apply(operator.le, self.length(), 0), error)
-        self.check_picked()
-        self.least, self.is_whole = self.least - 1, False
-        self._uncounted.append(now.guard)
-        self._taken.append((now.guard, card := card_from(self.urn)))
-        return card
-
-    def tally(self) -> Tally:
-        """The cards left, if it began as a whole deck."""
-        taken = [(holds(guard, now.guard), card) for guard, card in self._taken]
-        gone = [
-            total(both(was_taken, has_leaf(card, face)) for was_taken, card in taken)
-            for face in self.urn.faces
-        ]
-        return [
-            (apply(lambda n, had=had: max(had - n, 0), lost), face)
-            for had, lost, face in zip(self.urn.counts, gone, self.urn.faces, strict=True)
-        ]
-
-    def jumbled(self) -> list[Entry] | None:
-        return cards_in(self.urn) if self.is_whole else None
-
-    def in_order(self) -> Slots:
-        if self.site:
-            needs_order(self.site)
-        if self._laid_out is None:
-            self._laid_out = at_birth(self.size, self.slots)
-        return self._laid_out
-
-    def slots(self) -> Slots:
-        size = self.length()
-        if max(leaves_of(size)) > MOST_SLOTS:
-            refuse("a very long list")
-        presences = [apply(operator.gt, size, place) for place in range(max(leaves_of(size)))]
-        zone, now.zone = now.zone, None  # the shuffle was the random call, and this only names its cards
-        try:
-            cards = [when(present, card_from, self.urn, False) for present in presences]
-        finally:
-            now.zone = zone
-        return Slots(list(zip(presences, cards, strict=True)))
 
 
 class Bag(Form):
@@ -285,69 +208,3 @@ def tally_of(row: list[Entry]) -> Tally:
         for leaf in leaves_of(value) if present is not True or type(value) is Diagram else ():
             counts[key_of(leaf)] = total([both(present, has_leaf(value, leaf))], counts[key_of(leaf)])
     return [(counts[key], leaf) for key, leaf in distinct.items()]
-
-
-class Mixture(Form):
-    """Shuffled cards, when it is random which cards they are. The counts left decide each draw."""
-
-    def __init__(self, tally: Tally) -> None:
-        self.values = [value for _, value in tally]
-        self.counts = Cell(reduce(lambda row, entry: apply(lambda a, n: (*a, n), row, entry[0]), tally, ()))
-
-    def length(self) -> Any:
-        return apply(sum, self.counts.get())
-
-    def take(self, error: Exception) -> Any:
-        fail_if(apply(lambda counts: not any(counts), self.counts.get()), error)
-        place = pick(self.counts.get())
-        self.counts.set(apply(_less_one, self.counts.get(), place))
-        return shown(chosen(place, self.values))
-
-    def tally(self) -> Tally:
-        return [
-            (apply(operator.itemgetter(i), self.counts.get()), value) for i, value in enumerate(self.values)
-        ]
-
-    def jumbled(self) -> list[Entry]:
-        return copies_in(self.tally())
-
-    def slots(self) -> Slots:
-        size = self.length()
-        presences = [apply(operator.gt, size, place) for place in range(max(leaves_of(size)))]
-        return Slots([(present, when(present, self.take, IndexError())) for present in presences])
-
-
-def _less_one(counts: tuple[int, ...], place: int) -> tuple[int, ...]:
-    return (*counts[:place], max(counts[place] - 1, 0), *counts[place + 1 :])
-
-
-def shuffled(row: list[Entry], site: Any = None) -> Stock | Mixture:
-    """With a `site`, the row is never read again, so cards that were not looked at can be named afresh."""
-    values = [value for _, value in row]
-    if is_solid(row) and (urn := urn_of(values)):
-        if len(row) == sum(urn.counts):
-            return Stock(new_urn(urn.faces[:], urn.counts), len(row))
-        if site and site not in now.plan.in_order and len(row) > FEW_CARDS:
-            now.spent.update({value.shape.variable: site for value in values})
-            return Stock(urn, len(row))
-    return pile_of(tally_of(row))
-
-
-def pile_of(tally: Tally) -> Stock | Mixture:
-    tally = [(count, value) for count, value in tally if type(count) is Diagram or count]
-    if tally and Diagram not in (type(part) for entry in tally for part in entry):
-        counts = [count for count, _ in tally]
-        return Stock(new_urn([value for _, value in tally], counts), sum(counts))
-    return Mixture(tally)
-
-
-def are_the_same_cards(row: list[Entry], cards: list[Any]) -> bool:
-    """In any order, and in every play."""
-    urn = urn_of([value for _, value in row])
-    if urn and sum(urn.counts) == len(row) and is_solid(row):
-        row = cards_in(urn)
-    counts = Counter(map(key_of, cards))
-    return (
-        all(type(count) is int and counts.pop(key_of(value), 0) == count for count, value in tally_of(row))
-        and not counts
-    )

@@ -1,7 +1,6 @@
-"""Lists and deques."""
+"""Lists."""
 
 import operator
-from collections import deque
 from collections.abc import Callable, Iterator
 from itertools import combinations
 from typing import Any
@@ -13,7 +12,7 @@ from cardprob.program.state import Guard, needs_order, now, restart_with
 
 from .base import Copy, Entry
 from .dice import below, roll, settled_face
-from .forms import Bag, Form, Mixture, Slots, Stock, is_countable, presence, shuffled, tally_of
+from .forms import Bag, Form, Slots, is_countable, presence, tally_of
 from .operations import as_index, collapsed, entries, equal, item, length, mapped, one_row, stream, total
 from .rows import (
     Ordered,
@@ -27,6 +26,7 @@ from .rows import (
     solid,
     whichever,
 )
+from .shuffles import Mixture, Shuffled, shuffled
 
 
 class List(Ordered):
@@ -48,17 +48,19 @@ class List(Ordered):
         if self.is_being_sorted:
             self.refuse("a use, while it is sorted, of")
         forms = glance_at(self.form) if glance else self.form.get()
-        return forms.successor() if type(forms) is Stock else known(forms)
+        return forms.successor() if type(forms) is Shuffled else known(forms)
 
     def _by_form(self, action: Callable[[Any], Any], glance: bool = False) -> Any:
         return spread(
-            self._forms(glance), lambda form: action(form.successor() if type(form) is Stock else form)
+            self._forms(glance), lambda form: action(form.successor() if type(form) is Shuffled else form)
         )
 
     def _slots(self, form: Form) -> Slots:
         """Part-dealt cards are laid out only for the plays in hand, in which their number may be settled."""
-        is_dealt = type(form) is Stock and not form.site and not form.is_whole and not form.size.is_certain()
-        if isinstance(form, Mixture) or (isinstance(form, Stock) and is_dealt):
+        is_dealt = (
+            type(form) is Shuffled and not form.site and not form.is_whole and not form.size.is_certain()
+        )
+        if isinstance(form, Mixture) or (isinstance(form, Shuffled) and is_dealt):
             self.form.set(slots := form.slots())
             return slots
         return form.in_order()
@@ -86,13 +88,13 @@ class List(Ordered):
         def has_any(form: Form) -> Condition:
             if type(form) is Slots:
                 return any_of(present for present, _ in form.cells())
-            return (type(form) is Stock and form.least > 0) or apply(bool, form.length())
+            return (type(form) is Shuffled and form.least > 0) or apply(bool, form.length())
 
         return self._by_form(has_any, glance=True)
 
     def stream(self) -> Iterator[Entry]:
         """Slot by slot. If the list changes in a play that is still reading it, by index from then on."""
-        seen, passed = len(self.resizings), []
+        seen, passed = len(self.resizings), list[Condition]()
         cells = one_row(self._forms(), lambda form: self._slots(_latest(form)).cells())
         for present, cell in [*cells, (False, None)]:
             if any(is_possible(holds(guard, now.guard)) for guard in self.resizings[seen:]):
@@ -115,8 +117,7 @@ class List(Ordered):
             return self._by_form(lambda form: self._pick(form, index))
         index = as_index(index)
         error = f"{self.kind.__name__} index out of range"
-        value = self._by_form(lambda form: spread(index, lambda at: _value_at(self._slots(form), at, error)))
-        return value
+        return self._by_form(lambda form: spread(index, lambda at: _value_at(self._slots(form), at, error)))
 
     def _slice(self, part: Any) -> Any:
         if self.kind is not list:
@@ -155,7 +156,7 @@ class List(Ordered):
 
     def _to_change(self, form: Form) -> Slots:
         slots = self._slots(form)
-        slots.has_changed = True  # type: ignore[attr-defined]
+        slots.has_changed = True
         return slots
 
     def replace(self, held: list[Entry] | Form) -> None:
@@ -226,7 +227,7 @@ class List(Ordered):
 
         def one(form: Form) -> Any:
             is_end = type(index) is int and index in (0, -1)
-            if isinstance(form, Stock | Mixture) and is_end and not _hides_order(form):
+            if isinstance(form, Shuffled | Mixture) and is_end and not _hides_order(form):
                 return form.take(IndexError(error))
             slots = self._to_change(form)
             return spread(index, lambda at: _popped(slots, at, error))
@@ -238,7 +239,7 @@ class List(Ordered):
             restart_with(now.plan.picked_from, self.site)
 
         def one(form: Form) -> None:
-            if type(form) is Stock and form.site:
+            if type(form) is Shuffled and form.site:
                 self._remove_picked(form, item)
             elif bag := self._as_bag(form, item):
                 bag.add(item, -1, self.lacks("remove"))
@@ -252,7 +253,7 @@ class List(Ordered):
 
     def _as_bag(self, form: Form, item: Any) -> Bag | None:
         """For a random hand of few different values."""
-        if type(form) is Bag or self.site in now.plan.in_order or isinstance(form, Stock):
+        if type(form) is Bag or self.site in now.plan.in_order or isinstance(form, Shuffled):
             return form if type(form) is Bag else None
         row = self.unordered()
         values = [leaf for _, value in row for leaf in leaves_of(value)]
@@ -277,8 +278,8 @@ class List(Ordered):
 
     def shuffle(self) -> None:
         def anew(form: Form) -> Form:
-            if type(form) is Stock and not form.is_whole:
-                return Stock(form.urn, form.length())
+            if type(form) is Shuffled and not form.is_whole:
+                return Shuffled(form.urn, form.length())
             return shuffled(self.unordered(), self.site)
 
         forms = self._forms(glance=True)
@@ -309,13 +310,13 @@ class List(Ordered):
         if self.site not in now.plan.picked_from or self.site in now.plan.in_order:
             return False
         form = self._forms(glance=True)
-        picked = form.picked.get() if type(form) is Stock else None
+        picked = form.picked.get() if type(form) is Shuffled else None
         return (type(picked) is _Picked and picked.index is index) or self._is_a_pick(index)
 
     def _pick(self, form: Form, index: Any, error: Exception | None = None) -> Any:
-        if type(form) is not Stock:
+        if type(form) is not Shuffled:
             form = shuffled(self.unordered())
-            if type(form) is not Stock or _has_twins(form.urn.faces):
+            if type(form) is not Shuffled or _has_twins(form.urn.faces):
                 needs_order(self.site)
             self.form.set(form)
         form.site = self.site
@@ -331,7 +332,7 @@ class List(Ordered):
 
     def _remove_picked(self, form: Form, card: Any) -> Any:
         stock = self._forms()
-        picked = stock.picked.get() if type(stock) is Stock else None
+        picked = stock.picked.get() if type(stock) is Shuffled else None
         if type(picked) is not _Picked or picked.card is not card:
             needs_order(self.site)
         stock.picked.set(None)
@@ -343,13 +344,13 @@ class _Picked:
         self.card, self.index = card, index
 
 
-def _hides_order(form: Stock | Mixture) -> bool:
+def _hides_order(form: Shuffled | Mixture) -> bool:
     """With one card left, there is no order to hide."""
-    return type(form) is Stock and bool(form.site) and is_possible(apply(operator.gt, form.length(), 1))
+    return type(form) is Shuffled and bool(form.site) and is_possible(apply(operator.gt, form.length(), 1))
 
 
 def _latest(form: Form) -> Form:
-    return form.successor() if type(form) is Stock else form
+    return form.successor() if type(form) is Shuffled else form
 
 
 def _has_twins(faces: list[Any]) -> bool:
@@ -387,49 +388,3 @@ def by_index(sequence: Any, index: Cell, step: int = 1) -> Iterator[Entry]:
             return
         if (value := when(has_more, item, sequence, place)) is not NOTHING:
             yield has_more, value
-
-
-class Deque(List):
-    kind = deque
-
-    def __init__(self, held: list[Entry] | Form, most: int | None = None) -> None:
-        super().__init__(held)
-        self.most = most
-
-    def like(self, row: list[Entry] | Form) -> Any:
-        if self.most is not None:
-            self.refuse("a copy of a bounded")
-        return Deque(row)
-
-    def from_index(self, index: Cell) -> Iterator[Entry]:
-        self.refuse("a change during a loop to")
-
-    def attribute(self, name: str) -> Any:
-        return self.most if name == "maxlen" else super().attribute(name)
-
-    def collapsed(self) -> Any:
-        return super().collapsed() if self.most is None else self.refuse("a copy of a bounded")
-
-    def _trim(self, end: int) -> None:
-        if self.most is not None:
-            when(apply(operator.gt, self.length(), self.most), self._pop, end, "")
-
-    def do_append(self, value: Any, /) -> None:
-        super().do_append(value)
-        self._trim(0)
-
-    def do_appendleft(self, value: Any, /) -> None:
-        super().do_insert(0, value)
-        self._trim(-1)
-
-    def do_insert(self, index: Any, value: Any, /) -> None:
-        super().do_insert(index, value) if self.most is None else self.refuse("insert on a bounded")
-
-    def do_pop(self) -> Any:  # type: ignore[override]
-        return self._pop(-1, "pop from an empty deque")
-
-    def do_popleft(self) -> Any:
-        return self._pop(0, "pop from an empty deque")
-
-    def operate(self, name: str, *others: Any) -> Any:
-        return self.refuse("*= on") if name == "imul" else super().operate(name, *others)

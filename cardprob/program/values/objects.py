@@ -17,8 +17,6 @@ from .keys import Token, token_of
 from .operations import COMPARISONS, call, implemented, stream, truth
 from .text import UNSAID, Text, is_text
 
-NOT_TAKEN = ("__getattribute__", "__del__", "__new__", "__get__", "__set__", "__copy__", "__deepcopy__")
-
 
 def class_attribute(kind: type, name: str, after: type | None = None) -> tuple[Any, type]:
     """What a class has under a name, or MISSING, and the class that holds it."""
@@ -29,14 +27,10 @@ def class_attribute(kind: type, name: str, after: type | None = None) -> tuple[A
         else:
             found = now.host.attribute_cell(base, name).get()
         if found is not MISSING:
-            if MISSING in map(_identity_or_none, leaves_of(found)):
+            if has_leaf(found, MISSING) is not False:
                 refuse(f"an attribute {name} that its class has in some plays only")
             return found, base
     return MISSING, object
-
-
-def _identity_or_none(leaf: Any) -> Any:
-    return leaf if leaf is MISSING else None
 
 
 def special_method(kind: type, name: str, after: type | None = None) -> Any:
@@ -45,9 +39,11 @@ def special_method(kind: type, name: str, after: type | None = None) -> Any:
     if key not in now.memo:
         found, owner = class_attribute(kind, f"__{name}__", after)
         is_own = type(found) is FunctionType and now.host.is_users(owner) and not _is_librarys(found)
-        if found is not MISSING and found is not None and not is_own and now.host.is_users(owner):
-            if isinstance(found, classmethod | staticmethod | property | partial) or now.host.is_users(found):
-                refuse(f"a __{name}__ that is not a plain method")
+        is_odd = isinstance(found, classmethod | staticmethod | property | partial) or (
+            found is not MISSING and now.host.is_users(found)
+        )
+        if is_odd and not is_own and now.host.is_users(owner):
+            refuse(f"a __{name}__ that is not a plain method")
         now.memo[key] = now.host.special(found, owner, name) if is_own else MISSING
     return now.memo[key]
 
@@ -62,7 +58,8 @@ class Instance(Value):
 
     def __init__(self, kind: type, core: Value | None = None, real: Any = MISSING) -> None:
         self.kind, self.real = kind, real
-        self.anchor, self.me = Cell(None), self
+        self.anchor = Cell(None)
+        self.me: Any = self
         self.fields: dict[str, Cell] = {}
         if core is not None:
             self.core = core

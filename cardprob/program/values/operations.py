@@ -24,11 +24,26 @@ from .base import Entry, Value, is_plain, kind_of, native, view
 
 SEQUENCES = (tuple, str, range, bytes)
 COMPARISONS = {"eq": "eq", "ne": "ne", "lt": "gt", "gt": "lt", "le": "ge", "ge": "le"}  # and their mirrors
+SIGNS = {"lt": "<", "gt": ">", "le": "<=", "ge": ">="}
 OPERATORS: dict[str, Any] = {
     name: getattr(operator, f"__{name}__")
     for name in [
         *COMPARISONS,
-        *["add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "matmul", "and", "or", "xor", "lshift", "rshift"],
+        *[
+            "add",
+            "sub",
+            "mul",
+            "truediv",
+            "floordiv",
+            "mod",
+            "pow",
+            "matmul",
+            "and",
+            "or",
+            "xor",
+            "lshift",
+            "rshift",
+        ],
     ]
 } | {"divmod": divmod, "neg": operator.neg, "pos": operator.pos, "invert": operator.invert, "abs": abs}
 
@@ -155,11 +170,7 @@ def _by_methods(name: str, left: Any, right: Any) -> Any:
         return (left is right) == (name == "eq")
     if name in COMPARISONS and all(hasattr(value, "fields") for value in (left, right)):
         kinds = f"'{left.kind.__name__}' and '{right.kind.__name__}'"
-        fail(
-            TypeError(
-                f"'{dict(lt='<', gt='>', le='<=', ge='>=')[name]}' not supported between instances of {kinds}"
-            )
-        )
+        fail(TypeError(f"'{SIGNS[name]}' not supported between instances of {kinds}"))
     return now.host.foreign(OPERATORS[name], [left, right], {})
 
 
@@ -210,6 +221,8 @@ def _identical(first: Any, second: Any) -> bool | None:
     kind = kind_of(first)
     if kind is not kind_of(second):
         return False
+    if hasattr(first, "is_same_as"):  # a library's object
+        return first.is_same_as(second)
     is_small = kind is int and -5 <= first <= 256
     if is_small or kind is bool:
         return first == second
@@ -281,7 +294,7 @@ def one_row(value: Any, read: Callable[[Any], list[Entry]]) -> list[Entry]:
     for group, own in enumerate(results):
         if own is not NOTHING:
             row += [(both(in_group(value.shape, group), present), held) for present, held in own[shared:]]
-    return row  # type: ignore[return-value]
+    return row
 
 
 def is_same(first: Entry, second: Entry) -> bool:

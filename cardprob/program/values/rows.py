@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from typing import Any, TypeVar
 
 from cardprob.maths.diagrams.diagram import (
@@ -92,12 +92,12 @@ def located(row: Iterable[tuple[Condition, Held]], place: int) -> list[tuple[Con
 
 def whichever(found: Sequence[Entry]) -> Any:
     """The value of the one entry that is there."""
-    return reduce(lambda value, entry: one_of_two(*entry, value), found, NOTHING)
+    return reduce(lambda value, entry: one_of_two(entry[0], entry[1], value), found, NOTHING)
 
 
 def packed(row: list[Entry]) -> list[Entry]:
     """With no gaps, so that entry i is item i."""
-    pairs = zip(row, row[1:], strict=False)
+    pairs = pairwise(row)
     if all(earlier is True or both(negated(earlier), later) is False for (earlier, _), (later, _) in pairs):
         return row
     places: list[list[Entry]] = [[] for _ in row]
@@ -150,9 +150,13 @@ def from_bound(row: list[Any], bound: Any, default: bool) -> list[Condition]:
     return [apply(is_reached, bound, *counts) for counts in zip(before, after, strict=True)]
 
 
+def _places_in(size: int, part: slice) -> tuple[int, ...]:
+    return tuple(range(size)[part]) if part.step != 0 else ()
+
+
 def _stepped(row: list[Any], part: Any) -> list[Any]:
     row = packed(row)
-    places = apply(lambda size, leaf: tuple(range(size)[leaf]) if leaf.step != 0 else (), size_of(row), part)
+    places = apply(lambda size, leaf: _places_in(size, leaf), size_of(row), part)
     return mapped(entries(places), lambda place: spread(place, lambda leaf: row[leaf][1]))
 
 

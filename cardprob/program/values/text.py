@@ -153,21 +153,21 @@ class Text(Value):
         def whole(*arguments: Any, **keywords: Any) -> Any:
             is_one_word = len(arguments) == 1 and not keywords and type(arguments[0]) is str and arguments[0]
             if is_one_word and name in ("count", "startswith", "endswith", "find"):
-                return getattr(self, f"_{name}")(arguments[0])
+                return getattr(self, f"word_{name}")(arguments[0])
             return spread(
                 self.collapsed(), lambda leaf: view(view(leaf).attribute(name)).call([*arguments], keywords)
             )
 
         return Builtin(whole) if hasattr(str, name) and not name.startswith("_") else super().attribute(name)
 
-    def _count(self, needle: str) -> Any:
+    def word_count(self, needle: str) -> Any:
         def step(state: tuple[int, str], piece: str) -> tuple[int, str]:
             *before, rest = (state[1] + piece).split(needle)
             return state[0] + len(before), _longest_start(needle, rest)
 
         return apply(operator.itemgetter(0), self._folded(step, (0, "")))
 
-    def _find(self, needle: str) -> Any:
+    def word_find(self, needle: str) -> Any:
         def step(state: tuple[int, str | None], piece: str) -> tuple[int, str | None]:
             passed, start = state
             if start is None or needle in start + piece:
@@ -187,12 +187,12 @@ class Text(Value):
 
         return reduce(partial(apply, step), pieces, "")
 
-    def _startswith(self, word: str) -> Condition:
+    def word_startswith(self, word: str) -> Condition:
         return apply(lambda start: start in (word, word + "."), self._matched(word, self._said()))
 
-    def _endswith(self, word: str) -> Condition:
+    def word_endswith(self, word: str) -> Condition:
         backwards = [apply(lambda text: text[::-1], piece) for piece in reversed(self._said())]
-        return Text(backwards)._startswith(word[::-1])
+        return Text(backwards).word_startswith(word[::-1])
 
     def operate(self, name: str, *others: Any) -> Any:
         if name in ("add", "radd") and is_text(others[0]):
