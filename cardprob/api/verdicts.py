@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
 from fractions import Fraction
+from numbers import Real
 from traceback import walk_tb
 from typing import Any
 
@@ -26,7 +27,7 @@ from cardprob.problems.numpy_random import is_library
 from cardprob.problems.problem import Outcome, Problem
 from cardprob.problems.trial import Trial
 from cardprob.results.distribution import Distribution
-from cardprob.support.errors import BadValue, CardprobError, TooLarge, Unknown, nearest
+from cardprob.support.errors import BadType, BadValue, CardprobError, TooLarge, Unknown, nearest
 from cardprob.support.exactness import approximate, holds_float
 from cardprob.support.files import FilePath, open_text
 from cardprob.support.inputs import flag, trials_of
@@ -252,6 +253,8 @@ def _slack(expected: Expected) -> Fraction:
 
 
 def _distribution(expected: Expected, parameters: dict[str, Any]) -> Distribution:
+    if isinstance(expected, Real):
+        raise BadType("Give the chance of each outcome, such as {True: p, False: 1 - p}, and not one number.")
     if not isinstance(expected, Mapping):
         stated = catalogue.stated(expected, parameters, verify)
         return solve(expected, **parameters) if isinstance(expected, str) else solve(stated)

@@ -13,17 +13,18 @@ from cardprob.problems.trial import Trial
 
 from .cells import LastingCell, check_lasting_cells
 from .flow import holds
-from .library import classes, copying, files, iteration, numpy_arrays, ordering, prelude  # noqa: F401 (for their models)
+from .library import class_makers, classes, copying, files, iteration, numpy_arrays, ordering, prelude  # noqa: F401 (for their models)
 from .library.copies import exported
 from .library.foreign import foreign
 from .library.outside import Outside
-from .library.views import Class, Constant, Function, Static
+from .library.views import Class, Constant, Function, OwnError, Static
 from .state import Exit, LongLoop, Restart, RunPlan, Stopped, Unsupported, needs_order, now
 from .syntax.statements import execute
 from .values.base import Builtin, Value
 from .values.dice import HiddenFace, show_faces
 from .values.objects import Instance
 from .values.operations import call
+from .values.remainders import check_claims
 from .values.rows import Row, solid
 
 MOST_ATTEMPTS = 40
@@ -84,6 +85,8 @@ class _Interpreter(Outside):
             return instance
         if isinstance(real, type | ModuleType):
             return Class(real) if isinstance(real, type) else Static(real)
+        if isinstance(real, BaseException) and real.__traceback__ is None:
+            return OwnError(real)
         return Function(real) if callable(real) else Constant(real)
 
     def method(self, kind: type, name: str) -> Any:
@@ -121,9 +124,11 @@ def _attempt(trial: Trial) -> Interpreted:
     check_lasting_cells()
     for exit in now.exits:
         outcome = if_else(holds(exit.guard, {}), Departure(exit), outcome)
-    for layer in outcome.shape.layers() if type(outcome) is Diagram else ():
-        if layer.variable in now.spent:
-            needs_order(now.spent[layer.variable])
+    in_play = [layer.variable for layer in outcome.shape.layers()] if type(outcome) is Diagram else []
+    for variable in in_play:
+        if variable in now.spent:
+            needs_order(now.spent[variable])
+    check_claims(set(in_play))
     return Interpreted(outcome, now.has_effects or LastingCell in now.memo)
 
 

@@ -160,6 +160,7 @@ class Now(threading.local):
     shown: list[Sighting]
     spent: dict[Variable, Any]  # those that a short cut has replaced, each with its place in the code
     doubtful: list[Any]  # floats that may have been rounded
+    hints: dict[str, None]  # what to try, if the trial turns out too large
     culprit: Any  # the code in hand when the budget ran out
     returned: Any  # the trial's latest `return`, and its function's name
     steps: int  # statements run
@@ -171,6 +172,7 @@ class Now(threading.local):
         self.guard, self.base, self.exits = {}, {}, []
         self.activation = Activation("", "", None, is_users=False)
         self.zone = self.handling = self.culprit = None
+        self.hints = {}
         self.returned, self.steps, self.has_effects = None, 0, False
         self.rolls, self.shown, self.spent, self.doubtful, self.memo = 0, [], {}, [], {}
 

@@ -100,7 +100,7 @@ class Job:
         """Charge estimated time, not measured time, so that a refusal or a choice of engine repeats."""
         self.work += seconds
         if self.work > self.max_work:
-            raise OutOfWork("It takes more work than is spent unasked.")
+            raise OutOfWork("This would take more than a few seconds.")
         self.allowance -= seconds
         if self.allowance < 0:
             raise TooLarge("Another engine is estimated to be quicker.")

@@ -3,6 +3,7 @@
 import itertools
 import linecache
 import textwrap
+from unittest.mock import patch
 
 import cardprob as cp
 
@@ -62,10 +63,16 @@ def compiled(body, setting=""):
     return scope["trial"]
 
 
+def unchecked():
+    """The last check's real plays would supply an exception that the interpreter had missed."""
+    return patch("cardprob.engines.diagrams.solving.check_by_simulation")
+
+
 def answer(trial, engine):
     """The chances, or the class of the trial's own error."""
     try:
-        return dict(cp.solve(trial, engine=engine))
+        with unchecked():
+            return dict(cp.solve(trial, engine=engine))
     except Exception as error:
         if isinstance(error, cp.CardprobError) and not isinstance(error, LookupError):
             raise

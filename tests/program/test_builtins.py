@@ -223,6 +223,15 @@ xs = [1, 2, 3];; i = d(3);; a = xs.pop(i);; i, a, xs.pop(d(2))
 xs, ys = [1, 2, 3], [4, 5, 6];; i = d(3);; xs.pop(i), ys.pop(i)
 xs = [1, 2, 3];; i = d(3);; a = xs[i];; del xs[i];; j = d(2);; b = xs[j];; xs.pop(j);; a, b, xs[0]
 xs = [1, 2, 3];; a = xs.pop(d(3));; random.shuffle(xs);; a, xs
+xs = [1, 2, 3, 4];; h = random.sample(xs, 2);; rest = [x for x in xs if x not in h];; h, random.sample(rest, 1), len(rest)
+xs = [1, 2, 3];; h = random.sample(xs, 1);; rest = [x for x in xs if x not in h];; h, random.choice(rest), random.choice(rest)
+xs = [1, 2, 3];; h = random.sample(xs, 2);; rest = [x for x in xs if x not in h[:1]];; h[1], random.choice(rest)
+xs = [1, 2, 3];; h = random.sample(xs, 1);; rest = list(set(xs) - set(h));; random.shuffle(rest);; h, rest
+xs = [1, 2, 3, 4];; h = random.sample(xs, 2);; [xs.remove(x) for x in h];; c = random.choice(xs);; xs.remove(c);; h, c, xs, random.choice(xs)
+xs = [1, 2, 3];; (a,) = random.sample(xs, 1);; xs.remove(a);; b, c = random.choice(xs), random.choice(xs);; xs.remove(b);; xs.remove(c);; 0
+xs = [1, 2, 3];; (a,) = random.sample(xs, 1);; xs.remove(a);; xs.remove(a) if d(2) else 0;; xs
+urn = [0, 1];; [urn.append(random.choice(urn)) for _ in range(4)];; urn
+days = [d(13) for _ in range(3)];; len(set(days)), len(set(days[1:])), d(13) in set(days)
 days = [d(20) for _ in range(3)];; len(set(days)), days[0] == days[1], days[2] in days[:2]
 days = [d(20) for _ in range(2)];; days[0] == days[1], days[0] == 3
 d(20) in {d(20): 0, 3: 1}, isinstance(d(20), int)
@@ -265,6 +274,8 @@ np.median(np.random.randint(3, size=3)), np.std([d(2), 1]), np.clip(np.array([d(
 LIBRARIES = lines("""
 statistics.median(some()), statistics.mean(x for x in some()), math.comb(4, d()), math.gcd(d(), 4), Fraction(d(), 2)
 math.sqrt(d() - 1)
+statistics.mean([1] * d(2))
+statistics.median([1] * d(2))
 statistics.mode(some()), bisect.bisect([0, 2], d())
 xs = [[d(2)], [1]];; ys, zs = copy.copy(xs), copy.deepcopy(xs);; xs[0].append(5);; xs.append(0);; ys, zs
 xs = [d(2)];; ys = copy.deepcopy({"a": xs, "b": xs});; ys["a"].append(1);; xs, ys

@@ -1,7 +1,9 @@
 """Statements, functions and classes, each against CPython on every path."""
 
 import pytest
-from snippets import assert_faithful, cases, lines
+from snippets import assert_faithful, cases, compiled, lines
+
+import cardprob as cp
 
 SETTING = """
 from abc import ABC, abstractmethod
@@ -445,6 +447,110 @@ STATEMENTS = cases("""
         hand = hand + [d(2)] if d(2) else hand
     return hand
 
+    bonus, rank = d(2), 7
+    class Inner(Plain):
+        rank, ORDER = 0, "ab"
+        def __init__(self, rank):
+            super().__init__(rank + bonus)
+            self.__hidden = d(2)
+        def __lt__(self, other):
+            return self.rank < other.rank
+        @property
+        def worth(self):
+            return rank + self.__hidden
+        @worth.setter
+        def worth(self, value):
+            self.rank = value
+        @classmethod
+        def low(cls):
+            return cls(cls.rank)
+    one, other = Inner(d()), Inner.low()
+    other.worth = 2
+    return one.worth, one < other, Inner.ORDER, isinstance(one, Plain)
+
+    Point = namedtuple("Point", ["x", "y"])
+    class Colour(Enum):
+        RED = 1
+        BLUE = 2
+        def is_red(self):
+            return self is Colour.RED
+    @dataclass(frozen=True, order=True)
+    class Chip:
+        worth: int
+        marks: tuple = field(default_factory=tuple, compare=False)
+    class Spot(NamedTuple):
+        x: int
+        y: int = 3
+    chips = random.sample([Chip(1), Chip(2), Chip(2)], 2)
+    return Point(d(), 1).x, random.choice(list(Colour)).is_red(), max(chips).worth, len(set(chips)), Spot(d(2)).y
+
+    deck, again = [1, 2, 3], d(2)
+    if again:
+        random.shuffle(deck)
+    size = len(deck)
+    if again:
+        deck.append(9)
+        deck[0] = 0
+        return max(deck), min(deck), sum(deck)
+
+    cards = [{"r": 1}, {"r": 1}, {"r": 2}]
+    random.shuffle(cards)
+    card = random.choice(cards)
+    cards.remove(card)
+    card["up"] = 1
+    return "up" in random.choice(cards)
+
+    days = np.random.randint(0, 13, 3)
+    return (days[0] == days[1]) + (days[0] == days[2]), ~(days[1] != days[2])
+
+    first, second = np.random.choice(13), np.random.default_rng().choice(13, 2).tolist()
+    return first == second[0], second[0] == second[1]
+
+    return np.random.choice([(1, 2), (3, 4)])
+
+    class Cards:
+        def __init__(self):
+            self.left = d()
+        def __next__(self):
+            if not self.left:
+                raise StopIteration
+            self.left -= 1
+            return self.left
+    class Box:
+        def __iter__(self):
+            return Cards()
+    return list(Box())
+
+    def growing():
+        row = []
+        for _ in range(2):
+            row.append(d(2))
+            yield row
+    items, more = iter([1, "a", d(2)]), iter([1, 2, 3, d(2)])
+    try:
+        sum(items)
+    except TypeError:
+        try:
+            a, b = more
+        except ValueError:
+            return sum(growing(), []), list(items), list(more)
+
+    return enumerate(random.choice([None, "a"])) and 0
+
+    def stubborn():
+        try:
+            return 1
+        finally:
+            for _ in range(d(2)):
+                try:
+                    return 2
+                finally:
+                    break
+    return stubborn()
+
+    missing = object()
+    return {0: 1}.get(d(2), missing) is missing
+
     import math as m
     from operator import neg
     n: int = d()
@@ -462,3 +568,82 @@ STATEMENTS = cases("""
 @pytest.mark.parametrize("program", [*EXPRESSIONS, *STATEMENTS])
 def test_it_does_what_python_does(program):
     assert_faithful(program, SETTING)
+
+
+# The interpreter could easily get each of these wrong.
+DELICATE = cases("""
+    once, skip, items = d(2), d(2), iter([7, 8])
+    if once:
+        items = (card for _, card in enumerate([1, 2, 3]))
+    for card in items:
+        log.append(card)
+        if skip:
+            next(items, 0)
+    return log
+
+    import pandas as pd
+    lists = pd.Series([[1], [2]])
+    lists[d(2)].append(0)
+    return len(lists[0])
+
+    import collections
+    table = {"a": 0}
+    chained = collections.ChainMap(table, {"b": 1})
+    table["a"] = d(2)
+    return chained["a"]
+
+    table = {0: 0}
+    pairs = enumerate(table)
+    table[d(2)] = 1
+    return list(pairs)
+
+    queue = deque([1])
+    items = reversed(queue) if d(2) else iter(queue)
+    queue.append(2)
+    return list(items)
+
+    return list(map(next, [iter([1] * d(2)), iter([2])]))
+
+    halves = map(lambda n: 1 // n, [d(2), 1])
+    try:
+        return list(halves)
+    except ZeroDivisionError:
+        return list(halves)
+
+    items = iter([1, 2, 3, d(2)])
+    pairs = zip(items, [0])
+    return list(pairs), list(pairs), list(items)
+
+    return sorted([None] * (1 + d(2)))
+
+    words = np.array([random.choice(["2", "10"]), "3"])
+    words[1] = "10"
+    return words
+
+    grid = np.arange(4).reshape(2, 2).T + d(2)
+    grid.reshape(-1)[0] = 9
+    return grid
+
+    try:
+        return [1].index(d(2))
+    except ValueError as error:
+        return str(error)
+
+    deck = [1, 2]
+    random.shuffle(deck)
+    return 10 ** 10 ** (9 * (deck[0] == deck[1]))
+""")
+
+
+@pytest.mark.parametrize("program", DELICATE)
+def test_it_is_right_or_refused(program):
+    try:
+        assert_faithful(program, SETTING)
+    except cp.CardprobError as error:
+        assert "cannot take this trial" in str(error) and error.__cause__ is None
+
+
+def test_a_cache_that_takes_one_argument_for_another_is_refused():
+    trial = compiled("name(1.0), name(True)", "@functools.cache\ndef name(n):\n    return repr(n)")
+    with pytest.raises(cp.CardprobError, match="equal things that differ"):
+        cp.solve(trial, engine="diagrams")

@@ -65,6 +65,10 @@ def advice(has_many_values: bool, outcome: Any) -> str:
     elif type(outcome) is Diagram:
         change = "a question about fewer of the cards, or about fewer kinds of card"
     else:
-        change = "fewer cards in a hand, or fewer turns" if urns else "fewer dice or turns"
-    fewer = f"shuffling only what matters of the {labels} different cards (ranks, suits or points), "
-    return f"{change}, {fewer if labels > MANY_LABELS else ''}{SIMULATE}"
+        change = (
+            "fewer cards in a hand, or fewer turns"
+            if urns
+            else "fewer random calls, or fewer values for each"
+        )
+    fewer = f"shuffling only what matters of the {labels} different cards (ranks, suits or points)"
+    return ", ".join([*now.hints, change, *([fewer] if labels > MANY_LABELS else []), SIMULATE])

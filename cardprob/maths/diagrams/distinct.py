@@ -16,14 +16,11 @@ Numbers = tuple[Array, Array]  # each one's number, and the place at which each 
 
 def numbered_in_turn(keys: Iterable[Hashable]) -> tuple[list[int], list[int]]:
     numbers: dict[Hashable, int] = {}
-    each: list[int] = []
-    firsts: list[int] = []
-    for place, key in enumerate(keys):
-        if key not in numbers:
-            numbers[key] = len(firsts)
-            firsts.append(place)
-        each.append(numbers[key])
-    return each, firsts
+    each = [numbers.setdefault(key, len(numbers)) for key in keys]
+    if len(numbers) == len(each):
+        return each, each
+    place = 0
+    return each, [place := each.index(number, place) for number in range(len(numbers))]
 
 
 def _as_arrays(keys: Iterable[Hashable]) -> Numbers:
@@ -64,13 +61,16 @@ def _first_by_hash(keys: Array, places: Array, scramble: int) -> Array:
 
 def numbered_rows(rows: Array) -> Numbers:
     """A hash only finds the rows that may be equal. They are then compared in full."""
-    if rows.size <= 4 * FEW or len(rows) <= 4:
-        data, width = rows.tobytes(), rows.shape[1] * rows.itemsize
-        return _as_arrays(data[row * width : (row + 1) * width] for row in range(len(rows)))
+    if len(rows) <= FEW:
+        return _as_arrays(_as_bytes(rows))
     each, firsts = numbered(np.einsum("ij,j->i", rows, _multipliers(rows.shape[1])))
     if len(firsts) == len(rows) or np.array_equal(rows[firsts[each]], rows):
         return each, firsts
-    return _as_arrays(map(np.ndarray.tobytes, rows))
+    return _as_arrays(_as_bytes(rows))
+
+
+def _as_bytes(rows: Array) -> list[bytes]:
+    return np.ascontiguousarray(rows).view(f"V{rows.shape[1] * rows.itemsize}").ravel().tolist()
 
 
 @lru_cache(64)

@@ -51,7 +51,7 @@ class Store:
 
     def work_on(self, cells: int) -> None:
         if cells > self.widest:
-            raise TooWide(f"takes over {self.widest:,} steps to follow through one draw")
+            raise TooWide("must remember too many different combinations of the earlier draws")
         self.spend(LAYER_SECONDS + CELL_SECONDS * cells)
         self._held += cells + 200
         if self._held > 4 * self.widest:

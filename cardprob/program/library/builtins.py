@@ -3,7 +3,7 @@
 import logging
 import math
 import operator
-import sys
+import statistics
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable
 from fractions import Fraction
@@ -13,8 +13,7 @@ from typing import Any
 import numpy as np
 
 from cardprob.maths.diagrams.diagram import Diagram, both, if_else, leaves_of, negated
-from cardprob.program.cells import one_of_two
-from cardprob.program.flow import any_of, spread, when
+from cardprob.program.flow import any_of, spread
 from cardprob.program.state import needs_order, now, refuse
 from cardprob.program.values.arithmetic import combined
 from cardprob.program.values.base import (
@@ -28,6 +27,7 @@ from cardprob.program.values.base import (
 from cardprob.program.values.deques import Deque
 from cardprob.program.values.dicts import Dict
 from cardprob.program.values.forms import Unsettled
+from cardprob.program.values.iterators import Pulled
 from cardprob.program.values.keys import token_of
 from cardprob.program.values.lists import List
 from cardprob.program.values.objects import Instance
@@ -45,7 +45,7 @@ from cardprob.program.values.operations import (
     truth,
     unary,
 )
-from cardprob.program.values.rows import tuple_of
+from cardprob.program.values.rows import Row, size_of, tuple_of
 from cardprob.program.values.sets import set_of
 from cardprob.program.values.tables import filled
 from cardprob.program.values.text import formatted, is_text, text_of
@@ -54,6 +54,7 @@ from . import prelude
 from .foreign import foreign
 from .models import model_of
 
+model_of(refuse)(refuse)  # for the prelude
 model_of(len)(lambda value, /: length(value))
 model_of(bool, operator.truth)(lambda value=False, /: truth(value))
 model_of(repr)(lambda value, /: text_of(value, "__repr__"))
@@ -69,7 +70,9 @@ model_of(operator.is_)(lambda first, second, /: identical(first, second))
 model_of(operator.is_not)(lambda first, second, /: negated(identical(first, second)))
 model_of(operator.index)(lambda value, /: unary("index", value))
 for _name, _function in OPERATORS.items():
-    model_of(_function)(partial(unary if _name in ("neg", "pos", "invert", "abs") else combined, _name))
+    model_of(operator.pow if _name == "pow" else _function)(
+        partial(unary if _name in ("neg", "pos", "invert", "abs") else combined, _name)
+    )
 
 
 def _converter(function: Any, name: str) -> Callable[..., Any]:
@@ -170,19 +173,24 @@ def sum_(items: Any, /, start: Any = 0) -> Any:
         return spread(items, lambda leaf: sum_(leaf, start))
     if type(items) is range and type(start) is int:
         return sum(items, start)
+    site = sum, now.activation.statement
+    if site in now.plan.in_order and isinstance(items, Pulled):
+        return call(prelude.sum_, [items, start])
     cheaper = jumbled(items)
     row = entries(items) if cheaper is None else cheaper
     if bool not in map(type, leaves_of(start)) and _adds_exactly(row, start):
         return reduce(
             partial(native, operator.add), (if_else(present, value, 0) for present, value in row), start
         )
+    leaves = [leaf for _, value in [*row, (True, start)] for leaf in leaves_of(value)]
     row = row if cheaper is None else entries(items)
-    has_floats = any(type(leaf) is float for _, value in [*row, (True, start)] for leaf in leaves_of(value))
-    if is_text(start) or (has_floats and sys.version_info >= (3, 12)):  # which makes up for rounding
+    if is_text(start) or (float in map(type, leaves) and prelude.MENDS_ROUNDING):
         return foreign(sum, [List(row), start], {})
-    for present, value in row:
-        start = one_of_two(present, when(present, combined, "add", start, value), start)
-    return start
+    if isinstance(items, Pulled) and not all(
+        isinstance(leaf, int | float | Fraction | np.number) for leaf in leaves
+    ):
+        needs_order(site)  # since adding may fail, or have effects, between two pulls
+    return call(prelude.sum_, [Row(row), start])
 
 
 def _any_or_all(wanted: bool, items: Any, /) -> Any:
@@ -220,6 +228,11 @@ def isinstance_(value: Any, kinds: Any, /) -> Any:
             refuse("an isinstance that is not understood")
 
     return spread(kinds, lambda wanted: spread(value, lambda leaf: one(leaf, wanted)))
+
+
+@model_of(object)
+def object_() -> Instance:
+    return Instance(object)
 
 
 @model_of(callable)
@@ -260,4 +273,17 @@ def store(owner: Any, name: Any, value: Any, /) -> None:
     spread(
         owner,
         lambda own: own.store(name, value) if isinstance(own, Instance) else view(own).refuse("a change to"),
+    )
+
+
+@model_of(statistics.mean)
+def mean(data: Any) -> Any:
+    """Of whole numbers, it is a whole number where it can be."""
+    row = entries(data)
+    if not row or any(type(leaf) is not int for _, value in row for leaf in leaves_of(value)):
+        return foreign(statistics.mean, [List(row)], {})
+    return native(
+        lambda whole, n: whole / n if n and whole % n else statistics.mean([whole // n] if n else []),
+        sum_(Row(row)),
+        size_of(row),
     )

@@ -108,11 +108,11 @@ def plain(*values: Any) -> list[Any]:
     return found if all(map(is_plain, found)) else refuse("a random call with objects for numbers")
 
 
-def from_range(numbers: Any) -> Any:
+def from_range(numbers: Any, kind: type = int) -> Any:
     """One number from a range, which may be random."""
     check_options(max(abs(leaf.stop - leaf.start) // abs(leaf.step) for leaf in leaves_of(numbers)))
     if type(numbers) is not Diagram:
-        number = roll(numbers)
+        number = roll(numbers if kind is int else tuple(map(kind, numbers)))
     else:
         number = shown(
             apply(

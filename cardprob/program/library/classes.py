@@ -71,7 +71,8 @@ def initialiser(instance: Any) -> Callable[..., None]:
     def initialise(*arguments: Any, **keywords: Any) -> None:
         core = getattr(instance, "core", None)
         if core is not None and core.kind in CORES:
-            core.do_clear()
+            if not isinstance(core, Dict):
+                core.do_clear()
             if arguments or keywords:
                 call(
                     core.attribute("extend" if isinstance(core, List) else "update"),
@@ -121,8 +122,10 @@ def record(kind: type, values: list[Any]) -> Any:
 
 
 def special(function: FunctionType, owner: type, name: str) -> Any:
-    code = inspect.unwrap(function).__code__
-    if "__dataclass_fields__" not in vars(owner) or not code.co_qualname.startswith("__create_fn__"):
+    is_generated = (
+        type(function) is FunctionType and "__create_fn__" in inspect.unwrap(function).__code__.co_qualname
+    )
+    if "__dataclass_fields__" not in vars(owner) or not is_generated:
         return function
     if name in COMPARISONS:
         return Builtin(partial(_compare, owner, name))

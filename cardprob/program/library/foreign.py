@@ -4,9 +4,12 @@ Unless it is known to be pure, each call is watched and made twice. The two must
 """
 
 import pickle
+from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
+from io import BytesIO
 from itertools import islice
 from types import ModuleType
 from typing import Any, NoReturn
@@ -75,7 +78,9 @@ def _fix(value: Any, call: "_Call") -> None:
             cells = [leaf.form, *(cell for _, cell in leaf.form.get().slots)]
         else:
             cells = (
-                [] if is_plain(leaf) else call.refuse("gives something that it keeps, and that can change")
+                []
+                if is_plain(leaf) or type(leaf) is Opaque
+                else call.refuse("gives something that it keeps, and that can change")
             )
         for cell in cells:
             cell.is_fixed = True
@@ -115,14 +120,18 @@ class _Call:
         return self.function(*values[: self.positional], **named)
 
     def _checked(self, leaves: tuple[Any, ...], values: list[Any]) -> Any:
+        before = [
+            _state_of(value) if type(leaf) is Opaque else None
+            for leaf, value in zip(leaves, values, strict=True)
+        ]
         try:
             with watched_call(self.refuse):
                 result = self._made(values)
                 result = self._drained(result, leaves) if isinstance(result, Iterator) else result
         finally:
-            for leaf, value in zip(leaves, values, strict=True):
-                self._check_unchanged(leaf, value)
-        if _overlap(result, tuple(values)):
+            for leaf, value, state in zip(leaves, values, before, strict=True):
+                self._check_unchanged(leaf, value, state)
+        if _overlap(result, tuple(own for own, state in zip(values, before, strict=True) if state is None)):
             self.refuse("gives back part of a list, a dict or an array that it was given")
         return result
 
@@ -136,11 +145,13 @@ class _Call:
             self.refuse("gives an iterator")
         return items
 
-    def _check_unchanged(self, leaf: Any, value: Any) -> None:
+    def _check_unchanged(self, leaf: Any, value: Any, state: bytes | None) -> None:
+        if state is not None and state != _state_of(value):
+            self.refuse("changes its argument")
         if type(leaf) is Copy and leaf.kind is Iterator:
             if any(True for _ in value):
                 self.refuse("reads only part of an iterator")
-        elif isinstance(leaf, tuple | Opaque) and not is_plain(leaf) and not isinstance(value, VIEWS):
+        elif isinstance(leaf, tuple) and not is_plain(leaf) and not isinstance(value, VIEWS):
             now.store.spend(LEAF_SECONDS * len(getattr(leaf, "items", ())))
             if _fingerprint(leaf) != _fingerprint(self._described(value)):
                 self.refuse("changes its argument")
@@ -154,18 +165,31 @@ class _Call:
         return described(real, other)
 
 
-def _changeable_parts(real: Any) -> Iterator[Any]:
-    if isinstance(real, list | dict | set | np.ndarray):
-        yield real
-    if isinstance(real, list | tuple | dict):
-        for part in real.values() if isinstance(real, dict) else real:
-            if isinstance(part, list | tuple | dict | set | np.ndarray):
-                yield from _changeable_parts(part)
+class _Finder(pickle.Pickler):
+    """Pickling visits all that an object holds."""
+
+    def __init__(self) -> None:
+        super().__init__(BytesIO())
+        self.found: list[Any] = []
+
+    def persistent_id(self, part: Any) -> Any:
+        if isinstance(part, list | dict | set | deque | np.ndarray):
+            self.found.append(part)
+        return "" if callable(part) and hasattr(part, "__name__") else None
+
+
+def _changeable_parts(real: Any) -> list[Any]:
+    finder = _Finder()
+    with suppress(Exception):  # what cannot be pickled is refused as it is described
+        finder.dump(real)
+    return finder.found
 
 
 def _overlap(first: Any, second: Any) -> bool:
     """Would a change to one show in the other?"""
-    mine, theirs = list(_changeable_parts(first)), list(_changeable_parts(second))
+    if is_plain(first):
+        return False
+    mine, theirs = _changeable_parts(first), _changeable_parts(second)
     arrays = [[part for part in parts if isinstance(part, np.ndarray)] for parts in (mine, theirs)]
     are_views = any(np.may_share_memory(a, b) for a in arrays[0] for b in arrays[1])
     return are_views or not set(map(id, mine)).isdisjoint(map(id, theirs))
@@ -176,7 +200,21 @@ def _fingerprint(leaf: Any) -> Any:
         return tuple(map(_fingerprint, leaf.items)), leaf.detail
     if isinstance(leaf, tuple):
         return tuple(map(_fingerprint, leaf))
-    return leaf.bytes if type(leaf) is Opaque else repr(leaf) if leaf != leaf else leaf
+    if type(leaf) is Opaque:
+        return _state_of(leaf.stand_alone())
+    return repr(leaf) if leaf != leaf else leaf
+
+
+def _state_of(real: Any) -> bytes:
+    """Its pickle, with no note of which parts are one object, since that varies between equal objects."""
+    pickler = pickle.Pickler(file := BytesIO())
+    pickler.fast = True
+    try:
+        pickler.dump(real)
+    except (RecursionError, ValueError):  # it holds itself
+        return pickle.dumps(real)
+    now.store.spend(4e-5 + BYTE_SECONDS * file.tell())
+    return file.getvalue()
 
 
 class Opaque(Value):
@@ -185,6 +223,7 @@ class Opaque(Value):
     def __init__(self, real: Any, is_original: bool = False) -> None:
         """Unless it `is_original`, it came from a call, and may be a copy of another."""
         self.kind, self.is_original = type(real), is_original
+        self.origin: list[Any] = []  # the object that it is an attribute of, and its name there
         try:
             self.bytes = pickle.dumps(real)
         except Exception:
@@ -197,7 +236,10 @@ class Opaque(Value):
 
     def attribute(self, name: str) -> Any:
         if not callable(getattr(self.kind, name, None)) or hasattr(getattr(self.kind, name), "__set__"):
-            return foreign(getattr, [self, name], {})
+            found = foreign(getattr, [self, name], {})
+            if type(found) is Opaque:
+                found.origin = [self, name]
+            return found
 
         def method(owner: Any, /, *arguments: Any, **keywords: Any) -> Any:
             return getattr(owner, name)(*arguments, **keywords)
@@ -218,7 +260,8 @@ class Opaque(Value):
         return foreign(_contains, [self, item], {})
 
     def item(self, index: Any) -> Any:
-        return foreign(_item, [self, index], {})
+        """`frame.loc[row]` is one call on the frame, since its indexer keeps notes of its own."""
+        return foreign(_item, [index, *(self.origin or [self])], {})
 
     def call(self, arguments: list[Any], keywords: Keywords) -> Any:
         return foreign(_called, [self, *arguments], keywords)
@@ -246,8 +289,8 @@ def _contains(container: Any, item: Any) -> bool:
     return item in container
 
 
-def _item(container: Any, index: Any) -> Any:
-    return container[index]
+def _item(index: Any, owner: Any, name: str | None = None) -> Any:
+    return (owner if name is None else getattr(owner, name))[index]
 
 
 def _called(function: Any, /, *arguments: Any, **keywords: Any) -> Any:

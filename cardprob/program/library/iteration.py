@@ -81,7 +81,9 @@ def reversed_(items: Any, /) -> Any:
             return call(method, [leaf])
         if not (_is_sequence(leaf) or _own_method(leaf, "getitem") is not MISSING or type(leaf) is Deque):
             view(leaf).refuse("reversed() on")
-        return backwards(getattr(leaf, "core", leaf))
+        if isinstance(core := getattr(leaf, "core", leaf), Deque):
+            return Watched(core.watched(backwards(core).stream(), len(core.resizings)))
+        return backwards(core)
 
     def backwards(sequence: Any) -> Cursor:
         return Cursor(sequence, apply(operator.sub, length(sequence), 1), -1)

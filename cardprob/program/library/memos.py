@@ -1,5 +1,6 @@
 """Functions under `functools.cache` and `lru_cache`."""
 
+from dataclasses import fields
 from functools import partial
 from typing import Any
 
@@ -7,10 +8,13 @@ from cardprob.maths.diagrams.diagram import Diagram, key_of, leaves_of
 from cardprob.program.flow import purely, spread
 from cardprob.program.state import Keywords, Zone, now, refuse
 from cardprob.program.values.base import (
+    Builtin,
     is_plain,
+    kind_of,
+    special_methods,
     view,
 )
-from cardprob.program.values.objects import Instance
+from cardprob.program.values.objects import Instance, special_method
 from cardprob.program.values.operations import call, collapsed
 from cardprob.program.values.text import Text
 
@@ -23,8 +27,8 @@ def remembered(function: Any, arguments: list[Any], keywords: Keywords) -> Any:
         if type(argument) is Diagram and is_plain(argument):
             return spread(argument, partial(_with_argument, function, arguments, keywords, place))
     given = (*arguments, *keywords.values())
-    if any(not _can_be_a_key(leaf) for value in given for leaf in leaves_of(value)):
-        refuse("a cached function that is given something which can change")
+    if not all(_can_be_a_key(value, now.memo.setdefault((_can_be_a_key, function), {})) for value in given):
+        refuse("a cached function that is given something which can change, or equal things that differ")
     key = (
         (remembered, function, key_of(given), *keywords)
         if all(type(v) is not Diagram and is_plain(v) for v in given)
@@ -45,14 +49,29 @@ def _with_argument(function: Any, arguments: list[Any], keywords: Keywords, plac
     return remembered(function, [*arguments[:place], leaf, *arguments[place + 1 :]], keywords)
 
 
-def _can_be_a_key(leaf: Any) -> bool:
-    if isinstance(leaf, Instance):
-        return getattr(getattr(leaf.kind, "__dataclass_params__", None), "frozen", False) or isinstance(
-            leaf.me, tuple
-        )
-    if type(leaf) is tuple or getattr(leaf, "kind", None) is tuple:
-        return all(_can_be_a_key(part) for _, value in view(leaf).entries() for part in leaves_of(value))
-    return is_plain(leaf) or type(leaf) is Text
+def _can_be_a_key(value: Any, seen: dict[Any, Any]) -> bool:
+    """The cache takes 1.0 for True, so one play's answer could be given to another."""
+    for leaf in leaves_of(value):
+        parts: list[Any] | None
+        if is_plain(leaf):
+            parts = [] if seen.setdefault(leaf, key_of(leaf)) == key_of(leaf) else None
+        elif issubclass(kind_of(leaf), tuple) and "__eq__" not in special_methods(kind_of(leaf)):
+            parts = [part for _, part in view(leaf).entries()]
+        else:
+            parts = [] if type(leaf) is Text else _fields_of(leaf)
+        if parts is None or not all(_can_be_a_key(part, seen) for part in parts):
+            return False
+    return True
+
+
+def _fields_of(leaf: Any) -> list[Any] | None:
+    """Of a frozen dataclass whose `==` compares them all."""
+    kind = kind_of(leaf)
+    if not (isinstance(leaf, Instance) and "__dataclass_params__" in vars(kind)):
+        return None
+    is_whole = all(field.compare for field in fields(kind)) and type(special_method(kind, "eq")) is Builtin
+    is_frozen = kind.__dataclass_params__.frozen
+    return [leaf.attribute(field.name) for field in fields(kind)] if is_whole and is_frozen else None
 
 
 def _shared(result: Any, function: Any) -> Any:

@@ -16,6 +16,7 @@ from cardprob.program.values.arrays import (
     NumpyArray,
     array_of,
     as_array,
+    as_python,
     boxed,
     cast,
     each,
@@ -267,7 +268,7 @@ def tolist(a: NumpyArray, /) -> Any:
     def listed(values: Any) -> Any:
         if isinstance(values, np.ndarray):
             return List(solid(map(listed, values))) if values.ndim else listed(values[()])
-        return apply(lambda leaf: leaf.item() if isinstance(leaf, np.generic) else leaf, values)
+        return as_python(values)
 
     return listed(a.values())
 

@@ -6,12 +6,22 @@ from typing import Any
 
 import numpy as np
 
-from cardprob.maths.diagrams.diagram import Diagram, apply
-from cardprob.program.flow import spread
+from cardprob.maths.diagrams.diagram import Diagram, apply, leaves_of
+from cardprob.program.flow import fail, spread
 from cardprob.program.state import now, refuse
 from cardprob.program.values.arrays import NumpyArray, array_of, as_array, boxed, each
 from cardprob.program.values.base import Builtin, is_plain, native
-from cardprob.program.values.dice import below, chosen, exact, pick, roll, shown, whole_weights
+from cardprob.program.values.dice import (
+    HiddenFace,
+    below,
+    chosen,
+    exact,
+    pick,
+    roll,
+    show_faces,
+    shown,
+    whole_weights,
+)
 from cardprob.program.values.rows import solid
 from cardprob.program.values.shuffles import shuffled
 
@@ -65,8 +75,10 @@ class NumpyLuck(Luck):
         )
 
     def _between(self, like: Any, low: Any, high: Any, extra: int) -> Any:
+        kind = like[0] if like[1] is None else np.dtype(like[0]).type
+
         def draw(start: Any, stop: Any) -> Any:
-            return from_range(apply(lambda a, b: range(int(a), int(b) + extra), start, stop))
+            return from_range(apply(lambda a, b: range(int(a), int(b) + extra), start, stop), kind)
 
         return self._filled(like, draw, *((0, low) if high is None else (low, high)))
 
@@ -117,6 +129,8 @@ class NumpyLuck(Luck):
         if type(a) is Diagram and size is None and p is None and all(type(leaf) is int for leaf in a.leaves):
             return self._between(self._like("choice", a), a, None, 0)
         options = self._options(a, axis)
+        if options.cells.ndim > 1 and self.kind is np.random.mtrand.RandomState:
+            fail(ValueError("a must be 1-dimensional"))
         kind, shape = self._like("choice", len(options.cells), size, replace, p)
         faces, count = self._faces(options), int(np.prod(shape or ()))
         if Diagram in (type(replace), type(shuffle)) or not (replace or shuffle):
@@ -170,8 +184,9 @@ def _weighted(faces: list[Any], chances: Any, count: int, replace: bool) -> list
 
 
 def _as_kind(number: Any, kind: Any) -> Any:
-    """A hidden face shows no type, and a continuous value is a float already."""
-    if not is_plain(number):
+    if any(type(leaf) is HiddenFace and leaf.die.kind is not kind for leaf in leaves_of(number)):
+        show_faces()
+    if not is_plain(number):  # or a continuous value, which is a float already
         return number
     converted = apply(kind, number)
     if type(number) is Diagram and (below, number) in now.memo:

@@ -15,12 +15,15 @@ import numpy as np
 from cardprob.maths.diagrams.diagram import NOTHING, Diagram, apply, if_else, key_of, leaves_of
 from cardprob.program.cells import MISSING, has_leaf, replaced
 from cardprob.program.flow import fail_if, purely, spread, when
-from cardprob.program.state import refuse
+from cardprob.program.state import needs_order, now, refuse
 from cardprob.program.values.base import Copy, Entry, is_plain
-from cardprob.program.values.forms import Unsettled
+from cardprob.program.values.continuous import Continuous, are_interchangeable
+from cardprob.program.values.forms import FEW_CARDS, Form, Unsettled
+from cardprob.program.values.iterators import Pulled
 from cardprob.program.values.lists import List
 from cardprob.program.values.operations import binary, call, collapsed, entries, jumbled, truth
 from cardprob.program.values.rows import Row, solid
+from cardprob.program.values.shuffles import shuffled
 
 from . import prelude
 from .copies import expanded, thawed
@@ -28,6 +31,7 @@ from .models import model_of
 
 MOST_COMPARED = 420  # keys, each with every other, by the user's own method
 FEW_HANDS = 40_000  # steps, up to which a sorted hand is built as one value
+MANY_ITEMS = 20
 SMALL_TUPLE = 600  # values
 
 
@@ -53,6 +57,8 @@ def _ranks(keys: list[Any]) -> dict[Any, int]:
         )
     try:
         order = sorted(((thawed(leaf), key) for key, leaf in distinct.items()), key=itemgetter(0))
+        for real, _ in order:  # a key may meet its like
+            min(real, real)
     except TypeError:
         refuse("a sort of things that cannot all be compared")
     ranks = {order[0][1]: 0}
@@ -82,16 +88,20 @@ def _compact(value: Any) -> Any:
     return collapsed(value) if row and is_short and are_plain else value
 
 
-def _ranked(items: Any, key: Any, sign: int) -> tuple[list[Entry], list[Any]]:
-    """The entries, and for each a diagram of its rank and its item."""
+def _key_of_item(key: Any, value: Any) -> Any:
+    own = value if key is None else call(key, [value])
+    return own if type(own) is Continuous and key is not None else collapsed(own)
+
+
+def _ranked(items: Any, key: Any, sign: int) -> tuple[list[Entry], Any]:
+    """The entries, and for each a diagram of its rank and its item. No diagrams, if the sort is a shuffle."""
     cheaper = jumbled(items) if key is None else None
     row = [(present, _compact(value)) for present, value in (entries(items) if cheaper is None else cheaper)]
-    keys = [
-        when(present, lambda v=value: collapsed(v if key is None else call(key, [v])))
-        for present, value in row
-    ]
+    keys = [when(present, _key_of_item, key, value) for present, value in row]
     row = [entry for entry, own in zip(row, keys, strict=True) if own is not NOTHING]
     keys = [own for own in keys if own is not NOTHING]
+    if any(type(own) is Continuous for own in keys):
+        return row, None if are_interchangeable(keys) else refuse("a sort by values of random()")
     ranks = _ranks(keys)
     has_ties = len(set(ranks.values())) < len(ranks) or not all(
         value is own for (_, value), own in zip(row, keys, strict=True)
@@ -123,6 +133,8 @@ class _Sorter:
         """One diagram of the whole hand while that is small. After that, an insertion network."""
         if Diagram not in map(type, self.codes):
             return sorted(filter(_is_there, self.codes), key=self._rank)
+        if len(self.codes) > FEW_CARDS and self.size > MANY_ITEMS:
+            now.hints["leaving the hand unsorted"] = None
         hand: Any = ()
         coming = self.codes[::-1]
         while coming and len(leaves_of(hand)) * len(leaves_of(coming[-1])) <= FEW_HANDS:
@@ -166,11 +178,11 @@ def _at(place: int, hand: tuple[Any, ...]) -> Any:
     return hand[place] if place < len(hand) else None
 
 
-def sorted_form(items: Any, key: Any = None, reverse: Any = False) -> Unsettled:
+def sorted_form(items: Any, key: Any = None, reverse: Any = False) -> Form:
     if type(reverse) not in (bool, int):
         refuse("a sort whose direction is random")
     row, ranked = _ranked(items, key, -1 if reverse else 1)
-    return Unsettled(row, lambda: _Sorter(row, ranked).entries())
+    return shuffled(row) if ranked is None else Unsettled(row, lambda: _Sorter(row, ranked).entries())
 
 
 @model_of(sorted)
@@ -193,7 +205,8 @@ def _extreme(choose: Any, first: Any, /, *others: Any, key: Any = None, default:
         refuse("a default beside several arguments")
     if others:
         first = Row(solid([first, *others]))
-    if key is not None:
+    is_lazy = any(isinstance(leaf, Pulled) for leaf in leaves_of(first))
+    if key is not None or (is_lazy and (choose, now.activation.statement) in now.plan.in_order):
         return call(prelude.extreme, [choose.__name__, first, key, default])
     return spread(first, lambda items: _without_key(choose, items, default))
 
@@ -203,6 +216,8 @@ def _without_key(choose: Any, items: Any, default: Any) -> Any:
     row = entries(items) if cheaper is None else cheaper
     kinds = {type(leaf) for _, value in row for leaf in leaves_of(value)}
     if not (len(kinds) == 1 and kinds <= {int, bool, str, Fraction, np.int64}):
+        if isinstance(items, Pulled):  # since comparing may fail, or have effects, between two pulls
+            needs_order((choose, now.activation.statement))
         return call(
             prelude.extreme, [choose.__name__, Row(row if cheaper is None else entries(items)), None, default]
         )

@@ -13,7 +13,7 @@ from cardprob.program.cells import Cell
 from cardprob.program.flow import fail_if, for_each_leaf, leave, spread
 from cardprob.program.state import LongLoop, Unsupported, Way, now, refuse
 from cardprob.program.values.base import Builtin, Callee, Entry, Value, is_plain, kind_of, native, view
-from cardprob.program.values.forms import Tally, Unsettled
+from cardprob.program.values.forms import Form, Tally
 from cardprob.program.values.iterators import Pulled
 from cardprob.program.values.operations import call, entries, in_any_order, mapped, total, truth
 from cardprob.program.values.rows import Row, tuple_of
@@ -145,7 +145,7 @@ class FaceDownPile(Value):
 class SortedHand(Row):
     """A tuple that is put in order only if its order is read."""
 
-    def __init__(self, form: Unsettled) -> None:
+    def __init__(self, form: Form) -> None:
         self._form = form
 
     def entries(self) -> list[Entry]:

@@ -9,9 +9,15 @@ import heapq
 import itertools
 import math
 import operator
+import statistics
+import sys
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Iterator
 from typing import Any
+
+from cardprob.program.state import refuse
+
+MENDS_ROUNDING = sys.version_info >= (3, 12)  # `sum` does, for floats
 
 Items = Iterator[Any]
 
@@ -32,6 +38,14 @@ def all_(items: Any, /) -> bool:
         if not item:
             return False
     return True
+
+
+def sum_(items: Any, total: Any) -> Any:
+    for item in items:
+        if MENDS_ROUNDING and type(item) is float:
+            refuse("a sum of both floats and other objects")
+        total = total + item
+    return total
 
 
 def next_(items: Any, default: Any = Absent, /) -> Any:
@@ -252,6 +266,14 @@ def nsmallest(n: int, iterable: Any, key: Any = None) -> list[Any]:
     return sorted(iterable, key=key)[:n] if n > 0 else []
 
 
+def median(data: Any) -> Any:
+    ranked = sorted(data)
+    if not ranked:
+        return statistics.median_low([])  # for its error
+    half = len(ranked) // 2
+    return ranked[half] if len(ranked) % 2 else (ranked[half - 1] + ranked[half]) / 2
+
+
 def insort(items: list[Any], item: Any, /) -> None:
     items.insert(bisect.bisect_right(items, item), item)
 
@@ -457,13 +479,18 @@ def only_positive(counts: Any) -> Any:
 FUNCTIONS = {
     enumerate: enumerate_, zip: zip_, map: map_, filter: filter_, hasattr: hasattr_,
     functools.reduce: reduce, functools.partial: partial, math.prod: prod,
-    heapq.nlargest: nlargest, heapq.nsmallest: nsmallest, bisect.insort: insort,
+    heapq.nlargest: nlargest, heapq.nsmallest: nsmallest, bisect.insort: insort, statistics.median: median,
     operator.itemgetter: itemgetter, operator.attrgetter: attrgetter, operator.methodcaller: methodcaller,
     itertools.chain: chain, itertools.chain.from_iterable: from_iterable, itertools.count: count,
     itertools.repeat: repeat, itertools.cycle: cycle, itertools.islice: islice,
     itertools.accumulate: accumulate, itertools.takewhile: takewhile, itertools.dropwhile: dropwhile,
     itertools.pairwise: pairwise, itertools.compress: compress, itertools.starmap: starmap,
     itertools.filterfalse: filterfalse, itertools.zip_longest: zip_longest,
+}  # fmt: skip
+ITERATED = {  # the arguments that a lazy function opens at once
+    enumerate_: slice(1), zip_: slice(None), islice: slice(1), accumulate: slice(1), cycle: slice(1),
+    pairwise: slice(1), compress: slice(2), zip_longest: slice(None), from_iterable: slice(1),
+    takewhile: slice(1, 2), dropwhile: slice(1, 2), filterfalse: slice(1, 2), starmap: slice(1, 2),
 }  # fmt: skip
 METHODS = {
     object: ObjectMethods, tuple: NamedTupleMethods, deque: DequeMethods,

@@ -27,7 +27,7 @@ from cardprob.program.values.base import (
     native,
     special_methods,
 )
-from cardprob.program.values.iterators import Raised
+from cardprob.program.values.iterators import Raised, opened
 from cardprob.program.values.objects import bound_to_class, class_attribute, special_method
 from cardprob.program.values.operations import as_index, attribute, call, collapsed, matches
 from cardprob.program.values.rows import Slice, pair, solid
@@ -97,6 +97,8 @@ class Constant(Value):
             return method
         if type(self.real) is frozenset:
             return set_of(self.real, frozenset).attribute(name)
+        if type(self.real) is property and name == "setter":
+            return Builtin(self.real.setter)
         found = native(getattr, self.real, name)
         return found if callable(found) and hasattr(found, "__self__") else now.host.adopt(found, name)
 
@@ -120,6 +122,19 @@ class Constant(Value):
 
     def text(self, method: str) -> Any:
         return native(self._own(method))
+
+
+class OwnError(Value):
+    """An exception that the interpreter has made. Python's own may be worded otherwise."""
+
+    def __init__(self, real: BaseException) -> None:
+        self.kind, self.real = type(real), real
+
+    def truth(self) -> Condition:
+        return True
+
+    def text(self, method: str) -> Any:
+        return Text([UNSAID])
 
 
 class Static(Value):
@@ -165,6 +180,8 @@ class Function(Static, Callee):
                 if not is_bad_call(error):
                     raise
         elif (written := _looked_up(prelude.FUNCTIONS, real)) is not None:
+            arguments, iterated = list(arguments), prelude.ITERATED.get(written, slice(0))
+            arguments[iterated] = map(opened, arguments[iterated])
             return call(written, arguments, keywords)
         return self._unmodelled(arguments, keywords)
 
@@ -220,7 +237,7 @@ class Class(Function):
     def call(self, arguments: list[Any], keywords: Keywords) -> Any:
         kind = self.real
         if issubclass(kind, BaseException) and not keywords and not special_methods(kind):
-            return Raised(kind, pair(*arguments))
+            return Raised(kind, pair(*arguments), now.activation.is_users or kind is KeyError)
         if isinstance(kind, EnumMeta) and len(arguments) == 1 and not keywords:
             return self._member(kind, arguments[0])
         if now.host.is_users(kind) or kind in NAMESPACES:

@@ -7,15 +7,14 @@ from typing import Any
 
 from cardprob.program.flow import purely, when
 from cardprob.program.state import Impure, needs_order, now
-from cardprob.program.values.base import Entry, Value
-from cardprob.program.values.dicts import Dict, DictView
+from cardprob.program.values.base import Entry
+from cardprob.program.values.dicts import Dict
 from cardprob.program.values.forms import Unsettled
-from cardprob.program.values.iterators import Pulled, Suspended
+from cardprob.program.values.iterators import Pulled, Suspended, opened
 from cardprob.program.values.lists import List
-from cardprob.program.values.operations import jumbled, stream
+from cardprob.program.values.operations import jumbled
 from cardprob.program.values.rows import Row, unpacked
 from cardprob.program.values.sets import set_of
-from cardprob.program.values.tables import Keyed
 
 from .functions import Closure
 from .scopes import Scope, outline_of
@@ -43,7 +42,7 @@ class Comprehension(Pulled):
     def __init__(self, node: Any, function: Closure, items: Any) -> None:
         self._node, self._function, self._items = node, function, items
         self._is_lazy = type(node) is ast.GeneratorExp
-        self._generator: Any = self._started(_opened(items) if self._is_lazy else items)
+        self._generator: Any = self._started(opened(items) if self._is_lazy else items)
         self._is_untouched = True
 
     def _started(self, items: Any) -> Suspended:
@@ -73,16 +72,3 @@ class Comprehension(Pulled):
                 return self._started(Row(row)).entries()
         except Impure:
             needs_order(self._node)
-
-
-class _Opened(Value):
-    def __init__(self, items: Iterator[Entry]) -> None:
-        self._items = items
-
-    def stream(self) -> Iterator[Entry]:
-        return self._items
-
-
-def _opened(items: Any) -> Any:
-    """A generator expression opens its dict or set at once, so that a later change is an error."""
-    return _Opened(stream(items)) if isinstance(items, Keyed | DictView) else items

@@ -1,7 +1,7 @@
 """Calling a function that is interpreted."""
 
 import ast
-from typing import Any
+from typing import Any, NoReturn
 
 from cardprob.maths.diagrams.diagram import NOTHING
 from cardprob.program.cells import MISSING, Cell
@@ -9,7 +9,7 @@ from cardprob.program.flow import alive, fail, is_possible, rejoin, taken_back
 from cardprob.program.state import Activation, Keywords, Stopped, Way, now, refuse
 from cardprob.program.values.base import Callee
 from cardprob.program.values.dicts import Dict
-from cardprob.program.values.iterators import Suspended
+from cardprob.program.values.iterators import Pulled, Suspended
 from cardprob.program.values.rows import pair
 from cardprob.program.values.text import UNSAID, Text
 
@@ -27,6 +27,14 @@ class Closure(Callee):
     def attribute(self, name: str) -> Any:
         return self.definition.name if name == "__name__" else self.refuse(f"the attribute {name} of")
 
+    def __call__(self, *arguments: Any, **keywords: Any) -> NoReturn:
+        """A class inside a trial holds its methods as these. Only the interpreter may call one."""
+        refuse(f"a library that calls {self.definition.name}")
+
+    def __get__(self, instance: Any, owner: Any = None) -> "Closure":
+        """So that an enum takes it for a method, and not for a member."""
+        return self
+
     def token(self) -> Any:
         return self
 
@@ -41,7 +49,11 @@ class Closure(Callee):
         )
         if outline.is_generator:
             site = outline.node, next(caller.outwards(), caller).statement
-            return Suspended(lambda: now.host.execute(outline.body, self.scope(given)), activation, site)
+            made = Suspended(lambda: now.host.execute(outline.body, self.scope(given)), activation, site)
+            made.pulls_another = outline.name == "zip_" and any(
+                isinstance(own, Pulled) for own in arguments[:-1]
+            )
+            return made
         if caller.depth > SHALLOW and caller.statement is not None and _is_recursion(activation):
             if not is_possible():
                 raise Stopped

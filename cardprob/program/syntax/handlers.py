@@ -35,6 +35,8 @@ def run_raise(node: ast.Raise, scope: Scope) -> None:
         fail(error)
 
     error = evaluate(node.exc, scope) if node.exc else now.handling
+    if error is None:
+        refuse("a bare raise outside an except")
     if node.cause:
         evaluate(node.cause, scope)
     spread(error, one)
@@ -118,7 +120,9 @@ def _finally(body: list[ast.stmt], before: Guard, mark: int, scope: Scope) -> No
     """Plays that were leaving run the block too, and then go on leaving, unless it sends them away."""
     leaving = taken_back(mark, Way.RETURN, Way.BREAK, Way.CONTINUE, Way.RAISE)
     rejoin(before, mark)
+    pending = scope.result.get()
     _run(body, scope)
+    scope.result.set(pending)  # over that of a `return` in the block that was itself called off
     guards = [joined(exit.guard, now.guard) for exit in leaving]
     now.exits += [
         exit._replace(guard=guard) for exit, guard in zip(leaving, guards, strict=True) if guard is not None

@@ -10,7 +10,7 @@ from typing import Any
 from cardprob.maths.diagrams.diagram import Diagram
 from cardprob.program.cells import MISSING, Cell, has_leaf, replaced
 from cardprob.program.flow import fail_if
-from cardprob.program.state import now
+from cardprob.program.state import now, refuse
 
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
@@ -39,6 +39,18 @@ class Outline:
         shared = {name for inner in declared for name in inner.names}
         self.variables = {name for inner in own for name in _bound_by(inner)} - shared - parameters
         self.is_generator = any(isinstance(inner, ast.Yield | ast.YieldFrom) for inner in own)
+
+    @staticmethod
+    def bound_in(statement: ast.stmt) -> list[str]:
+        return [name for inner in own_nodes(statement) for name in _bound_by(inner)]
+
+
+@lru_cache(200)
+def body_outline_of(node: ast.ClassDef, file: str) -> Outline:
+    """A class's body, as a function of no arguments."""
+    function: Any = ast.parse(f"def {node.name}(): pass").body[0]
+    function.body = with_private_names(node, node.name).body
+    return Outline(ast.copy_location(function, node), file, is_users=True)
 
 
 @lru_cache(2000)
@@ -118,12 +130,15 @@ def with_private_names(node: Any, owner: str | None) -> Any:
 class Scope:
     """The variables of one call."""
 
-    __slots__ = ("cells", "module", "outer", "outline", "result")
+    __slots__ = ("cells", "is_a_class", "module", "outer", "outline", "result")
 
     def __init__(
         self, outline: Outline, cells: dict[str, Cell], outer: "Scope | None", module: dict[str, Any]
     ) -> None:
-        self.outline, self.cells, self.outer, self.module = outline, cells, outer, module
+        self.outline, self.cells, self.module, self.is_a_class = outline, cells, module, False
+        self.outer: Scope | None = (
+            outer.outer if outer and outer.is_a_class else outer
+        )  # whose names a method skips
         self.result: Any = None
 
     def cell(self, name: str) -> Cell | None:
@@ -142,6 +157,8 @@ class Scope:
             return value
         if (is_unset := has_leaf(value, MISSING)) is False:
             return value
+        if self.is_a_class and name in self.cells:
+            refuse(f"a class whose body reads {name} before it sets it")
         if cell is None and name in vars(builtins):
             return replaced(value, MISSING, vars(builtins)[name])
         if name in self.cells:

@@ -26,6 +26,7 @@ from cardprob.program.values.base import Entry, view
 from cardprob.program.values.operations import attribute, call, item, set_item, stream, truth_when
 from cardprob.support.errors import TooLarge
 
+from .class_statements import run_class
 from .expressions import OPERATOR_NAMES, assign, blame, closure_of, evaluate, test
 from .handlers import run_assert, run_raise, run_try
 from .loops import LoopWatch
@@ -291,6 +292,7 @@ STATEMENTS: dict[type, Callable[[Any, Scope], Steps | None]] = {
     ast.For: _for,
     ast.While: _while,
     ast.FunctionDef: _function,
+    ast.ClassDef: run_class,
     ast.Import: _import,
     ast.ImportFrom: _import,
     ast.Raise: run_raise,

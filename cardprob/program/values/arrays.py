@@ -12,6 +12,7 @@ from cardprob.program.state import now, refuse
 
 from .base import Builtin, Copy, Entry, Value, is_plain, kind_of, native
 from .continuous import Continuous
+from .dice import HiddenFace, show_faces
 from .operations import binary, call, collapsed, entries, mapped, truth, unary
 from .rows import Ordered, Row, as_one_tuple, certain, solid
 from .text import UNSAID, Text
@@ -113,7 +114,7 @@ class NumpyArray(Value):
         spread(collapsed(index), put)
 
     def do_copy(self) -> "NumpyArray":
-        return array_of(self.values(), self.dtype)
+        return array_of(self.values(), self.dtype, self)
 
     def do_fill(self, value: Any, /) -> None:
         self.set_item(..., value)
@@ -194,6 +195,8 @@ class Masked(Value):
                     list, [Row(mapped(self.entries(), lambda value: _as_type(value, np.dtype(object))))]
                 )
             )
+        if callable(method := getattr(np.ndarray, name, None)):
+            return Builtin(lambda *given, **keywords: now.host.foreign(method, [self, *given], keywords))
         return self.length() if name == "size" else self.refuse(f"{name}, where the length is random, of")
 
     def operate(self, name: str, *others: Any) -> Any:
@@ -227,8 +230,18 @@ def _real_index(leaf: Any) -> Any:
     return leaf if is_plain(leaf) else refuse(f"an index into an array that is a {kind_of(leaf).__name__}")
 
 
-def array_of(values: np.ndarray, dtype: np.dtype) -> NumpyArray:
-    return NumpyArray(each(Cell, values), dtype)
+def array_of(values: np.ndarray, dtype: np.dtype, *sources: NumpyArray | None) -> NumpyArray:
+    """numpy lays a result out as its `sources` are, and that decides whether a later `reshape` is a view."""
+    made = NumpyArray(each(Cell, values), dtype)
+    if not all(is_laid_out_in_rows(source.cells) for source in sources if source):
+        for cell in made.cells.flat:
+            cell.is_fixed = True
+    return made
+
+
+def is_laid_out_in_rows(array: np.ndarray) -> bool:
+    steps = [abs(step) for step, size in zip(array.strides, array.shape, strict=True) if size > 1]
+    return steps == sorted(steps, reverse=True)
 
 
 def _nested(value: Any) -> tuple[tuple[int, ...], list[Any]]:
@@ -259,7 +272,7 @@ def _common_type(items: list[Any]) -> np.dtype:
     if len({dtype.kind == "U" for dtype in every}) > 1:
         refuse("an array of both text and numbers")
     widest = np.result_type(*every)
-    if widest.kind != "U" and np.result_type(*(min(own) for own in types)) != widest:
+    if np.result_type(*(min(own) for own in types)) != widest:
         refuse("an array whose type is random")
     return widest
 
@@ -274,9 +287,15 @@ def _type_of(leaf: Any) -> np.dtype:
     return np.asarray(leaf).dtype
 
 
+def as_python(value: Any) -> Any:
+    if any(type(leaf) is HiddenFace for leaf in leaves_of(value)):
+        show_faces()
+    return apply(lambda leaf: leaf.item() if isinstance(leaf, np.generic) else leaf, value)
+
+
 def _as_type(value: Any, dtype: np.dtype) -> Any:
     if dtype.kind == "O":
-        return apply(lambda leaf: leaf.item() if isinstance(leaf, np.generic) else leaf, value)
+        return as_python(value)
     if type(value) is Continuous:
         return value if dtype.kind == "f" else _as_type(unary("int", value), dtype)
     if not is_plain(value):
@@ -289,7 +308,7 @@ def cast(array: NumpyArray, dtype: np.dtype) -> NumpyArray:
         return array
     if dtype.itemsize == 0:
         array.refuse("a cast to text of")
-    return array_of(each(lambda value: _as_type(value, dtype), array.values()), dtype)
+    return array_of(each(lambda value: _as_type(value, dtype), array.values()), dtype, array)
 
 
 def elementwise(ufunc: Any, *operands: Any) -> Any:
@@ -313,7 +332,7 @@ def elementwise(ufunc: Any, *operands: Any) -> Any:
     ]
     are_objects = any(array and array.dtype == object for array in arrays)
     result = each(lambda *values: _on_items(ufunc, dtype, are_objects, values), *boxes)
-    return array_of(result, dtype) if result.ndim else result[()]
+    return array_of(result, dtype, *arrays) if result.ndim else result[()]
 
 
 def _is_number(value: Any) -> bool:

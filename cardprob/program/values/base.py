@@ -201,8 +201,12 @@ def special_methods(kind: type) -> set[str]:
         name
         for base in kind.__mro__
         for name, held in vars(base).items()
-        if name.startswith("__") and type(held) is FunctionType and now.host.is_users(held)
+        if name.startswith("__") and is_written_by_user(held)
     }
+
+
+def is_written_by_user(function: Any) -> bool:
+    return isinstance(function, Callee) or (type(function) is FunctionType and now.host.is_users(function))
 
 
 def native(function: Callable[..., Any], *arguments: Any) -> Any:

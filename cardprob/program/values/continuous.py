@@ -8,7 +8,7 @@ from itertools import pairwise
 from numbers import Real
 from typing import Any, NoReturn
 
-from cardprob.maths.diagrams.diagram import Condition, apply, leaves_of, negated
+from cardprob.maths.diagrams.diagram import Condition, Diagram, apply, leaves_of, negated
 from cardprob.program.flow import fail_if, is_possible
 from cardprob.program.state import Sighting, now, refuse
 
@@ -27,11 +27,14 @@ class Point:
 
     def __init__(self) -> None:
         self.stretch: Any = Stretch((0, 1))
+        self.is_spent = False  # on a shuffle
         self._shown = len(now.shown)
         now.shown.append(Sighting(now.guard, self.stretch))
 
     def cut(self, points: Any) -> None:
         """At each of a tuple of rising points, which may be random."""
+        if self.is_spent:
+            refuse("a second use of a value of random() that a sort has used")
         ends = apply(
             lambda at, cuts: (at[0], *(c for c in cuts if at[0] < c < at[1]), at[1]), self.stretch, points
         )
@@ -128,3 +131,16 @@ class Continuous(Value):
 
     def text(self, method: str) -> Any:
         return Text([UNSAID])
+
+
+def are_interchangeable(values: list[Any]) -> bool:
+    """Are they independent, alike and unread, so that their order is a fair shuffle? They are then spent."""
+    if not all(
+        type(value) is Continuous and Diagram not in (type(value.offset), type(value.scale))
+        for value in values
+    ):
+        return False
+    points = {value.point for value in values if value.point.stretch == (0, 1) and not value.point.is_spent}
+    for point in points:
+        point.is_spent = True
+    return len(points) == len(values) and len({(value.offset, value.scale) for value in values}) == 1

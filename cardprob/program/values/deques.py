@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from cardprob.maths.diagrams.diagram import apply
-from cardprob.program.cells import Cell
-from cardprob.program.flow import when
+from cardprob.program.flow import holds, is_possible, when
+from cardprob.program.state import now
 
 from .base import Entry
 from .forms import Form
@@ -26,7 +26,16 @@ class Deque(List):
             self.refuse("a copy of a bounded")
         return Deque(row)
 
-    def from_index(self, index: Cell) -> Iterator[Entry]:
+    def stream(self) -> Iterator[Entry]:
+        return self.watched(super().stream(), len(self.resizings))
+
+    def watched(self, items: Iterator[Entry], seen: int) -> Iterator[Entry]:
+        """Python raises if a deque changes once its iterator has been made."""
+        while not any(is_possible(holds(guard, now.guard)) for guard in self.resizings[seen:]):
+            seen = len(self.resizings)
+            if (entry := next(items, None)) is None:
+                return
+            yield entry
         self.refuse("a change during a loop to")
 
     def attribute(self, name: str) -> Any:

@@ -1,6 +1,8 @@
 """Where randomness enters: each roll and each card is a new variable."""
 
+import operator
 from collections.abc import Sequence
+from functools import partial
 from itertools import accumulate, pairwise
 from math import lcm
 from typing import Any, NoReturn
@@ -11,14 +13,14 @@ from cardprob.maths.diagrams.diagram import NOTHING, Diagram, apply, if_else, in
 from cardprob.maths.diagrams.distinct import numbered
 from cardprob.maths.diagrams.shapes import TOP, Urn, Variable, extended, merged
 from cardprob.program.cells import Cell
-from cardprob.program.flow import alive, known
-from cardprob.program.state import Impure, Restart, Sighting, now, refuse
+from cardprob.program.flow import alive, holds, known
+from cardprob.program.state import Guard, Impure, Restart, Sighting, now, refuse
 from cardprob.support.errors import TooLarge
 from cardprob.support.exactness import Exact, stands_for
 from cardprob.support.exactness import exact as checked_exact
 from cardprob.support.limits import MOST_OPTIONS
 
-from .base import Value
+from .base import Builtin, Entry, Value
 
 NOTHING_LEFT = object()
 FEW_FACES = 12  # up to which a die always shows its faces
@@ -128,12 +130,12 @@ class HiddenFace(Value):
         show_faces()
 
     def sort_for(self, name: str) -> Any:
-        return (id(self.die), None) if name in ("eq", "ne") else show_faces()
+        return (self.die, self.die.tests[name]) if name in self.die.tests else show_faces()
 
     def operate(self, name: str, *others: Any) -> Any:
         if name not in ("eq", "ne") or type(others[0]) is not HiddenFace or others[0].die is not self.die:
             show_faces()
-        return (self is others[0]) == (name == "eq")
+        return self.die.tests[name].call([self, *others], {})
 
 
 def are_faces_of_one_die(values: list[Any]) -> bool:
@@ -146,19 +148,37 @@ def show_faces() -> NoReturn:
 
 
 def _hidden_roll(faces: Any) -> Any:
-    if (key := (HiddenFace, faces)) not in now.memo:
-        now.memo[key], now.memo[HiddenFace] = _LargeDie(), True
+    if (key := (HiddenFace, type(faces[0]), faces)) not in now.memo:
+        now.memo[key], now.memo[HiddenFace] = _LargeDie(type(faces[0])), True
     die = now.memo[key]
     die.faces.append(HiddenFace(die))
     seen = settled(die.seen.get())
     number = pick(apply(lambda count: (*[1] * count, len(faces) - count), seen))
     die.seen.set(apply(lambda count, face: max(count, face + 1), seen, number))
-    return chosen(number, die.faces)
+    die.rolls.append((now.guard, face := chosen(number, die.faces)))
+    return face
+
+
+def faces_shown(row: list[Entry]) -> list[Entry] | None:
+    """The different faces in a row, if it is all the rolls of one die so far."""
+    die = getattr(leaves_of(row[0][1])[0], "die", None) if row else None
+    if die is None or len(row) != len(die.rolls):
+        return None
+    for (present, value), (guard, face) in zip(row, die.rolls, strict=True):
+        if present is not True or value is not face or holds(guard, now.guard) is not True:
+            return None
+    return [(apply(operator.gt, die.seen.get(), number), face) for number, face in enumerate(die.faces)]
 
 
 class _LargeDie:
-    def __init__(self) -> None:
+    def __init__(self, kind: type) -> None:
+        self.kind, answer = kind, np.bool_ if kind is np.int64 else bool
+        self.tests = {
+            "eq": Builtin(partial(apply, lambda first, second: answer(first is second))),
+            "ne": Builtin(partial(apply, lambda first, second: answer(first is not second))),
+        }
         self.faces: list[HiddenFace] = []
+        self.rolls: list[tuple[Guard, Any]] = []
         self.seen = Cell(0)  # different faces
         self.seen.birth = {}
 

@@ -20,7 +20,7 @@ from cardprob.maths.diagrams.diagram import (
 from cardprob.maths.diagrams.shapes import Urn
 from cardprob.program.cells import Cell, has_leaf, place_beside
 from cardprob.program.flow import any_of, fail, fail_if, spread, when
-from cardprob.program.state import needs_order, now, refuse
+from cardprob.program.state import Unsupported, needs_order, now, refuse
 from cardprob.support.limits import MOST_DEALT
 
 from .base import Entry, is_plain
@@ -147,6 +147,9 @@ def at_birth(cell: Cell, make: Callable[[], Any]) -> Any:
     now.guard, now.zone, now.base = cell.birth, cell.zone, {}
     try:
         return make()
+    except Unsupported as obstacle:
+        obstacle.can_happen = True  # whichever plays asked for it
+        raise
     finally:
         now.guard, now.zone, now.base = before
 

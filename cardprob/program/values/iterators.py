@@ -1,6 +1,7 @@
 """Iterators, generators and exceptions."""
 
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, ItemsView, Iterator, KeysView, ValuesView
 from itertools import count
 from types import GeneratorType
 from typing import Any
@@ -19,10 +20,10 @@ from cardprob.program.state import (
     restart_with,
 )
 
-from .base import Entry, Value, is_plain
+from .base import Entry, Value, is_plain, kind_of, native
 from .forms import at_birth
 from .lists import by_index
-from .operations import call, collapsed, item, length
+from .operations import call, collapsed, item, length, stream
 from .text import UNSAID, Text, text_of
 
 
@@ -65,12 +66,26 @@ class Suspended(Pulled):
         self._escaped, self._is_running = 0, False
         self._ahead: list[tuple[Cell, Any]] = []
         self._zone = Zone(now.zone, may_roll=True, fixes=True)
+        self.pulls_another = False  # iterator, which others may hold too
         self.converts_stop = True  # a StopIteration inside it becomes a RuntimeError
 
     def stream(self) -> Iterator[Entry]:
+        self._check_reopening()
         if self._site in now.plan.run_ahead:
             return self._from_ahead()
         return iter(self._pull, None)
+
+    def _check_reopening(self) -> None:
+        """`map` and `zip` are written as generators, but the real ones can go on after an error or an end."""
+        ways = (
+            ()
+            if self._activation.is_users
+            else (Way.RAISE, Way.RETURN)
+            if self.pulls_another
+            else (Way.RAISE,)
+        )
+        if any(is_possible(holds(exit.guard, now.guard)) for exit in self._exits if exit.way in ways):
+            refuse("a second use of a map, a zip or the like that has stopped")
 
     def _pull(self) -> Entry | None:
         self._anchor.will_change()
@@ -104,6 +119,8 @@ class Suspended(Pulled):
         self._escaped += len(errors)
         for exit in errors:
             is_stop = exit.way is Way.RAISE and issubclass(class_of_error(exit.value), StopIteration)
+            if is_stop and self.converts_stop and not self._activation.is_users:
+                refuse("a StopIteration inside a map or the like")
             error = (
                 RuntimeError("generator raised StopIteration")
                 if is_stop and self.converts_stop
@@ -154,20 +171,38 @@ class Watched(Pulled):
         return next(self._items, None)
 
 
+def opened(items: Any) -> Any:
+    """For what will be read lazily. Python opens it at once, so a later change to a dict is an error."""
+    if is_plain(items):
+        native(lambda leaf: iter(leaf) and None, items)  # for its error
+    is_watched = any(
+        issubclass(kind_of(leaf), dict | set | deque | KeysView | ValuesView | ItemsView)
+        for leaf in leaves_of(items)
+    )
+    return Watched(stream(items)) if is_watched or hasattr(items, "fields") else items
+
+
 class Raised(Value):
     """An exception that the trial has made. Its arguments may be random."""
 
-    def __init__(self, kind: type, arguments: Any) -> None:
-        self.kind, self.arguments = kind, arguments
+    def __init__(self, kind: type, arguments: Any, is_as_worded: bool) -> None:
+        """The prelude's may be worded otherwise than Python's own."""
+        self.kind, self.arguments, self.is_as_worded = kind, arguments, is_as_worded
 
     def truth(self) -> Condition:
         return True
 
     def attribute(self, name: str) -> Any:
-        return self.arguments if name == "args" else self.refuse(f"the attribute {name} of")
+        return (
+            self.arguments
+            if name == "args" and self.is_as_worded
+            else self.refuse(f"the attribute {name} of")
+        )
 
     def text(self, method: str) -> Any:
-        is_usual = self.kind.__str__ is BaseException.__str__ and length(self.arguments) == 1
+        is_usual = (
+            self.is_as_worded and self.kind.__str__ is BaseException.__str__ and length(self.arguments) == 1
+        )
         return text_of(item(self.arguments, 0)) if method == "__str__" and is_usual else Text([UNSAID])
 
 

@@ -6,14 +6,16 @@ from itertools import combinations
 from typing import Any
 
 from cardprob.maths.diagrams.diagram import NOTHING, Condition, Diagram, apply, both, leaves_of, negated
+from cardprob.maths.diagrams.shapes import Urn
 from cardprob.program.cells import MISSING, Cell, glance_at
 from cardprob.program.flow import any_of, fail, fail_if, holds, is_possible, known, purely, spread, when
-from cardprob.program.state import Guard, needs_order, now, restart_with
+from cardprob.program.state import Guard, Zone, needs_order, now, restart_with
 
 from .base import Copy, Entry
-from .dice import below, roll, settled_face
+from .dice import below, roll, settled_face, urn_of
 from .forms import Bag, Form, Slots, is_countable, presence, tally_of
 from .operations import as_index, collapsed, entries, equal, item, length, mapped, one_row, stream, total
+from .remainders import Remainder, is_deck_of, remainder_in, without
 from .rows import (
     Ordered,
     as_one_tuple,
@@ -48,12 +50,10 @@ class List(Ordered):
         if self.is_being_sorted:
             self.refuse("a use, while it is sorted, of")
         forms = glance_at(self.form) if glance else self.form.get()
-        return forms.successor() if type(forms) is Shuffled else known(forms)
+        return _latest(known(forms))
 
     def _by_form(self, action: Callable[[Any], Any], glance: bool = False) -> Any:
-        return spread(
-            self._forms(glance), lambda form: action(form.successor() if type(form) is Shuffled else form)
-        )
+        return spread(self._forms(glance), lambda form: action(_latest(form)))
 
     def _slots(self, form: Form) -> Slots:
         """Part-dealt cards are laid out only for the plays in hand, in which their number may be settled."""
@@ -205,6 +205,8 @@ class List(Ordered):
         if value is MISSING:
             self._pop(index, f"{self.kind.__name__} assignment index out of range")
             return None
+        if type(index) is Diagram and (below, index) in now.memo:
+            now.hints["random.shuffle in place of swapping by hand"] = None
         return self._by_form(lambda form: spread(as_index(index), lambda at: self._put(form, at, value)))
 
     def _put(self, form: Form, index: int, value: Any) -> None:
@@ -241,6 +243,8 @@ class List(Ordered):
         def one(form: Form) -> None:
             if type(form) is Shuffled and form.site:
                 self._remove_picked(form, item)
+            elif type(form) is Slots and self._is_the_deck_of(item, row := form.entries()):
+                self.form.set(Slots(without(row, item)))
             elif bag := self._as_bag(form, item):
                 bag.add(item, -1, self.lacks("remove"))
             else:
@@ -250,6 +254,14 @@ class List(Ordered):
                 slots.take_out(found)
 
         self._resizing(one)
+
+    def _is_the_deck_of(self, card: Any, row: list[Entry]) -> bool:
+        """Is it the deck that a card was drawn from, less only other such cards? Then the card is there."""
+        if not (urn := urn_of([card])) or not is_deck_of(row, urn):
+            return False
+        rest = Remainder(urn, frozenset()) if is_solid(row) else remainder_in(row)
+        is_there = rest is not None and rest.urn is urn and card.shape.variable not in rest.gone
+        return is_there and not _has_twins(urn)
 
     def _as_bag(self, form: Form, item: Any) -> Bag | None:
         """For a random hand of few different values."""
@@ -316,9 +328,9 @@ class List(Ordered):
     def _pick(self, form: Form, index: Any, error: Exception | None = None) -> Any:
         if type(form) is not Shuffled:
             form = shuffled(self.unordered())
-            if type(form) is not Shuffled or _has_twins(form.urn.faces):
-                needs_order(self.site)
             self.form.set(form)
+        if type(form) is not Shuffled or _has_twins(form.urn):
+            needs_order(self.site)
         form.site = self.site
         if index is not None and type(picked := form.picked.get()) is _Picked and picked.index is index:
             return picked.card
@@ -353,12 +365,14 @@ def _latest(form: Form) -> Form:
     return form.successor() if type(form) is Shuffled else form
 
 
-def _has_twins(faces: list[Any]) -> bool:
+def _has_twins(urn: Urn) -> bool:
     """`remove` takes the first equal item, so it must be the one picked, or just like it."""
-    if all(map(is_countable, faces)):
-        return len(set(faces)) < len(faces)
-    with purely("a comparison"):
-        return any(equal(first, second) is not False for first, second in combinations(faces, 2))
+    if all(map(is_countable, urn.faces)):
+        return len(set(urn.faces)) < len(urn.faces)
+    if (key := (_has_twins, urn)) not in now.memo:  # so what `==` reads must never change
+        with purely("a comparison", Zone(now.zone, fixes=True)):
+            now.memo[key] = any(equal(*two) is not False for two in combinations(urn.faces, 2))
+    return now.memo[key]
 
 
 def _value_at(slots: Slots, index: int, error: str) -> Any:
@@ -373,9 +387,11 @@ def _popped(slots: Slots, index: int, error: str) -> Any:
 
 
 def choice_from(row: list[Entry], error: Exception) -> Any:
-    if is_solid(row):
-        return roll([value for _, value in row]) if row else fail(error)
-    return Mixture(tally_of(row)).take(error)
+    if not is_solid(row):
+        return shuffled(row).take(error)
+    if Diagram in (type(value) for _, value in row) and len(tally := tally_of(row)) < len(row):
+        return Mixture(tally).take(error)  # for which only the counts matter
+    return roll([value for _, value in row]) if row else fail(error)
 
 
 def by_index(sequence: Any, index: Cell, step: int = 1) -> Iterator[Entry]:

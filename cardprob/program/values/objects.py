@@ -12,7 +12,7 @@ from cardprob.program.cells import MISSING, Cell, has_leaf, replaced
 from cardprob.program.flow import fail, fail_if, purely, spread, when
 from cardprob.program.state import Keywords, now, refuse
 
-from .base import Bound, Builtin, Entry, Value, view
+from .base import Bound, Builtin, Callee, Entry, Value, kind_of, view
 from .keys import Token, token_of
 from .operations import COMPARISONS, call, implemented, stream, truth
 from .text import UNSAID, Text, is_text
@@ -39,6 +39,7 @@ def special_method(kind: type, name: str, after: type | None = None) -> Any:
     if key not in now.memo:
         found, owner = class_attribute(kind, f"__{name}__", after)
         is_own = type(found) is FunctionType and now.host.is_users(owner) and not _is_librarys(found)
+        is_own |= isinstance(found, Callee)
         is_odd = isinstance(found, classmethod | staticmethod | property | partial) or (
             found is not MISSING and now.host.is_users(found)
         )
@@ -191,8 +192,7 @@ class Instance(Value):
 
     def stream(self) -> Iterator[Entry]:
         if (items := self._special("iter")) is not MISSING:
-            is_itself = any(leaf is self.me for leaf in leaves_of(items))
-            return stream(call(now.host.method(object, "each_next"), [items]) if is_itself else items)
+            return stream(spread(items, _iterator))
         if not hasattr(self, "core") and special_method(self.kind, "getitem") is not MISSING:
             return stream(call(now.host.method(object, "each_item"), [self.me]))
         return self._base("{} object is not iterable").stream()
@@ -282,6 +282,12 @@ _CORE_METHODS = {
     "__len__": "length",
     "__contains__": "contains",
 }
+
+
+def _iterator(value: Any) -> Any:
+    if isinstance(value, Instance) and special_method(value.kind, "next") is not MISSING:
+        return call(now.host.method(object, "each_next"), [value])
+    return value if issubclass(kind_of(value), Iterator) else refuse("an __iter__ that gives no iterator")
 
 
 def _is_data(found: Any) -> bool:

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
 from functools import reduce
 from typing import Any
 
@@ -25,6 +26,16 @@ from .base import Entry, Value, is_plain, kind_of, native, view
 SEQUENCES = (tuple, str, range, bytes)
 COMPARISONS = {"eq": "eq", "ne": "ne", "lt": "gt", "gt": "lt", "le": "ge", "ge": "le"}  # and their mirrors
 SIGNS = {"lt": "<", "gt": ">", "le": "<=", "ge": ">="}
+LARGEST_POWER = 10**6
+
+
+def _power(base: Any, exponent: Any) -> Any:
+    """Impossible plays are run too, and one of them must not take for ever."""
+    if isinstance(base, int | Fraction) and type(exponent) is int and abs(exponent) > LARGEST_POWER:
+        refuse("a very large power")
+    return base**exponent
+
+
 OPERATORS: dict[str, Any] = {
     name: getattr(operator, f"__{name}__")
     for name in [
@@ -45,7 +56,14 @@ OPERATORS: dict[str, Any] = {
             "rshift",
         ],
     ]
-} | {"divmod": divmod, "neg": operator.neg, "pos": operator.pos, "invert": operator.invert, "abs": abs}
+} | {
+    "pow": _power,
+    "divmod": divmod,
+    "neg": operator.neg,
+    "pos": operator.pos,
+    "invert": operator.invert,
+    "abs": abs,
+}
 
 
 def truth(value: Any) -> Condition:

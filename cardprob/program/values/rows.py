@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
-from itertools import pairwise, zip_longest
+from itertools import islice, pairwise, zip_longest
 from typing import Any, TypeVar
 
 from cardprob.maths.diagrams.diagram import (
@@ -26,6 +26,7 @@ from .operations import (
     OPERATORS,
     as_index,
     binary,
+    call,
     collapsed,
     entries,
     equal,
@@ -327,6 +328,8 @@ def unpacked(value: Any, count: int) -> list[Any]:
     """Exactly so many items, as for `a, b = value`."""
     if type(value) is tuple and len(value) == count:
         return list(value)
+    if any(issubclass(kind_of(leaf), Iterator) for leaf in leaves_of(value)):  # which is read no further
+        value = call(islice, [value, count + 1])
     row = packed(entries(value)) + [ABSENT] * (count + 1)
     fail_if(row[count][0], ValueError(f"too many values to unpack (expected {count})"))
     if count and row[count - 1][0] is not True:

@@ -13,7 +13,7 @@ from cardprob.maths.diagrams.diagram import (
     leaves_of,
     negated,
 )
-from cardprob.maths.diagrams.shapes import Urn
+from cardprob.maths.diagrams.shapes import Urn, Variable
 from cardprob.program.cells import Cell, has_leaf
 from cardprob.program.flow import fail_if, holds, is_possible, when
 from cardprob.program.state import Guard, needs_order, now, refuse
@@ -22,6 +22,7 @@ from .base import Entry
 from .dice import card_from, chosen, new_urn, pick, shown, urn_of
 from .forms import FEW_CARDS, MOST_SLOTS, Form, Slots, Tally, at_birth, cards_in, copies_in, tally_of
 from .operations import total
+from .remainders import Claim, remainder_in
 from .rows import is_solid
 
 
@@ -37,6 +38,12 @@ class Shuffled(Form):
         self._uncounted: list[Guard] = []
         self._taken: list[tuple[Guard, Any]] = []
         self._laid_out: Slots | None = None
+        self.named: list[Variable] = []
+
+    def _card(self, is_dealt: bool) -> Any:
+        card = card_from(self.urn, is_dealt)
+        self.named += [card.shape.variable] if type(card) is Diagram else []
+        return card
 
     def successor(self) -> Form:
         return self._laid_out or self
@@ -60,7 +67,7 @@ class Shuffled(Form):
         self.check_picked()
         self.least, self.is_whole = self.least - 1, False
         self._uncounted.append(now.guard)
-        self._taken.append((now.guard, card := card_from(self.urn)))
+        self._taken.append((now.guard, card := self._card(is_dealt=True)))
         return card
 
     def tally(self) -> Tally:
@@ -92,7 +99,7 @@ class Shuffled(Form):
         presences = [apply(operator.gt, size, place) for place in range(max(leaves_of(size)))]
         zone, now.zone = now.zone, None  # the shuffle was the random call, and this only names its cards
         try:
-            cards = [when(present, card_from, self.urn, False) for present in presences]
+            cards = [when(present, self._card, False) for present in presences]
         finally:
             now.zone = zone
         return Slots(list(zip(presences, cards, strict=True)))
@@ -141,6 +148,10 @@ def shuffled(row: list[Entry], site: Any = None) -> Shuffled | Mixture:
         if site and site not in now.plan.in_order and len(row) > FEW_CARDS:
             now.spent.update({value.shape.variable: site for value in values})
             return Shuffled(urn, len(row))
+    if (here := now.activation.statement) not in now.plan.in_order and (remainder := remainder_in(row)):
+        rest = Shuffled(remainder.urn, len(row) - len(remainder.gone))
+        now.memo.setdefault(Claim, []).append(Claim(remainder, rest.named, here))
+        return rest
     return pile_of(tally_of(row))
 
 

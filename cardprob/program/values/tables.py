@@ -21,17 +21,18 @@ from cardprob.program.flow import any_of, holds, is_possible, spread, when
 from cardprob.program.state import Guard, needs_order, now
 
 from .base import Copy, Entry, Value, is_plain
-from .dice import HiddenFace, settled_face, show_faces
+from .dice import HiddenFace, faces_shown, settled_face, show_faces
 from .keys import token_of
 from .operations import (
     call,
     collapsed,
+    entries,
     jumbled,
     mapped,
     stream,
     total,
 )
-from .rows import pair, size_of
+from .rows import Row, pair, size_of
 
 DICTS = (dict, Counter, defaultdict, OrderedDict)
 
@@ -240,6 +241,9 @@ def filled(table: Keyed, items: Any, is_counted: bool = False) -> Any:
     """A new set or Counter, with these items. Their order is not worked out unless it is read."""
     site = now.activation.statement
     row = None if site in now.plan.in_order else jumbled(items)
+    if row is None and not is_counted and site not in now.plan.in_order and HiddenFace in now.memo:
+        items = Row(entries(items))
+        row = faces_shown(items.entries())
     if row is not None and are_unambiguous(row):
         holes = table.holes.get()
         holes.guessed_at, holes.is_certain = site, False
