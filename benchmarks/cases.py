@@ -5,7 +5,8 @@ from functools import partial
 from itertools import permutations, product
 from typing import NamedTuple
 
-from trials import DECISIONS, EIGHT_DECKS, SIMULATORS, TRIALS
+import pytest
+from trials import DECISIONS, EIGHT_DECKS, HOPELESS, SIMULATORS, TRIALS, WHOLE_DECKS
 
 import cardprob as cp
 from cardprob.games import NAMES
@@ -22,6 +23,11 @@ class Case(NamedTuple):
 
 def solving(problem, **parameters):
     return partial(cp.solve, problem, cache=False, progress=False, **parameters)
+
+
+def refused(simulator):
+    with pytest.raises(cp.TooLarge):
+        solving(simulator)()
 
 
 def penney_formulas():
@@ -60,6 +66,14 @@ CASES = {
     **{
         f"simulator: {name.replace('_', ' ')}": Case(solving(simulator), 15, repeats=2)
         for name, simulator in SIMULATORS.items()
+    },
+    **{
+        f"unchanged: {name.replace('_', ' ')}": Case(solving(simulator), 20, repeats=1)
+        for name, simulator in WHOLE_DECKS.items()
+    },
+    **{
+        f"refused: {name.replace('_', ' ')}": Case(partial(refused, simulator), 20, repeats=1)
+        for name, simulator in HOPELESS.items()
     },
     **{
         f"decisions: {name.replace('_', ' ')}": Case(solving(trial), 15, repeats=1)

@@ -12,6 +12,7 @@ from functools import partial
 from importlib import import_module
 from multiprocessing import get_context
 from pathlib import Path
+from statistics import median
 
 from cases import CASES, solving
 from trials import GAMES, TRIALS
@@ -73,9 +74,13 @@ def solves(yardstick, names):
     header("work", "seconds", "million deals", "target", "peak memory")
     seconds = min(first_run() for _ in range(3))
     row("`cardprob solve race`, first run, whole process", *figures(seconds, yardstick), 2, "")
+    unchanged = []
     for name in names:
         seconds, memory = alone(measure, name)
         row(name, *figures(seconds, yardstick), CASES[name].target or "", f"{memory / 1e9:.2f} GB")
+        unchanged += [seconds] * name.startswith("unchanged")
+    if unchanged:
+        row(f"unchanged: the median of {len(unchanged)}", *figures(median(unchanged), yardstick), 1, "")
 
 
 def measure_workload(name):

@@ -6,12 +6,22 @@ from pathlib import Path
 import cardprob as cp
 
 sys.path.append(str(Path(__file__).parents[1] / "tests/engines/trials"))
+sys.path.append(str(Path(__file__).parents[1] / "tests/engines/diagrams"))
 import board_games
 import decision_games
+import hopeless
+import plain_decks
+import public_styles
 import simulators
 
 TRIALS = {trial.__name__: trial for trial, _, _ in board_games.ANSWERS}
 SIMULATORS = {simulator.__name__: simulator for simulator, *_ in simulators.ANSWERS}
+WHOLE_DECKS = {
+    simulator.__name__: simulator
+    for simulator, *_ in plain_decks.ANSWERS + public_styles.ANSWERS
+    if simulator is not public_styles.wait_for_five_six  # whose list has no bound
+}
+HOPELESS = {simulator.__name__: simulator for simulator in hopeless.SIMULATORS}
 DECISIONS = {
     f"{trial.__name__}{', 3 copies' if 'copies' in parameters else ''}": cp.Trial(trial, **parameters)
     for trial, parameters, _ in decision_games.ANSWERS

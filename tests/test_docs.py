@@ -23,7 +23,7 @@ def text(page):
 def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     examples = doctest.DocTestParser().get_doctest(
-        "\n".join(BLOCK.findall(text(page))), {}, page.name, None, 0
+        "\n".join(BLOCK.findall(text(page))), {"__name__": "__main__"}, page.name, None, 0
     )
     runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
     assert runner.run(examples).failed == 0

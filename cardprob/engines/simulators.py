@@ -9,7 +9,7 @@ from cardprob.engines.trials.merging import solve_trial
 from cardprob.problems.decisions import choose
 from cardprob.problems.surroundings import Surroundings
 from cardprob.problems.trial import Trial
-from cardprob.program.state import LongLoop, Unsupported
+from cardprob.program.state import LongLoop, UnseenLuck, Unsupported
 from cardprob.results.result import Result
 from cardprob.support.errors import BadValue, CardprobError, OutOfTime, OverBudget, TooLarge
 from cardprob.support.job import Job
@@ -42,6 +42,11 @@ def solve_either_way(trial: Trial, job: Job) -> Result:
         raise
     except OverBudget as error:
         refusal = error
+    except UnseenLuck as error:
+        raise BadValue(
+            f"The trial cannot be solved, since {error}. Use the random module, or numpy's integers, choice "
+            "or permutation. To keep it, use cardprob.simulate."
+        ) from None
     except Unsupported as error:
         obstacle, is_a_loop, refusal = str(error), isinstance(error, LongLoop), None
     if refusal is None:

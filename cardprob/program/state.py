@@ -31,6 +31,10 @@ class LongLoop(Unsupported):
     """A loop has rolled dice for many turns, and may have no bound."""
 
 
+class UnseenLuck(Unsupported):
+    """A library draws random numbers by itself, and no engine can count those."""
+
+
 class Restart(BaseException):
     """The plan has changed, so the run must start again."""
 

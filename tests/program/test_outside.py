@@ -135,9 +135,9 @@ def tied_for_the_lead():
         (changes_a_librarys_array, "a change to something that a cache, a library"),
         (lambda: next(TICKS), "TICKS"),
         (lambda: HELD.pop(0), "pop, which changes its argument"),
-        (lambda: bool(stats.bernoulli.rvs(1e-9)), "a call of rvs"),
+        (lambda: bool(stats.bernoulli.rvs(1e-9)), "rvs, which draws random numbers of its own"),
         (lambda: int(HELD.sample(1).iloc[0]), "draws random numbers of its own"),
-        (lambda: secrets.token_bytes(4) == b"", "uses urandom"),
+        (lambda: secrets.token_bytes(4) == b"", "draws random numbers of its own"),
         (lambda: time.time() < 0, "uses time"),
         (lambda: random.random() < random.random(), "the value of random"),
         (lambda: HELD.map(lambda n: n).sum(), "a library that is given a function"),
@@ -157,6 +157,11 @@ def test_it_is_refused_by_name(trial, cause):
         [1, 2, 3],
     )
     assert state == (np.random.get_state()[1].tolist(), np.random.get_state()[2])
+
+
+def test_a_librarys_own_luck_is_refused_however_rare():
+    with pytest.raises(ValueError, match=r"line \d+, in <lambda>, has a call of rvs.* use cardprob.simulate"):
+        cp.solve(lambda: bool(stats.bernoulli.rvs(1e-9)))
 
 
 def test_a_library_sees_only_real_values():

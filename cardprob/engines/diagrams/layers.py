@@ -76,7 +76,7 @@ def _find_pools(rungs: list[Rung], urn: Urn, store: Store) -> None:
         work = len(rung.table) * ways.shape[1] * (rung.table.shape[1] + 8)
         if work > MOST_COMPARED or len(rung.table) * kinds**2 > 40 * store.widest:
             return
-        store.spend(1e-4 + BYTE_SECONDS * work)
+        store.spend(1e-4 + BYTE_SECONDS * (work + 8 * len(rung.table) * kinds**2))
         alike = _common(ways, way_of.take(rung.table))
         if rung.urn is urn:
             same_child = rung.table[:, :, None] == rung.table[:, None, :]

@@ -59,6 +59,7 @@ class Frozen(NamedTuple):
 def freeze(frames: list[Frame], program: Program, shuffles: Any) -> Frozen:
     freezer = _Freezer(frames, program, shuffles)
     key = tuple(map(freezer.frame, frames))
+    program.objects_frozen += len(freezer.numbers)
     return Frozen((*key, (freezer.loans(), freezer.loops())), freezer.stacks)
 
 

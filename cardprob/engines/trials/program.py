@@ -43,6 +43,7 @@ class Program:
         self.borrowed: dict[int, Loan] = {}  # by the list's id
         self.asking: dict[CodeType, Template | None] = {}  # only these are recompiled, so the rest stay quick
         self.hot: set[Site] = set()  # the checkpoints that have come last before a question
+        self.objects_frozen = 0  # since the work was last charged
         self.lessons = 0  # a run during which this grows is worth making again
         self.obstacles: Counter[str] = Counter()  # to merging
         self.decks: dict[int, tuple[Deck, Any]] = {}  # by id, each with its frozen form

@@ -21,6 +21,7 @@ from .questions import Answer
 
 CARD_BYTES = 50
 SECONDS_A_BYTE = 1.5e-8  # of what runs are charged
+OBJECT_SECONDS = 1.2e-5  # to freeze one
 KEPT = 0  # the transfer that leaves every pile as it is
 
 
@@ -59,7 +60,9 @@ class TrialSpace(Space):
         """A run that ends has no state to freeze, and face-down cards double the work."""
         seconds = SECONDS_A_BYTE * (self.explorer.charged - self._spent) * (1 if has_ended else 3)
         self._spent = self.explorer.charged
-        self.job.spend(2 * seconds if self.explorer.program.has_shuffles else seconds)
+        program = self.explorer.program
+        objects, program.objects_frozen = program.objects_frozen, 0
+        self.job.spend((2 * seconds if program.has_shuffles else seconds) + OBJECT_SECONDS * objects)
 
     def _entered(self, step: Step, piles_before: tuple[int, ...]) -> Arc:
         gain = self.gains[step.gain,]

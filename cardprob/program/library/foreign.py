@@ -20,7 +20,7 @@ from cardprob.cards.card import Card
 from cardprob.cards.deck import Deck
 from cardprob.cards.poker import poker_category, poker_strength
 from cardprob.maths.diagrams.diagram import Condition, apply, leaves_of, negated
-from cardprob.program.state import Keywords, now, refuse
+from cardprob.program.state import Keywords, UnseenLuck, Unsupported, now, refuse
 from cardprob.program.values.arrays import NumpyArray
 from cardprob.program.values.base import Builtin, Copy, Entry, Value, is_plain, kind_of, native
 from cardprob.program.values.iterators import Pulled
@@ -29,7 +29,7 @@ from cardprob.program.values.operations import OPERATORS, collapsed, entries, ma
 from cardprob.program.values.rows import as_one_tuple
 
 from .copies import VIEWS, described, expanded, thawed
-from .watch import watched_call
+from .watch import DRAWS, watched_call
 
 # fmt: off
 PURE = [
@@ -96,7 +96,8 @@ class _Call:
         self.is_pure, self.shares_its_result = _is_pure(function), False
 
     def refuse(self, what: str) -> NoReturn:
-        refuse(f"a call of {getattr(self.function, '__name__', 'a library')}, which {what}")
+        name = getattr(self.function, "__name__", "a library")
+        refuse(f"a call of {name}, which {what}", UnseenLuck if what == DRAWS else Unsupported)
 
     def result(self, *leaves: Any) -> Any:
         now.store.spend(LEAF_SECONDS)
@@ -147,7 +148,7 @@ class _Call:
 
     def _check_unchanged(self, leaf: Any, value: Any, state: bytes | None) -> None:
         if state is not None and state != _state_of(value):
-            self.refuse("changes its argument")
+            self.refuse(DRAWS if b"numpy.random" in state else "changes its argument")
         if type(leaf) is Copy and leaf.kind is Iterator:
             if any(True for _ in value):
                 self.refuse("reads only part of an iterator")

@@ -18,6 +18,7 @@ from cardprob.program.state import now
 UNSEEN_MODULES = {"time", "posix", "nt", "_random", "_socket", "_uuid", "_sqlite3", "_posixsubprocess"}
 ON_PATHS = {"fspath", "stat", "lstat", "fstat", "getcwd", "readlink", "_path_normpath", "_path_splitroot_ex"}
 UNSEEN_NAMES = {"now", "today", "utcnow", "write", "input", "print", "exit"}
+DRAWS = "draws random numbers of its own"
 CALL_SECONDS, EVENT_SECONDS = 6e-5, 1.5e-6
 
 
@@ -41,7 +42,7 @@ def watched_call(refuse: Callable[[str], NoReturn]) -> Iterator[None]:
         _restore(profiler)
         if before and pickle.dumps(before) != pickle.dumps(_numpys_state()):
             np.random.set_state(before)
-            breaches.append("draws random numbers of its own")
+            breaches.append(DRAWS)
         if breaches:  # which the library may have caught
             refuse(breaches[0])
     now.store.spend(CALL_SECONDS + EVENT_SECONDS * events)
@@ -62,7 +63,9 @@ def _breach(frame: FrameType, event: str, function: Any) -> str | None:
     name, owner = function.__name__, function.__self__
     is_unseen = (function.__module__ or type(owner).__module__) in UNSEEN_MODULES and name not in ON_PATHS
     has_effects = name in UNSEEN_NAMES and type(owner).__name__ not in ("StringIO", "BytesIO")
-    return f"uses {name}" if is_unseen or has_effects or isinstance(owner, random.Random) else None
+    if isinstance(owner, random.Random) or name == "urandom":
+        return DRAWS
+    return f"uses {name}" if is_unseen or has_effects else None
 
 
 def _is_importing(frame: FrameType | None, caller: FrameType) -> bool:

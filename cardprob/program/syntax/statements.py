@@ -22,7 +22,7 @@ from cardprob.program.flow import (
 )
 from cardprob.program.state import Impure, Stopped, Way, now, refuse
 from cardprob.program.values.arithmetic import combined
-from cardprob.program.values.base import Entry, view
+from cardprob.program.values.base import Entry, Value, view
 from cardprob.program.values.operations import attribute, call, item, set_item, stream, truth_when
 from cardprob.support.errors import TooLarge
 
@@ -268,6 +268,11 @@ def _fits_case(case: ast.match_case, subject: Any, scope: Scope) -> Condition:
     return truth_when(fits(case.pattern, subject, scope, bindings), bound)
 
 
+def _type_alias(node: Any, scope: Scope) -> None:
+    """Only an annotation would read it, and those are never worked out."""
+    scope.write(node.name.id, Value())
+
+
 def _with(node: ast.With, scope: Scope) -> Steps:
     """Only for a file that is read, which needs no closing here."""
     for part in node.items:
@@ -300,5 +305,6 @@ STATEMENTS: dict[type, Callable[[Any, Scope], Steps | None]] = {
     ast.Try: run_try,
     ast.Match: _match,
     ast.With: _with,
+    getattr(ast, "TypeAlias", ast.Pass): _type_alias,
     **dict.fromkeys([ast.Pass, ast.Global, ast.Nonlocal], lambda node, scope: None),
 }

@@ -10,12 +10,12 @@ from math import perm
 import plain_decks
 import public_styles
 import pytest
+from hopeless import PACK, rising_pairs, swapped_by_hand, whole_hand
 
 import cardprob as cp
 
 UNBOUNDED = {"wait_for_five_six"}
 CASES = [case for case in plain_decks.ANSWERS + public_styles.ANSWERS if case[0].__name__ not in UNBOUNDED]
-PACK = [rank + suit for rank in "23456789TJQKA" for suit in "shdc"]
 
 
 @pytest.mark.parametrize(
@@ -106,25 +106,6 @@ def test_a_check_compares_fractions():
     assert report.exact
 
 
-def whole_hand():
-    hand = random.sample(PACK, 13)
-    key = "".join(hand)
-    return hash(key) % 2
-
-
-def rising_pairs():
-    deck = random.sample(range(52), 52)
-    return sum(deck[i] < deck[i + 1] for i in range(51))
-
-
-def swapped_by_hand():
-    places = list(range(52))
-    for i in range(51, 0, -1):
-        j = random.randint(0, i)
-        places[i], places[j] = places[j], places[i]
-    return places[0]
-
-
 @pytest.mark.parametrize(
     ("simulator", "message"),
     [
@@ -136,7 +117,8 @@ def swapped_by_hand():
         (swapped_by_hand, r"in swapped_by_hand, `places\[j\]`.* Try random.shuffle in place of"),
     ],
 )
-def test_a_refusal_names_the_line_and_the_value(simulator, message):
+def test_a_refusal_names_the_line_and_the_value(simulator, message, monkeypatch):
+    monkeypatch.setattr("cardprob.engines.simulators.SECOND_TRY", 0.2)
     with pytest.raises(cp.TooLarge, match=message):
         cp.solve(simulator, max_memory="100MB")
 
