@@ -5,11 +5,12 @@ Each has a share of the work, so that a hopeless trial is refused in seconds.
 
 from contextlib import AbstractContextManager, nullcontext, suppress
 
+from cardprob.engines.trials.every_path import solve_by_every_path
 from cardprob.engines.trials.merging import solve_trial
 from cardprob.problems.decisions import choose
 from cardprob.problems.surroundings import Surroundings
 from cardprob.problems.trial import Trial
-from cardprob.program.state import LongLoop, UnseenLuck, Unsupported
+from cardprob.program.state import LongLoop, Unmergeable, UnseenLuck, Unsupported
 from cardprob.results.result import Result
 from cardprob.support.errors import BadValue, CardprobError, OutOfTime, OverBudget, TooLarge
 from cardprob.support.job import Job
@@ -47,6 +48,8 @@ def solve_either_way(trial: Trial, job: Job) -> Result:
             f"The trial cannot be solved, since {error}. Use the random module, or numpy's integers, choice "
             "or permutation. To keep it, use cardprob.simulate."
         ) from None
+    except Unmergeable as error:
+        return _by_replay(trial, job, str(error))
     except Unsupported as error:
         obstacle, is_a_loop, refusal = str(error), isinstance(error, LongLoop), None
     if refusal is None:
@@ -74,6 +77,14 @@ def _by_the_walk(trial: Trial, job: Job, obstacle: str, is_a_loop: bool) -> Resu
     if isinstance(refusal, TooLarge) and not _may_decide(trial):
         raise type(refusal)(f"{refusal} Diagrams could not be used, since {obstacle}.")
     raise refusal
+
+
+def _by_replay(trial: Trial, job: Job, obstacle: str) -> Result:
+    try:
+        with job.within(FIRST_TRY):
+            return solve_by_every_path(trial, job)
+    except TooLarge as error:
+        raise type(error)(f"{error} Every play must be run apart, since {obstacle}.") from None
 
 
 def _may_decide(trial: Trial) -> bool:

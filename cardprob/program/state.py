@@ -35,6 +35,10 @@ class UnseenLuck(Unsupported):
     """A library draws random numbers by itself, and no engine can count those."""
 
 
+class Unmergeable(Unsupported):
+    """Play tells apart values that are equal, so no engine that merges plays can take it."""
+
+
 class Restart(BaseException):
     """The plan has changed, so the run must start again."""
 

@@ -13,7 +13,7 @@ from cardprob.problems.problem import REJECTED, Outcome
 from cardprob.problems.trial import Trial, outcome_of
 from cardprob.program.failures import raise_as_python_would
 from cardprob.program.interpreter import Departure, interpreted
-from cardprob.program.state import RunPlan, Unsupported, Way, now
+from cardprob.program.state import RunPlan, Unmergeable, Unsupported, Way, now
 from cardprob.results.details import Source
 from cardprob.results.result import Result
 from cardprob.support.errors import CardprobError, OverBudget
@@ -88,7 +88,7 @@ def _by_outcome(outcome: Any, weights: list[Fraction]) -> dict[Outcome, Fraction
     for departure in exits:
         if departure.exit.way is Way.DOUBT:
             spot = departure.exit.stack[0]
-            raise Unsupported(f"line {spot.line}, in {spot.function}, has {departure.exit.value}")
+            raise Unmergeable(f"line {spot.line}, in {spot.function}, has {departure.exit.value}")
     for departure in exits:
         if departure.exit.way is Way.RAISE:
             raise_as_python_would(departure.exit, Witness(apply(partial(is_, departure), outcome)))

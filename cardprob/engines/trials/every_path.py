@@ -24,6 +24,7 @@ from .guards import check_by_simulation, meeting_condition, refuse_changes, two_
 NAME = "replay"
 DEEPEST = 1000  # picks in one path
 PICK_BYTES = 500  # a pick holds no memory, but is charged as if it did, so that one budget bounds the time
+PICK_SECONDS = 6e-6
 
 
 class _Path(ExactChance):
@@ -100,7 +101,9 @@ def solve_by_every_path(trial: Trial, job: Job) -> Result:
             refuse_changes(surroundings, quickly=True)
             history = tuple([(told, path.picks[place]) for told, place in path.decisions])
             chances[history][outcome] += path.chance()
-            work += len(path.odds) + 5
+            picks = len(path.odds) + 5  # starting a play costs about five
+            work += picks
+            job.spend(PICK_SECONDS * picks)
             job.afford(PICK_BYTES * work, "Playing every path")
             job.report("Replaying", paths, 0)
         if not any(chances):

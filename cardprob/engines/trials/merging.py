@@ -39,6 +39,7 @@ from .guards import (
     meeting_condition,
     never_ends,
     never_holds,
+    refuse_changes,
     two_results,
     watched,
 )
@@ -83,6 +84,7 @@ class _Solver:
         if self.program.asks_as_written and not self.space.has_choices:
             is_short, plays = check_states(self.space, seconds), FEWEST_PLAYS
         else:  # the states cannot be followed, so there are more plays instead
+            refuse_changes(self.program.surroundings)  # before the evidence is put back
             self.program.surroundings.restore()
             is_short, plays = True, 100
         if is_short and isinstance(result.law, Listed):
