@@ -32,7 +32,7 @@ class LongLoop(Unsupported):
 
 
 class UnseenLuck(Unsupported):
-    """A library draws random numbers by itself, and no engine can count those."""
+    """A library draws from numpy's generator by itself, and no engine can count that."""
 
 
 class Unmergeable(Unsupported):

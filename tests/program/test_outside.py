@@ -232,3 +232,12 @@ def test_an_errors_message_is_that_of_the_play():
 
     with pytest.raises(ValueError, match=r"^\['c', 'b'\] is out of order"):
         solved(checks)
+
+
+def test_a_library_that_draws_through_random_goes_on_to_the_walk(tmp_path, monkeypatch):
+    (installed := tmp_path / "site-packages").mkdir()
+    (installed / "dice_box.py").write_text("import random\ndef roll():\n    return random.randint(1, 6)\n")
+    monkeypatch.syspath_prepend(installed)
+    import dice_box
+
+    assert cp.solve(lambda: dice_box.roll() + dice_box.roll())[7] == Fraction(1, 6)

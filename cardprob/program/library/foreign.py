@@ -29,7 +29,7 @@ from cardprob.program.values.operations import OPERATORS, collapsed, entries, ma
 from cardprob.program.values.rows import as_one_tuple
 
 from .copies import VIEWS, described, expanded, thawed
-from .watch import DRAWS, watched_call
+from .watch import DRAWS_UNSEEN, watched_call
 
 # fmt: off
 PURE = [
@@ -97,7 +97,7 @@ class _Call:
 
     def refuse(self, what: str) -> NoReturn:
         name = getattr(self.function, "__name__", "a library")
-        refuse(f"a call of {name}, which {what}", UnseenLuck if what == DRAWS else Unsupported)
+        refuse(f"a call of {name}, which {what}", UnseenLuck if what == DRAWS_UNSEEN else Unsupported)
 
     def result(self, *leaves: Any) -> Any:
         now.store.spend(LEAF_SECONDS)
@@ -148,7 +148,7 @@ class _Call:
 
     def _check_unchanged(self, leaf: Any, value: Any, state: bytes | None) -> None:
         if state is not None and state != _state_of(value):
-            self.refuse(DRAWS if b"numpy.random" in state else "changes its argument")
+            self.refuse(DRAWS_UNSEEN if b"numpy.random" in state else "changes its argument")
         if type(leaf) is Copy and leaf.kind is Iterator:
             if any(True for _ in value):
                 self.refuse("reads only part of an iterator")

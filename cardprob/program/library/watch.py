@@ -19,6 +19,7 @@ UNSEEN_MODULES = {"time", "posix", "nt", "_random", "_socket", "_uuid", "_sqlite
 ON_PATHS = {"fspath", "stat", "lstat", "fstat", "getcwd", "readlink", "_path_normpath", "_path_splitroot_ex"}
 UNSEEN_NAMES = {"now", "today", "utcnow", "write", "input", "print", "exit"}
 DRAWS = "draws random numbers of its own"
+DRAWS_UNSEEN = f"{DRAWS}, deep inside numpy"  # the walk sees a library use `random`, but not this
 CALL_SECONDS, EVENT_SECONDS = 6e-5, 1.5e-6
 
 
@@ -42,7 +43,7 @@ def watched_call(refuse: Callable[[str], NoReturn]) -> Iterator[None]:
         _restore(profiler)
         if before and pickle.dumps(before) != pickle.dumps(_numpys_state()):
             np.random.set_state(before)
-            breaches.append(DRAWS)
+            breaches.insert(0, DRAWS_UNSEEN)
         if breaches:  # which the library may have caught
             refuse(breaches[0])
     now.store.spend(CALL_SECONDS + EVENT_SECONDS * events)
