@@ -56,7 +56,8 @@ def compiled(body, setting=""):
     if not last.startswith((" ", "return")):
         last = f"return {last}"
     play = textwrap.indent("\n".join(["log = []", *statements, last]), "    ")
-    source = f"{HEADER}\n{textwrap.dedent(setting)}\ndef play():\n{play}\n\ndef trial():\n    return flat(play())\n"
+    functions = f"def play():\n{play}\n\ndef trial():\n    return flat(play())\n"
+    source = f"{HEADER}\n{textwrap.dedent(setting)}\n{functions}"
     name, scope = f"<snippet {next(SERIALS)}>", {"__name__": "snippet"}
     linecache.cache[name] = len(source), None, source.splitlines(keepends=True), name
     exec(compile(source, name, "exec"), scope)
