@@ -1,4 +1,4 @@
-"""Which engine takes a trial. Diagrams go first, and what they refuse goes on to the walk.
+"""Which engine takes a trial. Diagrams go first, and what they refuse goes on to the walk, or to replay.
 
 Each has a share of the work, so that a hopeless trial is refused in seconds.
 """
