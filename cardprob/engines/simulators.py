@@ -19,10 +19,10 @@ FIRST_TRY, SECOND_TRY = 6.0, 2.0  # estimated seconds
 
 
 def _by_diagrams(trial: Trial, job: Job, seconds: float, is_patient: bool) -> Result:
-    from .diagrams.solving import solve_diagram  # the interpreter takes a while to load
-
     if trial.policy is not None:
         raise Unsupported("the trial has a policy")
+    from .diagrams.solving import solve_diagram  # the interpreter takes a while to load
+
     with job.within(seconds):
         return solve_diagram(trial, job, is_patient)
 

@@ -1,5 +1,6 @@
 """Integers and fractions that stay quick at a million digits. flint is loaded only for long ones."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import reduce
 from math import lcm
@@ -57,6 +58,12 @@ def sum_of(numbers: list[Any]) -> Any:
 
     scale = fmpz(common_multiple({number.denominator for number in numbers}))
     return ratio(int(sum(scale // n.denominator * n.numerator for n in numbers)), int(scale))
+
+
+def in_whole_numbers(shares: Sequence[int | Fraction]) -> tuple[int, ...]:
+    """The shares, times their least common denominator."""
+    scale = lcm(*(share.denominator for share in shares))
+    return tuple(int(share * scale) for share in shares)
 
 
 def common_multiple(numbers: set[int]) -> int:

@@ -4,12 +4,13 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise, repeat
-from math import comb, lcm, perm
+from math import comb, perm
 from typing import Any, NoReturn
 
 import numpy as np
 
 from cardprob.cards.chance import METHODS, Chance, Unwatched, numpy_generator
+from cardprob.maths.rationals import in_whole_numbers
 from cardprob.problems.interception import unseen
 from cardprob.support.errors import TooLarge
 from cardprob.support.exactness import Exact, exact
@@ -44,8 +45,7 @@ class ExactChance(Chance, ABC):
         possible = [i for i, weight in enumerate(weights) if weight]
         if len(possible) == 1:
             return possible[0]
-        scale = lcm(*(weight.denominator for weight in weights))
-        return possible[self.choose(tuple(int(weights[i] * scale) for i in possible))]
+        return possible[self.choose(in_whole_numbers([weights[i] for i in possible]))]
 
     def arranged(self, places: Sequence[int]) -> Sequence[int]:
         left, order = Counter(places), []

@@ -11,6 +11,7 @@ import numpy as np
 
 from cardprob.cards.chance import Unwatched
 from cardprob.maths.diagrams.diagram import NOTHING, Diagram, apply, both, key_of, leaves_of, select
+from cardprob.maths.rationals import in_whole_numbers
 from cardprob.program.cells import MISSING, LastingCell, glance_at
 from cardprob.program.flow import fail, fail_if, for_each_leaf, holds, is_possible, spread, when
 from cardprob.program.state import now, refuse
@@ -35,7 +36,6 @@ from cardprob.program.values.dice import (
     pick,
     roll,
     shown,
-    whole_weights,
 )
 from cardprob.program.values.dicts import DictView
 from cardprob.program.values.forms import tally_of
@@ -130,7 +130,7 @@ def binomial(n: Any, p: Any) -> Any:
     def weights(tosses: int, chance: Any) -> tuple[int, ...]:
         check_options(tosses**2)
         chance = min(max(exact(chance), 0), 1)
-        return whole_weights(
+        return in_whole_numbers(
             [comb(tosses, k) * chance**k * (1 - chance) ** (tosses - k) for k in range(max(tosses, 0) + 1)]
         )
 
@@ -286,7 +286,7 @@ def _shares(size: int, weights: Any, cumulative: Any) -> tuple[int, ...]:
         shares = [high - low for low, high in pairwise([0, *shares])]
     if min(shares) < 0:
         raise ValueError("Weights cannot be negative")
-    return whole_weights(shares)
+    return in_whole_numbers(shares)
 
 
 def shuffle_cells(array: NumpyArray) -> None:

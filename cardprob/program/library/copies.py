@@ -12,7 +12,7 @@ from cardprob.maths.diagrams.diagram import Diagram, apply, leaves_of
 from cardprob.program.cells import MISSING
 from cardprob.program.flow import spread
 from cardprob.program.state import now, refuse
-from cardprob.program.values.arrays import MOST_CELLS, array_of, boxed, is_laid_out_in_rows
+from cardprob.program.values.arrays import array_of, boxed, can_be_held
 from cardprob.program.values.base import Copy, Value, is_plain, view
 from cardprob.program.values.deques import Deque
 from cardprob.program.values.dicts import Dict
@@ -65,12 +65,7 @@ def described(real: Any, otherwise: Any) -> Any:
     kind = type(real)
     if is_plain(real):
         return real
-    if (
-        kind is np.ndarray
-        and real.size <= MOST_CELLS
-        and real.dtype.kind in "biufUO"
-        and is_laid_out_in_rows(real)
-    ):
+    if kind is np.ndarray and can_be_held(real):
         return Copy(
             kind, tuple(described(part, otherwise) for part in real.flat), (real.dtype.str, real.shape)
         )

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from cardprob.maths.diagrams.diagram import Diagram, apply, leaves_of
+from cardprob.maths.rationals import in_whole_numbers
 from cardprob.program.flow import fail, spread
 from cardprob.program.state import now, refuse
 from cardprob.program.values.arrays import NumpyArray, array_of, as_array, boxed, each
@@ -20,7 +21,6 @@ from cardprob.program.values.dice import (
     roll,
     show_faces,
     shown,
-    whole_weights,
 )
 from cardprob.program.values.rows import solid
 from cardprob.program.values.shuffles import shuffled
@@ -175,7 +175,7 @@ class NumpyLuck(Luck):
 
 
 def _weighted(faces: list[Any], chances: Any, count: int, replace: bool) -> list[Any]:
-    weights, picks = apply(lambda row: whole_weights([exact(chance) for chance in row]), chances), []
+    weights, picks = apply(lambda row: in_whole_numbers([exact(chance) for chance in row]), chances), []
     for _ in range(count):
         picks.append(shown(chosen(place := pick(weights), faces)))
         if not replace:

@@ -27,7 +27,7 @@ from cardprob.problems.holders import contents
 from cardprob.problems.patches import is_fair
 from cardprob.program.cells import MISSING, Cell, LastingCell
 from cardprob.program.state import now, refuse
-from cardprob.program.values.arrays import MOST_CELLS, NumpyArray, boxed, is_laid_out_in_rows
+from cardprob.program.values.arrays import NumpyArray, boxed, can_be_held
 from cardprob.program.values.base import Bound, Builtin, Value, is_plain
 from cardprob.program.values.deques import Deque
 from cardprob.program.values.dicts import Dict
@@ -58,7 +58,6 @@ AS_THEY_ARE = (
     type(NotImplemented),
     BaseException,
 )
-MOST_KEYS = 10**6
 
 
 class Outside:
@@ -158,12 +157,7 @@ class Outside:
             table = self._filled(Set(kind), ((key, None) for key in kind.__iter__(real)), cell, name)
             table.has_history, table.is_as_given = False, True
             return table
-        if (
-            kind is np.ndarray
-            and real.size <= MOST_CELLS
-            and real.dtype.kind in "biufUO"
-            and is_laid_out_in_rows(real)
-        ):
+        if kind is np.ndarray and can_be_held(real):
             return (
                 NumpyArray(boxed(map(cell, real.flat), real.shape), real.dtype)
                 if self._stands_alone(real)

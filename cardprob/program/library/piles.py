@@ -11,7 +11,7 @@ from cardprob.problems.decisions import choose
 from cardprob.problems.trial import given
 from cardprob.program.cells import Cell
 from cardprob.program.flow import fail_if, for_each_leaf, leave, spread
-from cardprob.program.state import LongLoop, Unsupported, Way, now, refuse
+from cardprob.program.state import LongLoop, Way, now, refuse
 from cardprob.program.values.base import Builtin, Callee, Entry, Value, is_plain, kind_of, native, view
 from cardprob.program.values.forms import Form, Tally
 from cardprob.program.values.iterators import Pulled
@@ -26,13 +26,9 @@ from .ordering import sorted_form
 FEW_PILES = 2000  # that the cards left may be
 
 
-class Decides(Unsupported):
-    """The trial has a decision."""
-
-
 @model_of(choose)
 def choose_(*arguments: Any, **keywords: Any) -> None:
-    refuse("a decision", Decides)
+    refuse("a decision")
 
 
 @model_of(given)

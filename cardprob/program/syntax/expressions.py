@@ -48,7 +48,7 @@ OPERATOR_NAMES = {
 def evaluate(node: ast.expr, scope: Scope) -> Any:
     try:
         now.store.spend(NODE_SECONDS)
-        return EVALUATORS.get(type(node), _unknown)(node, scope)
+        return EVALUATORS.get(type(node), refuse_node)(node, scope)
     except (TooLarge, KeyboardInterrupt):
         blame(node, scope)
         raise
@@ -60,7 +60,7 @@ def blame(node: ast.AST, scope: Scope) -> None:
         now.culprit = node, now.activation.statement, scope.outline.name
 
 
-def _unknown(node: ast.AST, scope: Scope) -> Any:
+def refuse_node(node: ast.AST, scope: Scope) -> Any:
     refuse(f"`{ast.unparse(node).splitlines()[0]}`")
 
 
@@ -266,7 +266,7 @@ def assign(target: ast.expr, value: Any, scope: Scope) -> None:
             for inner, part in zip(targets, values, strict=True):
                 assign(getattr(inner, "value") if type(inner) is ast.Starred else inner, part, scope)  # noqa: B009
         case _:
-            _unknown(target, scope)
+            refuse_node(target, scope)
 
 
 def _parts(value: Any, targets: list[ast.expr]) -> list[Any]:

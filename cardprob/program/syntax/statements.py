@@ -27,7 +27,7 @@ from cardprob.program.values.operations import attribute, call, item, set_item, 
 from cardprob.support.errors import TooLarge
 
 from .class_statements import run_class
-from .expressions import OPERATOR_NAMES, assign, blame, closure_of, evaluate, test
+from .expressions import OPERATOR_NAMES, assign, blame, closure_of, evaluate, refuse_node, test
 from .handlers import run_assert, run_raise, run_try
 from .loops import LoopWatch
 from .patterns import Bindings, fits
@@ -45,15 +45,11 @@ def execute(body: list[ast.stmt], scope: Scope) -> Steps:
         try:
             now.steps += 1
             now.store.spend(STATEMENT_SECONDS)
-            if steps := STATEMENTS.get(type(statement), _unknown)(statement, scope):
+            if steps := STATEMENTS.get(type(statement), refuse_node)(statement, scope):
                 yield from steps
         except (TooLarge, KeyboardInterrupt):
             blame(statement, scope)
             raise
-
-
-def _unknown(node: ast.stmt, scope: Scope) -> None:
-    refuse(f"`{ast.unparse(node).splitlines()[0]}`")
 
 
 def _expression(node: ast.Expr, scope: Scope) -> Steps | None:

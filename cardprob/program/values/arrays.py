@@ -233,15 +233,20 @@ def _real_index(leaf: Any) -> Any:
 def array_of(values: np.ndarray, dtype: np.dtype, *sources: NumpyArray | None) -> NumpyArray:
     """numpy lays a result out as its `sources` are, and that decides whether a later `reshape` is a view."""
     made = NumpyArray(each(Cell, values), dtype)
-    if not all(is_laid_out_in_rows(source.cells) for source in sources if source):
+    if not all(_is_laid_out_in_rows(source.cells) for source in sources if source):
         for cell in made.cells.flat:
             cell.is_fixed = True
     return made
 
 
-def is_laid_out_in_rows(array: np.ndarray) -> bool:
+def _is_laid_out_in_rows(array: np.ndarray) -> bool:
     steps = [abs(step) for step, size in zip(array.strides, array.shape, strict=True) if size > 1]
     return steps == sorted(steps, reverse=True)
+
+
+def can_be_held(array: np.ndarray) -> bool:
+    """Can this real array become one of the interpreter's own?"""
+    return array.size <= MOST_CELLS and array.dtype.kind in "biufUO" and _is_laid_out_in_rows(array)
 
 
 def _nested(value: Any) -> tuple[tuple[int, ...], list[Any]]:

@@ -9,11 +9,12 @@ from numbers import Real
 from typing import Any, NoReturn
 
 from cardprob.maths.diagrams.diagram import Condition, Diagram, apply, leaves_of, negated
+from cardprob.maths.rationals import in_whole_numbers
 from cardprob.program.flow import fail_if, is_possible
 from cardprob.program.state import Sighting, now, refuse
 
 from .base import Value, is_plain
-from .dice import check_options, exact, pick, whole_weights
+from .dice import check_options, exact, pick
 from .text import UNSAID, Text
 
 
@@ -40,7 +41,9 @@ class Point:
         )
         zone, now.zone = now.zone, None  # the call of `random` was the roll, and this only looks at it
         try:
-            part = pick(apply(lambda row: whole_weights([high - low for low, high in pairwise(row)]), ends))
+            part = pick(
+                apply(lambda row: in_whole_numbers([high - low for low, high in pairwise(row)]), ends)
+            )
         finally:
             now.zone = zone
         self.stretch = apply(lambda row, i: Stretch(row[i : i + 2]), ends, part)

@@ -48,11 +48,6 @@ def exact(number: Any) -> Exact:
     return now.memo[key]
 
 
-def whole_weights(shares: Sequence[Exact]) -> tuple[int, ...]:
-    scale = lcm(*(share.denominator for share in shares))
-    return tuple(int(share * scale) for share in shares)
-
-
 def pick(weights: Any) -> Any:
     """The place of one option. `weights` is a tuple of whole numbers, or a diagram of such tuples.
 

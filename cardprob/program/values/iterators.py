@@ -208,5 +208,4 @@ class Raised(Value):
 
 def class_of_error(error: Any) -> type:
     """All the leaves of one exit's error are of one class."""
-    first = leaves_of(error)[0]
-    return first.kind if isinstance(first, Value) else type(first)
+    return kind_of(leaves_of(error)[0])

@@ -98,15 +98,12 @@ class List(Ordered):
         cells = one_row(self._forms(), lambda form: self._slots(_latest(form)).cells())
         for present, cell in [*cells, (False, None)]:
             if any(is_possible(holds(guard, now.guard)) for guard in self.resizings[seen:]):
-                yield from self.from_index(Cell(total(passed)))
+                yield from by_index(self, Cell(total(passed)))
                 return
             seen = len(self.resizings)
             passed.append(present)
             if (value := when(present, spread, cell, lambda own: own.get())) is not NOTHING:
                 yield present, value
-
-    def from_index(self, index: Cell) -> Iterator[Entry]:
-        return by_index(self, index)
 
     def item(self, index: Any) -> Any:
         if is_slice(index):

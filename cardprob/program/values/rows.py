@@ -289,17 +289,14 @@ class Ordered(Value):
 class Row(Ordered):
     kind = tuple
 
-    def __init__(self, row: list[Entry], cheaper: list[Entry] | None = None) -> None:
-        self._row, self._cheaper = row, cheaper
+    def __init__(self, row: list[Entry]) -> None:
+        self._row = row
 
     def like(self, row: list[Entry]) -> Any:
         return tuple_of(row)
 
     def entries(self) -> list[Entry]:
         return list(self._row)
-
-    def jumbled(self) -> list[Entry] | None:
-        return self._cheaper
 
     def collapsed(self) -> Any:
         return as_one_tuple(mapped(self.entries(), collapsed))

@@ -1,7 +1,6 @@
 """What dicts and sets have in common: cells for each possible key, and a log that gives the keys' order."""
 
 import operator
-from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -33,8 +32,6 @@ from .operations import (
     total,
 )
 from .rows import Row, pair, size_of
-
-DICTS = (dict, Counter, defaultdict, OrderedDict)
 
 
 class Pigeonhole:
