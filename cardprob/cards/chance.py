@@ -7,7 +7,6 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from itertools import accumulate, zip_longest
-from types import FrameType
 from typing import Any, NoReturn, Protocol
 
 import numpy as np
@@ -71,14 +70,13 @@ class Chance:
         """A hand's cards, in a random order."""
         return self.generator.sample(places, len(places))
 
-    def ignores_order(self, caller: FrameType, labels: Sequence[Any]) -> bool:
-        """Is the caller known not to read the order of the cards that it is being dealt?"""
-        return False
+    def seed(self, is_numpy: bool, seed: Any) -> None:
+        """A trial's own seed is ignored."""
 
     def call(self, name: str, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         """What the trial gets from the method of `random` with this name."""
         if name == "seed":
-            return None
+            return self.seed(False, next(iter([*arguments, *keywords.values()]), None))
         result = getattr(self.generator, name)(*arguments, **keywords)
         self.note(result if result is not None else f"({name})")
         return result
@@ -89,7 +87,7 @@ class Chance:
 
     def call_numpy(self, name: str, is_legacy: bool, /, *arguments: Any, **keywords: Any) -> Any:
         if name == "seed":
-            return None
+            return self.seed(True, next(iter([*arguments, *keywords.values()]), None))
         result = getattr(self.numpy(is_legacy), name)(*arguments, **keywords)
         self.note(result if result is not None else f"({name})")
         return result
@@ -123,6 +121,13 @@ class Chance:
         if isinstance(self.halted, Exception):
             raise self.halted
         return outcome if self.halted is None else self.halted
+
+
+def seeded_twice() -> BadValue:
+    return BadValue(
+        "The trial uses one seed twice, to get the same random numbers again, and that cannot be "
+        "solved. Keep the cards or numbers in a list, and use that twice."
+    )
 
 
 def history_of(latest: Sequence[Any], events: int) -> str:

@@ -1,6 +1,5 @@
 """A shuffled pile, which a trial draws from."""
 
-import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NoReturn
@@ -48,9 +47,7 @@ class Pile:
     def deal(self, n: int) -> tuple[Any, ...]:
         """Take `n` cards, and give a tuple of their labels in the order drawn."""
         chance, places = self.stack.chance, self._take(check_dealt("deal", n))
-        if not chance.ignores_order(sys._getframe(1), self.labels):  # noqa: SLF001
-            places = chance.arranged(places)
-        cards = tuple(map(self.labels.__getitem__, places))
+        cards = tuple(map(self.labels.__getitem__, chance.arranged(places)))
         chance.note(cards)
         return cards
 
@@ -75,32 +72,9 @@ class Pile:
         Args:
             cards: A list of labels, a dict of counts, or one label. A list or a dict may bring new labels.
         """
-        stack, counts = self._own_stack(), Counter[int]()
-        for label, count in self._listed(cards):
-            counts[self._place(label)] += whole(f"The count of {label!r}", count)
-        stack.add([counts[place] for place in range(len(self.labels))])
-
-    def _listed(self, cards: Any) -> Iterable[tuple[Any, int]]:
-        is_label = cards in self.deck.counts or (isinstance(cards, str) and cards in self.labels)
-        if is_label or not isinstance(cards, Iterable):
-            return [(cards, 1)]
-        if isinstance(cards, str):
-            return [(label, 1) for label in self._spelt(cards)]
-        return cards.items() if isinstance(cards, Mapping) else [(label, 1) for label in cards]
-
-    def _spelt(self, text: str) -> Iterable[Any]:
-        try:
-            return self.deck.order(text, replace=True)
-        except Unknown as error:
-            raise Unknown(f"{error} To shuffle in a new label, put it in a list: [{text!r}].") from None
-
-    def _place(self, label: Any) -> int:
-        if hashable("A label", label) not in self.labels:
-            found = self.deck.spelling.find(label) if self.deck.playing_cards else None
-            if found:  # a playing card, in a deck that has been relabelled
-                return self.labels.index(found[0])
-            self.labels += (label,)
-        return self.labels.index(label)
+        stack, counts = self._own_stack(), shuffled_in(self.deck, self.labels, cards)
+        self.labels += tuple(label for label in counts if label not in self.labels)
+        stack.add([counts[label] for label in self.labels])
 
     def _take(self, cards: int) -> Sequence[int]:
         places = self._own_stack().take(cards) if cards else ()
@@ -129,6 +103,37 @@ class Pile:
 
     def __repr__(self) -> str:
         return "<a shuffled pile>"
+
+
+def shuffled_in(deck: Any, labels: tuple[Any, ...], cards: Any) -> Counter[Any]:
+    """How many cards of each label `shuffle_in` adds to a pile of this deck, which has these labels so far."""
+    counts: Counter[Any] = Counter()
+    for label, count in _listed(deck, labels, cards):
+        counts[_as_known(deck, labels, label)] += whole(f"The count of {label!r}", count)
+    return counts
+
+
+def _listed(deck: Any, labels: tuple[Any, ...], cards: Any) -> Iterable[tuple[Any, int]]:
+    is_label = cards in deck.counts or (isinstance(cards, str) and cards in labels)
+    if is_label or not isinstance(cards, Iterable):
+        return [(cards, 1)]
+    if isinstance(cards, str):
+        return [(label, 1) for label in _spelt(deck, cards)]
+    return cards.items() if isinstance(cards, Mapping) else [(label, 1) for label in cards]
+
+
+def _spelt(deck: Any, text: str) -> Iterable[Any]:
+    try:
+        return deck.order(text, replace=True)
+    except Unknown as error:
+        raise Unknown(f"{error} To shuffle in a new label, put it in a list: [{text!r}].") from None
+
+
+def _as_known(deck: Any, labels: tuple[Any, ...], label: Any) -> Any:
+    if hashable("A label", label) in labels:
+        return labels[labels.index(label)]
+    found = deck.spelling.find(label) if deck.playing_cards else None  # in a deck that has been relabelled
+    return found[0] if found else label
 
 
 def check_dealt(verb: str, n: Any) -> int:

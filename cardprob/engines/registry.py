@@ -7,7 +7,6 @@ from typing import Any
 from cardprob.engines.hands.deals import solve_deal
 from cardprob.engines.sweep.orders import sweep_count, sweep_race
 from cardprob.engines.trials.every_path import solve_by_every_path
-from cardprob.engines.trials.merging import solve_trial
 from cardprob.engines.walk.games import solve_game
 from cardprob.problems.count import Count
 from cardprob.problems.deal import Deal
@@ -25,7 +24,7 @@ from cardprob.support.job import Job
 
 from .matches import solve_matches
 from .patterns import solve_count, solve_race, walk_count, walk_race
-from .simulators import solve_by_diagrams, solve_either_way
+from .simulators import solve_in_one_leg, solve_trial, solve_turn_by_turn
 
 Engine = Callable[[Any, Job], Result]
 
@@ -37,9 +36,9 @@ FORMS: dict[type[Problem], dict[str, Engine]] = {
     Deal: {"hands": solve_deal},
     Matches: {"rooks": solve_matches},
     Trial: {
-        "auto": solve_either_way,
-        "diagrams": solve_by_diagrams,
-        "draw-order": solve_trial,
+        "auto": solve_trial,
+        "diagrams": solve_in_one_leg,
+        "draw-order": solve_turn_by_turn,
         "replay": solve_by_every_path,
     },
 }

@@ -1,82 +1,84 @@
-"""Which engine takes a trial. Diagrams go first, and what they refuse goes on to the walk, or to replay.
+"""Which engine takes a trial. The interpreter goes first, and what it does not take is replayed.
 
-Each has a share of the work, so that a hopeless trial is refused in seconds.
+Each try has a share of the work, so that a hopeless trial is refused in seconds.
 """
 
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import suppress
+from typing import Any
 
 from cardprob.engines.trials.every_path import solve_by_every_path
-from cardprob.engines.trials.merging import solve_trial
-from cardprob.problems.decisions import choose
-from cardprob.problems.surroundings import Surroundings
 from cardprob.problems.trial import Trial
-from cardprob.program.state import LongLoop, Unmergeable, UnseenLuck, Unsupported
+from cardprob.program.plan import RunPlan
+from cardprob.program.state import UnseenLuck, Unsupported
 from cardprob.results.result import Result
-from cardprob.support.errors import BadValue, CardprobError, OutOfTime, OverBudget, TooLarge
+from cardprob.support.errors import BadValue, OutOfTime, OverBudget, TooLarge
 from cardprob.support.job import Job
 
-FIRST_TRY, SECOND_TRY = 6.0, 2.0  # estimated seconds
+FIRST_TRY, SECOND_TRY, LAST_TRY = 6.0, 2.0, 0.2  # estimated seconds
 
 
-def _by_diagrams(trial: Trial, job: Job, seconds: float, is_patient: bool) -> Result:
-    if trial.policy is not None:
-        raise Unsupported("the trial has a policy")
-    from .diagrams.solving import solve_diagram  # the interpreter takes a while to load
+def _interpreted(trial: Trial, job: Job, plan: RunPlan, uncut: float, in_all: float) -> Result:
+    from .trials.solving import solve_by_interpreter  # which takes a while to load
 
-    with job.within(seconds):
-        return solve_diagram(trial, job, is_patient)
+    return solve_by_interpreter(trial, job, plan, uncut, in_all)
 
 
-def solve_by_diagrams(trial: Trial, job: Job) -> Result:
+def solve_in_one_leg(trial: Trial, job: Job) -> Result:
+    """As far as it can be: a decision is always a cut."""
     try:
-        return _by_diagrams(trial, job, FIRST_TRY + SECOND_TRY, is_patient=True)
+        return _interpreted(trial, job, RunPlan(is_patient=True), *[FIRST_TRY + SECOND_TRY] * 2)
     except Unsupported as obstacle:
         raise BadValue(
             f"The diagrams engine cannot take this trial, since {obstacle}."
         ) from obstacle.__cause__
 
 
-def solve_either_way(trial: Trial, job: Job) -> Result:
+def solve_turn_by_turn(trial: Trial, job: Job) -> Result:
+    return solve_trial(trial, job, _cutting_every_loop())
+
+
+def _cutting_every_loop() -> RunPlan:
+    return RunPlan(is_cut=True, cuts_every_loop=True, hides_faces=False)
+
+
+def solve_trial(trial: Trial, job: Job, plan: RunPlan | None = None) -> Result:
     try:
-        return _by_diagrams(trial, job, FIRST_TRY, is_patient=False)
-    except OutOfTime:
-        raise
-    except OverBudget as error:
-        refusal = error
+        return _by_either_plan(trial, job, plan or RunPlan())
     except UnseenLuck as error:
         raise BadValue(
             f"The trial cannot be solved, since {error}. Use the random module, or numpy's integers, choice "
             "or permutation. To keep it, use cardprob.simulate."
         ) from None
-    except Unmergeable as error:
-        return _by_replay(trial, job, str(error))
     except Unsupported as error:
-        obstacle, is_a_loop, refusal = str(error), isinstance(error, LongLoop), None
-    if refusal is None:
-        return _by_the_walk(trial, job, obstacle, is_a_loop)
-    try:
-        with _share(trial, job, SECOND_TRY):
-            return solve_trial(trial, job)
-    except CardprobError as error:
-        if isinstance(error, LookupError):  # the trial's own, such as an empty pile
-            raise
-    raise refusal
+        obstacle = str(error)
+    except OverBudget as refusal:
+        if not isinstance(refusal, OutOfTime):  # it may have few plays, each with much to work out
+            with suppress(BadValue, TooLarge, RecursionError), job.within(LAST_TRY):
+                return solve_by_every_path(trial, job)
+        raise
+    return _by_replay(trial, job, obstacle)
 
 
-def _by_the_walk(trial: Trial, job: Job, obstacle: str, is_a_loop: bool) -> Result:
+def _by_either_plan(trial: Trial, job: Job, plan: RunPlan) -> Result:
+    """Cuts can ruin a trial that has a bound, so one that fails with them is tried without."""
     try:
-        with _share(trial, job, FIRST_TRY):
-            return solve_trial(trial, job)
-    except CardprobError as error:
-        if isinstance(error, LookupError | OutOfTime) or not (is_a_loop or isinstance(error, TooLarge)):
-            raise
-        refusal = error
-    if is_a_loop:  # which may have a bound after all
-        with suppress(Unsupported, OverBudget):
-            return _by_diagrams(trial, job, SECOND_TRY, is_patient=True)
-    if isinstance(refusal, TooLarge) and not _may_decide(trial):
-        raise type(refusal)(f"{refusal} Diagrams could not be used, since {obstacle}.")
-    raise refusal
+        return _interpreted(trial, job, plan, FIRST_TRY, FIRST_TRY + SECOND_TRY)
+    except (OutOfTime, UnseenLuck):
+        raise
+    except (OverBudget, Unsupported) as error:
+        failure: Any = error
+    if plan.refusal and not plan.decides:  # a leg was too large, before any cut or after
+        if not plan.is_cut:
+            with suppress(OverBudget, Unsupported):
+                return _interpreted(trial, job, _cutting_every_loop(), SECOND_TRY, SECOND_TRY)
+        raise failure if isinstance(failure, OutOfTime) else plan.refusal
+    if plan.cut_by_choice:
+        seconds = SECOND_TRY if plan.seems_endless else FIRST_TRY
+        try:
+            return _interpreted(trial, job, RunPlan(is_patient=True), seconds, seconds)
+        except (OverBudget, Unsupported) as error:
+            failure = failure if plan.seems_endless and not isinstance(error, OutOfTime) else error
+    raise failure
 
 
 def _by_replay(trial: Trial, job: Job, obstacle: str) -> Result:
@@ -84,16 +86,7 @@ def _by_replay(trial: Trial, job: Job, obstacle: str) -> Result:
         with job.within(FIRST_TRY):
             return solve_by_every_path(trial, job)
     except TooLarge as error:
-        raise type(error)(f"{error} Every play must be run apart, since {obstacle}.") from None
-
-
-def _may_decide(trial: Trial) -> bool:
-    surroundings = Surroundings(trial.roots())
-    return "choose" in surroundings.mentioned or any(
-        value is choose for _, value in surroundings.reached.values()
-    )
-
-
-def _share(trial: Trial, job: Job, seconds: float) -> AbstractContextManager[None]:
-    """Finding the best play is slow by nature, and has only the memory budget."""
-    return nullcontext() if _may_decide(trial) else job.within(seconds)
+        refusal = error
+    except RecursionError:
+        refusal = TooLarge("A play's calls go deeper than Python can follow.")
+    raise type(refusal)(f"{refusal} Every play must be run apart, since {obstacle}.")

@@ -48,7 +48,7 @@ def choose(
     >>> solve(one_reroll).mean()
     Fraction(17, 4)
     """
-    decision = TrialDecision(_listed(options), _snapshot(knowing), flag("minimise", minimise))
+    decision = decision_of(options, knowing, minimise)
     decide = PLAYER.get() or getattr(CURRENT.get(), "decide", None)
     if decide is None:
         raise NoPolicy(
@@ -56,6 +56,10 @@ def choose(
             "policy=solve(trial).policy, or one of your own, to simulate or to Trial(trial).play."
         )
     return decision.options[decide(decision)]
+
+
+def decision_of(options: Any, knowing: Any, minimise: Any) -> "TrialDecision":
+    return TrialDecision(_listed(options), _snapshot(knowing), flag("minimise", minimise))
 
 
 def _listed(options: Any) -> tuple[Any, ...]:
@@ -164,8 +168,6 @@ def _place_of(function: Any) -> Any:
 
 def _known_object(value: Any) -> Any:
     kind: Any = type(value)
-    if kind.__hash__:
-        hash(value)  # which turns over a face-down card
     if isinstance(value, CONSTANT):
         return value
     if kind.__eq__ is not object.__eq__ and kind.__hash__:

@@ -11,7 +11,7 @@ from cardprob.maths.diagrams.diagram import Diagram
 from cardprob.maths.diagrams.shapes import Shape, Variable
 from cardprob.support.errors import blamed
 
-from .state import Exit, Guard, Spot, Stopped, Unsupported, now
+from .state import Exit, Guard, Sighting, Spot, Stopped, Unsupported, now
 from .values.base import Value, is_plain, kind_of
 from .values.iterators import Raised
 from .values.rows import Ordered
@@ -30,14 +30,20 @@ class _Spelt(str):
     __repr__ = str.__str__
 
 
-def raise_as_python_would(exit: Exit, play: OnePlay) -> NoReturn:
-    now.guard = exit.guard
-    error = _seen(exit.value, play).with_traceback(None)
-    events = [
+def events_in(shown: list[Sighting], play: OnePlay) -> list[Any]:
+    """The cards and numbers of one leg."""
+    return [
         _seen(value, play)
-        for guard, value, only_if in list(now.shown)
+        for guard, value, only_if in list(shown)
         if (only_if is None or only_if in play.needed) and _is_under(guard, play)
     ]
+
+
+def raise_as_python_would(exit: Exit, play: OnePlay, shown: list[Sighting], earlier: list[Any]) -> NoReturn:
+    """`earlier` are the events of the legs before this one."""
+    now.guard = exit.guard
+    error = _seen(exit.value, play).with_traceback(None)
+    events = earlier + events_in(shown, play)
     blamed(error, history_of(events, len(events)))
     act: Callable[[], Any] = (
         partial(_stub(exit.stack[0], "raise act"), error) if exit.stack else partial(_raise, error)

@@ -25,7 +25,7 @@ from .state import Exit, Guard, Impure, Stopped, Unsupported, Way, Zone, now, re
 
 RECENT = 6  # conditions of the guard that a failure is checked against. Any that slips by weighs nothing.
 BRANCH_SECONDS, CONDITION_SECONDS = 6e-6, 2e-7
-FAR = (Way.RAISE, Way.REJECT, Way.DOUBT)  # ways that leave a function's caller too
+FAR = (Way.RAISE, Way.REJECT, Way.DOUBT, Way.CUT)  # ways that leave a function's caller too
 
 
 def narrowed(guard: Guard, condition: Condition) -> Guard | None:

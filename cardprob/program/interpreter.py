@@ -1,55 +1,161 @@
-"""Running a trial once, for all its plays together."""
+"""Running a trial for all its plays together, a leg at a time. A trial that is never cut has one leg."""
 
+from collections.abc import Callable
 from enum import Enum
 from types import FrameType, FunctionType, ModuleType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
+from cardprob.maths.arrays import Array
 from cardprob.maths.diagrams.diagram import NOTHING, Diagram, if_else
-from cardprob.maths.diagrams.shapes import Store
+from cardprob.maths.diagrams.shapes import Store, Urn, Variable
+from cardprob.problems.decisions import choose
 from cardprob.problems.surroundings import homes_of, is_users
 from cardprob.problems.trial import Trial
+from cardprob.support.errors import CardprobError
 
 from .cells import LastingCell, check_lasting_cells
-from .flow import holds
+from .cuts.catalogue import Catalogue
+from .cuts.continuations import Phase
+from .cuts.frames import stack_in_hand
+from .cuts.requests import needs_a_cut
+from .cuts.stops import Mould, Stop, stop
+from .cuts.thawing import Thawer
+from .flow import for_each_leaf, holds
 from .library import class_makers, classes, copying, files, iteration, numpy_arrays, ordering, prelude  # noqa: F401 (for their models)
-from .library.copies import exported
 from .library.foreign import foreign
+from .library.outcomes import outcome_for
 from .library.outside import Outside
 from .library.views import Class, Constant, Function, OwnError, Static
-from .state import Exit, LongLoop, Restart, RunPlan, Stopped, Unsupported, needs_order, now
+from .plan import RunPlan
+from .state import Exit, Keywords, Sighting, Stopped, Uncuttable, Unsupported, Way, needs_order, now
 from .syntax.statements import execute
 from .values.base import Builtin, Value
+from .values.counters import Tallied
 from .values.dice import HiddenFace, show_faces
 from .values.objects import Instance
 from .values.operations import call
-from .values.remainders import check_claims
+from .values.remainders import Claim, check_claims, without
 from .values.rows import Row, solid
 
-MOST_ATTEMPTS = 40
+
+class Departure:
+    """A leaf of a leg's outcome, for plays that do not return."""
+
+    def __init__(self, exit: Exit) -> None:
+        self.exit = exit
 
 
-class Interpreted(NamedTuple):
-    """`outcome` has an `Exit` for a leaf where a play does not return."""
-
+class Leg(NamedTuple):
     outcome: Any
-    has_effects: bool  # a real play would print, or change something that outlives it
+    stops: list[Stop]
+    top: Variable | None  # whose faces are the states that it starts from, if there are several
+    urns: list[Urn]  # that stand for those states' piles
+    shown: list[Sighting]
 
 
-class _Interpreter(Outside):
-    """The `Host`."""
+class Interpreter(Outside):
+    """One attempt at a trial, which lasts until the plan changes. It is the `Host`."""
 
     foreign = staticmethod(foreign)
     execute = staticmethod(execute)
     special = staticmethod(classes.special)
     initialiser = staticmethod(classes.initialiser)
 
-    def __init__(self, homes: set[str]) -> None:
+    def __init__(self, trial: Trial, plan: RunPlan, store: Store) -> None:
+        """Its state stays in `now`, until the caller ends it."""
+        now.begin(plan, store)
+        store.memo.clear()
         super().__init__()
-        self._homes = homes
+        now.host, self.trial, self.catalogue = self, trial, Catalogue()
+        self._homes = homes_of(trial.following(None).roots().values())
         self._modules: dict[Any, bool] = {}
         self._views: dict[int, Value] = {}
+        self._thawer: Thawer | None = None
+
+    @property
+    def has_effects(self) -> bool:
+        """Would a real play print, or change something that outlives it?"""
+        return now.has_effects or LastingCell in now.memo
+
+    def first_leg(self) -> Leg:
+        def play() -> Any:
+            keywords = {name: self.adopt(value, name) for name, value in self.trial.parameters.items()}
+            return call(self.adopt(self.trial.function, "the trial"), [], keywords)
+
+        return self._leg(play)
+
+    def leg_from(self, mould: Mould, rows: Array, answers: Array) -> Leg:
+        """From some states of one mould, each with the answer that its operation was waiting for."""
+        now.begin_leg()
+        now.store.memo.clear()
+        for claims in Claim, without:
+            now.memo.pop(claims, None)
+        thawer = self._thawer = Thawer(self.catalogue, mould, rows, answers)
+        return self._leg(lambda: thawer.thawed().call([], {}))
+
+    def _leg(self, play: Callable[[], Any]) -> Leg:
+        """The trial's own exceptions are values here. Any that is raised is a use that the interpreter lacks."""
+        try:
+            with np.errstate(all="ignore"):  # impossible plays run too
+                outcome = self._with_departures(play)
+        except (CardprobError, Warning, MemoryError):
+            raise
+        except Exception as error:
+            raise Unsupported(f"the interpreter does not take the trial ({error!r})") from error
+        stops = [exit.value for exit in now.exits if exit.way is Way.CUT]
+        _check_short_cuts(outcome, stops)
+        return Leg(
+            outcome,
+            stops,
+            self._thawer and self._thawer.top,
+            self._thawer.urns if self._thawer else [],
+            now.shown,
+        )
+
+    def _with_departures(self, play: Callable[[], Any]) -> Any:
+        outcome = NOTHING
+        try:
+            outcome = outcome_for(play())
+        except Stopped:
+            pass
+        except Unsupported:
+            self._give_up_guesses()
+            raise
+        now.guard = {}
+        check_lasting_cells()
+        for exit in now.exits:
+            outcome = if_else(holds(exit.guard, {}), Departure(exit), outcome)
+        return outcome
+
+    def _give_up_guesses(self) -> None:
+        """What is refused may be only a use of something that has been hidden or forgotten."""
+        if HiddenFace in now.memo:
+            show_faces()
+        for name in self._thawer.counters if self._thawer else ():
+            Tallied(name, None).refuse("")
+
+    def cut(self) -> NoReturn:
+        stop(stack_in_hand(Phase.BEFORE), None, self.catalogue, self._has_counted)
+
+    def interrupt(self, function: Any, arguments: list[Any], keywords: Keywords) -> None:
+        if (request := needs_a_cut(function, arguments, keywords)) is None:
+            return
+        if type(request) is Diagram:
+            for_each_leaf(request, lambda _: self.interrupt(function, arguments, keywords))
+            return
+        try:
+            stack = stack_in_hand(Phase.DURING)
+        except Uncuttable:
+            if function is choose:
+                raise
+            return  # the operation may manage without
+        stop(stack, request(), self.catalogue, self._has_counted)
+
+    @property
+    def _has_counted(self) -> bool:
+        return self._thawer is not None and self._thawer.mould.has_counted
 
     def is_users(self, real: Any) -> bool:
         if isinstance(real, FunctionType | FrameType):
@@ -96,44 +202,13 @@ class _Interpreter(Outside):
         return found if type(found) is FunctionType else None
 
 
-def interpreted(trial: Trial, plan: RunPlan, store: Store) -> Interpreted:
-    """The state of the last attempt stays in `now`, until the caller ends it."""
-    for _ in range(MOST_ATTEMPTS):
-        now.begin(plan, store)
-        now.host = _Interpreter(homes_of(trial.roots().values()))
-        try:
-            with np.errstate(all="ignore"):  # impossible plays run too
-                return _attempt(trial)
-        except Restart:
-            store.memo.clear()
-    raise Unsupported("the trial has too many lists whose order is read")
-
-
-def _attempt(trial: Trial) -> Interpreted:
-    outcome = NOTHING
-    try:
-        keywords = {name: now.host.adopt(value, name) for name, value in trial.parameters.items()}
-        outcome = exported(call(now.host.adopt(trial.function, "the trial"), [], keywords))
-    except Stopped:
-        pass
-    except Unsupported as obstacle:
-        if HiddenFace in now.memo and not isinstance(obstacle, LongLoop):
-            show_faces()
-        raise
-    now.guard = {}
-    check_lasting_cells()
-    for exit in now.exits:
-        outcome = if_else(holds(exit.guard, {}), Departure(exit), outcome)
-    in_play = [layer.variable for layer in outcome.shape.layers()] if type(outcome) is Diagram else []
-    for variable in in_play:
-        if variable in now.spent:
+def _check_short_cuts(outcome: Any, stops: list[Stop]) -> None:
+    """Some are sound only if certain variables play no part."""
+    if now.spent or Claim in now.memo:
+        shapes = [own.plays[0] for own in stops] + ([outcome.shape] if type(outcome) is Diagram else [])
+        in_play = {layer.variable for shape in shapes for layer in shape.layers()}.union(
+            *(own.face_down for own in stops)
+        )
+        for variable in now.spent.keys() & in_play:
             needs_order(now.spent[variable])
-    check_claims(set(in_play))
-    return Interpreted(outcome, now.has_effects or LastingCell in now.memo)
-
-
-class Departure:
-    """A leaf of the outcome, for plays that do not return."""
-
-    def __init__(self, exit: Exit) -> None:
-        self.exit = exit
+        check_claims(in_play)

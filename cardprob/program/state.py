@@ -9,6 +9,8 @@ from typing import Any, NamedTuple, NoReturn, Protocol
 
 from cardprob.maths.diagrams.shapes import Shape, Store, Variable
 
+from .plan import RunPlan
+
 Guard = dict[Shape, int]  # the plays that lie in all these groups. It is never changed once made.
 Keywords = dict[str, Any]
 
@@ -27,16 +29,12 @@ class Impure(Unsupported):
     """Code that had to leave everything as it was did not."""
 
 
-class LongLoop(Unsupported):
-    """A loop has rolled dice for many turns, and may have no bound."""
+class Uncuttable(Unsupported):
+    """Play cannot be frozen here."""
 
 
 class UnseenLuck(Unsupported):
     """A library draws from numpy's generator by itself, and no engine can count that."""
-
-
-class Unmergeable(Unsupported):
-    """Play tells apart values that are equal, so no engine that merges plays can take it."""
 
 
 class Restart(BaseException):
@@ -53,6 +51,7 @@ class Way(Enum):
     RAISE = auto()
     REJECT = auto()  # a `given` has failed
     DOUBT = auto()  # the interpreter cannot tell what Python would do
+    CUT = auto()  # to go on in a later leg
 
 
 class Spot(NamedTuple):
@@ -68,7 +67,7 @@ class Exit(NamedTuple):
     stack: tuple[Spot, ...] = ()
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Activation:
     """A call in progress."""
 
@@ -78,14 +77,20 @@ class Activation:
     is_users: bool
     caller: "Activation | None" = None
     depth: int = 0
+    scope: Any = None
+    operation: tuple[ast.expr, Any] | None = None  # the call that it is making, and the function
+    loops: list[Any] = field(default_factory=list)  # that are running, from the outermost in
+
+    def callers(self) -> Iterator["Activation"]:
+        """From this call out to the trial's."""
+        call = self
+        while call.caller:
+            yield call
+            call = call.caller
 
     def outwards(self) -> Iterator["Activation"]:
         """The user's own calls, from this one out."""
-        call: Activation | None = self
-        while call:
-            if call.is_users:
-                yield call
-            call = call.caller
+        return (call for call in self.callers() if call.is_users)
 
     def stack(self) -> tuple[Spot, ...]:
         return tuple(Spot(call.file, call.function, call.statement.lineno) for call in self.outwards())
@@ -105,17 +110,6 @@ class Zone:
         return zone is self
 
 
-@dataclass
-class RunPlan:
-    """Short cuts are tried first. One that turns out not to apply is noted here, by its place in the code."""
-
-    is_patient: bool  # with a long loop that rolls dice, which may have no bound
-    hides_faces: bool = True  # of large dice, for as long as they are only compared with each other
-    in_order: set[Any] = field(default_factory=set)  # whose items' order is read
-    picked_from: set[Any] = field(default_factory=set)  # lists that are dealt by picking and removing
-    run_ahead: set[Any] = field(default_factory=set)  # generators that plays read at different speeds
-
-
 class Sighting(NamedTuple):
     """A card or a number, for the note on an error."""
 
@@ -126,6 +120,8 @@ class Sighting(NamedTuple):
 
 class Host(Protocol):
     """What values need from the parts of the interpreter that are built on them."""
+
+    outsiders: set[int]
 
     def view(self, real: Any) -> Any:
         """The `Value` through which a real tuple, function, class or other object is used."""
@@ -153,6 +149,12 @@ class Host(Protocol):
     def execute(self, body: list[ast.stmt], scope: Any) -> Iterator[Any]:
         """Run statements, and give what they yield."""
 
+    def cut(self) -> NoReturn:
+        """The plays in hand stop before the statement in hand, until a later leg."""
+
+    def interrupt(self, function: Any, arguments: list[Any], keywords: Keywords) -> None:
+        """Cut the plays in hand, if this call is a decision or must know what a pile holds."""
+
 
 class Now(threading.local):
     host: Host
@@ -165,11 +167,15 @@ class Now(threading.local):
     zone: Zone | None
     handling: Any  # the exception that a bare `raise` would raise
     rolls: int  # dice rolled and decks shuffled so far
+    draws: int  # variables made so far
+    looks: dict[Any, list[tuple[Guard, Any]]]  # the plays that have read each card where it lies in a list
+    face_down: dict[Any, tuple[Any, Any]]  # a value that is a card just as drawn in some plays: those, and it
     shown: list[Sighting]
     spent: dict[Variable, Any]  # those that a short cut has replaced, each with its place in the code
     doubtful: list[Any]  # floats that may have been rounded
     hints: dict[str, None]  # what to try, if the trial turns out too large
     culprit: Any  # the code in hand when the budget ran out
+    outgrown: list[Any]  # the loops that were running then
     returned: Any  # the trial's latest `return`, and its function's name
     steps: int  # statements run
     has_effects: bool  # a real play would do more than give its outcome
@@ -177,12 +183,16 @@ class Now(threading.local):
 
     def begin(self, plan: RunPlan, store: Store) -> None:
         self.plan, self.store = plan, store
+        self.has_effects, self.doubtful, self.memo, self.hints = False, [], {}, {}
+        self.returned, self.steps = None, 0
+        self.begin_leg()
+
+    def begin_leg(self) -> None:
         self.guard, self.base, self.exits = {}, {}, []
         self.activation = Activation("", "", None, is_users=False)
         self.zone = self.handling = self.culprit = None
-        self.hints = {}
-        self.returned, self.steps, self.has_effects = None, 0, False
-        self.rolls, self.shown, self.spent, self.doubtful, self.memo = 0, [], {}, [], {}
+        self.rolls, self.draws, self.shown, self.spent = 0, 0, [], {}
+        self.looks, self.face_down, self.outgrown = {}, {}, []
 
     def end(self) -> None:
         vars(self).clear()
@@ -204,3 +214,13 @@ def restart_with(sites: set[Any], site: Any) -> NoReturn:
 
 def needs_order(site: Any) -> NoReturn:
     restart_with(now.plan.in_order, site)
+
+
+def start_cutting() -> NoReturn:
+    now.plan.is_cut, now.plan.hides_faces = True, False
+    raise Restart
+
+
+def cut_by_choice() -> NoReturn:
+    now.plan.cut_by_choice = True
+    start_cutting()

@@ -46,10 +46,6 @@ class OutOfWork(OverBudget):
     """The budget in question is one of estimated work."""
 
 
-class Retry(Exception):
-    """A short cut has failed and been turned off, so the solve must start again."""
-
-
 def nearest(name: Any, known: Iterable[Any]) -> str:
     """A sentence that offers the nearest spelling of `name`, or else lists the choices."""
     choices = list(known)

@@ -35,7 +35,7 @@ def rungs_of(shape: Shape) -> list[Rung]:
             table = layer.table.take(layer.columns[examples], 1)
         else:
             kind, table = layer.columns, layer.table
-        rungs.append(Rung(table, layer.size, urn, _summed(kind, list(layer.variable.weights))))
+        rungs.append(Rung(table, layer.size, urn, summed_by_column(kind, list(layer.variable.weights))))
     for urn in kinds:
         own = [i for i, rung in enumerate(rungs) if rung.urn is urn]
         rungs[own[-1]].is_last = True
@@ -59,7 +59,7 @@ def _kinds(layers: list[Shape]) -> dict[Urn, tuple[Array, Array]]:
     return {urn: kinds[family] for urn, family in urns.items()}
 
 
-def _summed(kind: Array, weights: list[int]) -> list[int]:
+def summed_by_column(kind: Array, weights: list[int]) -> list[int]:
     totals = [0] * (int(kind.max()) + 1)
     for place, weight in zip(kind.tolist(), weights, strict=True):
         totals[place] += weight

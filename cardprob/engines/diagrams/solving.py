@@ -1,98 +1,105 @@
-"""From a trial to its result, by one run of the interpreter and one count."""
+"""Running the interpreter within a job's budget, and counting a trial that has only one leg."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import partial
 from operator import is_
-from typing import Any
+from typing import Any, NoReturn
 
-from cardprob.engines.trials.guards import check_by_simulation, meeting_condition
+from cardprob.maths.arrays import Array
 from cardprob.maths.diagrams.diagram import Diagram, apply, leaves_of
 from cardprob.maths.diagrams.shapes import Store
 from cardprob.problems.problem import REJECTED, Outcome
 from cardprob.problems.trial import Trial, outcome_of
+from cardprob.program.cuts.stops import Mould
 from cardprob.program.failures import raise_as_python_would
-from cardprob.program.interpreter import Departure, interpreted
-from cardprob.program.state import RunPlan, Unmergeable, Unsupported, Way, now
-from cardprob.results.details import Source
-from cardprob.results.result import Result
-from cardprob.support.errors import CardprobError, OverBudget
-from cardprob.support.exactness import warn_of
+from cardprob.program.interpreter import Departure, Interpreter, Leg
+from cardprob.program.plan import RunPlan
+from cardprob.program.state import Sighting, Unsupported, Way, now
+from cardprob.program.syntax.loops import running_loops
+from cardprob.support.errors import OutOfTime, OutOfWork, OverBudget
 from cardprob.support.job import Job
 
 from .diagnosis import diagnosed, where_it_stands
-from .weighing import NAME, chances_of
+from .weighing import chances_of
 from .witness import Witness
 
 DEFAULT_MEMORY = 2 * 10**9  # past which a diagram is not worth waiting for, unless a budget is given
-PLAYS = 30  # in the last check
+LONG_LEG, STATE_SECONDS = 1.5, 5e-5  # estimated seconds, after which a later leg's loop is cut too
 
 
-def solve_diagram(trial: Trial, job: Job, is_patient: bool) -> Result:
-    """Raises `Unsupported` for a trial that the interpreter does not take."""
-    try:
-        chances, has_effects = _chances(trial, job, is_patient)
-        doubtful = now.doubtful
-    finally:
-        now.end()
-    warn_of(doubtful)
-    result = Result(meeting_condition(chances), (), {}, Source(repr(trial), NAME))
-    if not has_effects:
-        from cardprob.problems.seeding import seeded  # loads numpy.random
+class Running:
+    """One attempt at a trial. Its diagrams last until `now` is ended."""
 
-        with seeded(trial.roots(), 0):
-            check_by_simulation(trial, result, 0, PLAYS)
-    return result
+    def __init__(self, trial: Trial, job: Job, plan: RunPlan) -> None:
+        self.job, self.has_policy = job, trial.policy is not None
+        memory = min(job.max_memory, DEFAULT_MEMORY) if job.is_default else job.max_memory
+        self.interpreter = Interpreter(trial, plan, Store(memory, self._charge))
+        self._long_at = LONG_LEG if plan.is_cut else float("inf")
+
+    def _charge(self, seconds: float) -> None:
+        self.job.spend(seconds)
+        self.job.afford(0, "Following every play")
+        if now.activation.statement is not None:
+            self.job.report("Following every play, at step", now.steps, 0)
+        if now.store.work > self._long_at:
+            for loop in running_loops():
+                loop.cut_from_now_on()
+
+    def first_leg(self) -> Leg:
+        with self._diagnosing(None):
+            return self.interpreter.first_leg()
+
+    def leg_from(self, mould: Mould, rows: Array, answers: Array) -> Leg:
+        self._long_at = now.store.work + LONG_LEG + STATE_SECONDS * len(rows)
+        with self._diagnosing(None):
+            return self.interpreter.leg_from(mould, rows, answers)
+
+    def counting(self, leg: Leg) -> Any:
+        return self._diagnosing(None if leg.stops or leg.top else leg.outcome)
+
+    @contextmanager
+    def _diagnosing(self, outcome: Any) -> Iterator[None]:
+        """A leg that is too large may do with more cuts."""
+        try:
+            yield
+        except OverBudget as error:
+            if now.plan.is_cut and isinstance(error, OutOfWork | OutOfTime):
+                raise  # it is no one leg that is to blame
+            refusal = diagnosed(error, outcome)
+            now.plan.refusal = now.plan.refusal or refusal
+            for loop in () if isinstance(error, OutOfTime) else now.outgrown:
+                loop.cut_from_now_on()
+            raise refusal from None
+        except KeyboardInterrupt as interrupt:
+            if not now.plan.is_cut:
+                interrupt.add_note(where_it_stands(outcome))
+            raise
+
+    def chances(self, leg: Leg) -> dict[Outcome, Fraction]:
+        """Of the outcomes of a leg that is the whole trial."""
+        outcome, weights = leg.outcome, [Fraction(1)]
+        if type(outcome) is Diagram:
+            with self.counting(leg):
+                weights = chances_of(outcome.shape, partial(self.job.report, "Counting"))
+        possible = [
+            (leaf, chance) for leaf, chance in zip(leaves_of(outcome), weights, strict=True) if chance
+        ]
+        failures = [
+            leaf for leaf, _ in possible if type(leaf) is Departure and leaf.exit.way is not Way.REJECT
+        ]
+        for failure in sorted(failures, key=lambda leaf: leaf.exit.way is not Way.DOUBT):
+            raise_for(failure, Witness(apply(partial(is_, failure), outcome)), leg.shown, [])
+        chances: dict[Outcome, Fraction] = defaultdict(Fraction)
+        for leaf, chance in possible:
+            chances[REJECTED if type(leaf) is Departure else outcome_of(leaf)] += chance
+        return chances
 
 
-def _chances(trial: Trial, job: Job, is_patient: bool) -> tuple[dict[Outcome, Fraction], bool]:
-    memory = min(job.max_memory, DEFAULT_MEMORY) if job.is_default else job.max_memory
-    store, outcome = Store(memory, partial(_charge, job)), None
-    try:
-        outcome, has_effects = _run(trial, RunPlan(is_patient), store)
-        weights = (
-            chances_of(outcome.shape, partial(job.report, "Counting"))
-            if type(outcome) is Diagram
-            else [Fraction(1)]
-        )
-    except OverBudget as error:
-        refusal = diagnosed(error, outcome)
-    except KeyboardInterrupt as interrupt:
-        interrupt.add_note(where_it_stands(outcome))
-        raise
-    else:
-        return _by_outcome(outcome, weights), has_effects
-    raise refusal  # outside the handler, so that the traceback does not keep the diagrams alive
-
-
-def _run(trial: Trial, plan: RunPlan, store: Store) -> tuple[Any, bool]:
-    """The trial's own exceptions are values here. Any that is raised is a use that the interpreter lacks."""
-    try:
-        return interpreted(trial, plan, store)
-    except (CardprobError, Warning, MemoryError):
-        raise
-    except Exception as error:
-        raise Unsupported(f"the interpreter does not take the trial ({error!r})") from error
-
-
-def _charge(job: Job, seconds: float) -> None:
-    job.spend(seconds)
-    job.afford(0, "Following every play")
-    if now.activation.statement is not None:
-        job.report("Following every play, at step", now.steps, 0)
-
-
-def _by_outcome(outcome: Any, weights: list[Fraction]) -> dict[Outcome, Fraction]:
-    possible = [(leaf, chance) for leaf, chance in zip(leaves_of(outcome), weights, strict=True) if chance]
-    exits = [leaf for leaf, _ in possible if type(leaf) is Departure]
-    for departure in exits:
-        if departure.exit.way is Way.DOUBT:
-            spot = departure.exit.stack[0]
-            raise Unmergeable(f"line {spot.line}, in {spot.function}, has {departure.exit.value}")
-    for departure in exits:
-        if departure.exit.way is Way.RAISE:
-            raise_as_python_would(departure.exit, Witness(apply(partial(is_, departure), outcome)))
-    chances: dict[Outcome, Fraction] = defaultdict(Fraction)
-    for leaf, chance in possible:
-        chances[REJECTED if type(leaf) is Departure else outcome_of(leaf)] += chance
-    return chances
+def raise_for(failure: Departure, play: Witness, shown: list[Sighting], earlier: list[Any]) -> NoReturn:
+    if failure.exit.way is Way.DOUBT:
+        spot = failure.exit.stack[0]
+        raise Unsupported(f"line {spot.line}, in {spot.function}, has {failure.exit.value}")
+    raise_as_python_would(failure.exit, play, shown, earlier)

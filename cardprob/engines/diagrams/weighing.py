@@ -11,7 +11,7 @@ import numpy as np
 from cardprob.engines.endings import check_total
 from cardprob.maths.arrays import Array
 from cardprob.maths.diagrams.distinct import numbered, numbered_rows
-from cardprob.maths.diagrams.shapes import Shape, Urn
+from cardprob.maths.diagrams.shapes import Shape, Urn, Variable
 from cardprob.support.errors import OverBudget
 
 from .layers import Rung, rungs_of
@@ -23,6 +23,7 @@ BATCH_BYTES = 2 * 10**7
 STATE_ROOM = 20  # bytes of states, for each cell that a layer may have
 BYTE_SECONDS, CELL_SECONDS, SWAP_SECONDS = 2.2e-9, 2e-8, 4e-5
 UNSEEN = -1
+ORIGIN = Urn([], [])  # among the cards left, the node from which a state has come
 
 
 class TooManyHands(OverBudget):
@@ -58,7 +59,25 @@ class States:
 
 def chances_of(shape: Shape, report: Callable[[int, int], None]) -> list[Fraction]:
     """Of each of the shape's groups."""
-    return _Weighing(shape).chances(report)
+    weighing = _Weighing(shape)
+    states, weights = weighing.finished(0, report), [0] * shape.size
+    for node, weight in zip(states.nodes.tolist(), states.weights.tolist(), strict=True):
+        weights[node] += weight
+    check_total(weights, states.total, NAME)
+    return [Fraction(weight, states.total) for weight in weights]
+
+
+def ways_from(shape: Shape, top: Variable | None) -> tuple[Array, Array, Array]:
+    """If `top` is the shape's first variable, each of the nodes below it is an origin. Otherwise there is one.
+
+    Gives pairs of an origin and a group that it can lead to, and their weights.
+    """
+    weighing, first = _Weighing(shape), shape.layers()[0]
+    nodes = np.arange(first.size if first.variable is top else 1, dtype=np.int32)
+    weighing.states = States(nodes, {ORIGIN: nodes[:, None]}, np.ones(len(nodes), np.int64))
+    states = weighing.finished(first.variable is top, lambda done, total: None)
+    check_total(states.weights.tolist(), states.total * len(nodes), NAME)
+    return states.left[ORIGIN][:, 0], states.nodes, states.weights
 
 
 class _Weighing:
@@ -67,15 +86,11 @@ class _Weighing:
         self.swaps: list[Swap] | None = None
         self.states = States(np.zeros(1, np.int32), {}, np.ones(1, np.int64))
 
-    def chances(self, report: Callable[[int, int], None]) -> list[Fraction]:
-        for depth, rung in enumerate(self.rungs):
+    def finished(self, first: int, report: Callable[[int, int], None]) -> States:
+        for depth in range(first, len(self.rungs)):
             report(depth, len(self.rungs))
-            self._step(depth, rung)
-        weights = [0] * self.rungs[-1].size
-        for node, weight in zip(self.states.nodes.tolist(), self.states.weights.tolist(), strict=True):
-            weights[node] += weight
-        check_total(weights, self.states.total, NAME)
-        return [Fraction(weight, self.states.total) for weight in weights]
+            self._step(depth, self.rungs[depth])
+        return self.states
 
     def _step(self, depth: int, rung: Rung) -> None:
         """A batch of states at a time, since there are far more moves than states."""
@@ -83,7 +98,11 @@ class _Weighing:
         if urn and urn not in states.left:
             start = np.array(rung.weights, np.min_scalar_type(-sum(rung.weights) - 1))
             states.left[urn] = np.tile(start, (len(states.nodes), 1))
-        if self.swaps is None and len(states.nodes) * len(rung.weights) > WORTH_SYMMETRY and states.left:
+        if (
+            self.swaps is None
+            and len(states.nodes) * len(rung.weights) > WORTH_SYMMETRY
+            and states.left.keys() - {ORIGIN}
+        ):
             self.swaps = swaps_of(self.rungs, self.store)
         size = 1 + BATCH_BYTES // (len(rung.weights) * states.width())
         usual, parts = _usual_children(rung.table), []

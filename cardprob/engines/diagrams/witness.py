@@ -7,20 +7,26 @@ from typing import Any
 import numpy as np
 
 from cardprob.maths.arrays import Array
-from cardprob.maths.diagrams.diagram import Diagram
+from cardprob.maths.diagrams.diagram import Diagram, key_of
 from cardprob.maths.diagrams.shapes import Shape, Variable
+from cardprob.program.values.shuffles import UNKNOWN
+
+
+class NoWitness(Exception):
+    """Not with these cards."""
 
 
 class Witness:
     """A face for each variable. One that the ending does not depend on gets its face when it is asked for."""
 
-    def __init__(self, condition: Any) -> None:
-        """The condition must have a chance of holding."""
+    def __init__(self, condition: Any, cards: Counter[Any] | None = None) -> None:
+        """The condition must have a chance of holding. `cards` are those that piles of earlier legs can give."""
+        self._cards = cards
         self.faces: dict[Variable, int] = {}
         self._drawn: Counter[tuple[Any, int]] = Counter()
         if type(condition) is Diagram:
             self._search(condition.shape.layers(), condition.leaves.index(True))
-        self.needed = set(self.faces)
+        self.needed, self._cards = set(self.faces), None
 
     def _search(self, layers: list[Shape], goal: int) -> None:
         """Depth first, through the nodes from which the goal could be reached with any cards."""
@@ -35,6 +41,8 @@ class Witness:
             depth = len(path)
             if node is None:
                 path.pop()
+                if not path:
+                    raise NoWitness
             elif (state := (depth, node, frozenset((+self._drawn).items()))) not in tried:
                 tried.add(state)
                 path.append(self._children(layers[depth], node, hopeful[depth]))
@@ -52,6 +60,8 @@ class Witness:
                 self._drawn[variable.urn, self.faces.pop(variable)] -= variable.urn is not None
 
     def _is_left(self, variable: Variable, face: int) -> bool:
+        if self._cards is not None and variable.urn and variable.weights[face] == UNKNOWN:
+            return self._cards[key_of(variable.urn.faces[face])] > self._drawn[variable.urn, face]
         return variable.weights[face] > self._drawn[variable.urn, face]
 
     def _take(self, variable: Variable, face: int) -> None:

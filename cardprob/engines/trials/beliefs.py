@@ -23,9 +23,10 @@ from cardprob.maths.rationals import common_multiple, to_flint
 from cardprob.problems.decisions import Told
 from cardprob.problems.moves import CHOOSING, ENDED
 from cardprob.problems.problem import REJECTED, Outcome
-from cardprob.support.errors import Retry, TooLarge
+from cardprob.program.state import Restart, now
+from cardprob.support.errors import TooLarge
 
-from .growth import Lookout
+from .growth import check_length
 from .legs import Legs
 from .strategy import Decisions, Option, worth_of
 from .trial_space import TrialSpace
@@ -56,9 +57,9 @@ class _Finishing(NamedTuple):
 
 class Beliefs:
     def __init__(self, space: TrialSpace, tails: Tails) -> None:
-        self.space, self.tails, self.lookout = space, tails, Lookout(space, has_policy=False)
+        self.space, self.tails = space, tails
         self.steps: Stepper = tails.steps
-        self.legs, self.graph = Legs(tails, self.lookout), Decisions()
+        self.legs, self.graph = Legs(tails), Decisions()
         self._situations: Numbering[bytes] = Numbering()
         self._told: Numbering[Told] = Numbering()
         self._beliefs: dict[tuple[Any, ...], int] = {}
@@ -75,10 +76,10 @@ class Beliefs:
             if current is None:
                 break
             self.space.job.report("Deciding", depth, 0)
-            self.lookout.look(current.taking.reached.state, depth)
-            size = ROW_BYTES * len(current.held.source) - self.space.explorer.charged
+            check_length(self.space, depth)
+            size = ROW_BYTES * len(current.held.source)
             current = self._next(current, depth)
-            forecast.add_layer(size + self.space.explorer.charged, lambda: [Prospect()] * ROUNDS_AHEAD)
+            forecast.add_layer(size + self.space.new_bytes(), lambda: [Prospect()] * ROUNDS_AHEAD)
         self._finish()
         return self
 
@@ -112,11 +113,11 @@ class Beliefs:
         """If some outcomes ignore the counter, what it holds so far bears on a decision, so it is state."""
         for finish in (self.space.states[end] for end in uniques(ends).tolist()):
             self._has_fixed_outcomes |= is_after_deciding and not finish.counts
-            if not finish.counts:
-                worth_of(finish.outcome)
+            if not finish.counts or finish.around:
+                worth_of(finish.scored(0))
         if self.has_gains and self._has_fixed_outcomes:
-            self.space.explorer.program.counts = False
-            raise Retry
+            now.plan.has_counters = False
+            raise Restart
 
     def _split(
         self,
@@ -146,7 +147,7 @@ class Beliefs:
         return self._round(new, lengths[is_new], rows.target[kept], weights[kept], situations)
 
     def _told_at(self, situations: Situations) -> Array:
-        decisions, _, which = self.space.decisions(situations.state, self.steps.by_pile(situations.left))
+        decisions, _, which = self.space.decisions(situations.state)
         return np.array([self._told[decision.told()] for decision in decisions])[which]
 
     def _numbered(

@@ -1,6 +1,5 @@
 """The plain engine: it plays every path of a trial, one by one, and merges nothing."""
 
-import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -12,13 +11,13 @@ from cardprob.engines.endings import check_total
 from cardprob.problems.decisions import Told, TrialDecision, decided_by
 from cardprob.problems.problem import Outcome
 from cardprob.problems.trial import Trial
+from cardprob.program.replay.exact_random import SPARE, ExactChance, Odds, weights_of
 from cardprob.results.details import Source
 from cardprob.results.result import Result
 from cardprob.support.errors import TooLarge
 from cardprob.support.exactness import Exact
 from cardprob.support.job import Job
 
-from .exact_random import SPARE, ExactChance, Odds, weights_of
 from .guards import check_by_simulation, meeting_condition, refuse_changes, two_results, watched
 
 NAME = "replay"
@@ -95,8 +94,8 @@ def every_path(function: Callable[[], Any], floats: dict[float, Exact]) -> Itera
 
 def solve_by_every_path(trial: Trial, job: Job) -> Result:
     chances: dict[tuple[Any, ...], dict[Outcome, Fraction]] = defaultdict(lambda: defaultdict(Fraction))
-    work, started = 0, time.monotonic()
-    with watched(trial) as surroundings, decided_by(None):
+    work = 0
+    with watched(trial.roots) as surroundings, decided_by(None):
         for paths, (outcome, path) in enumerate(every_path(trial.once, {}), 1):
             refuse_changes(surroundings, quickly=True)
             history = tuple([(told, path.picks[place]) for told, place in path.decisions])
@@ -109,7 +108,7 @@ def solve_by_every_path(trial: Trial, job: Job) -> Result:
         if not any(chances):
             check_total(chances[()].values(), 1, NAME)
             result = Result(meeting_condition(chances[()]), (), {}, Source(repr(trial), NAME))
-            check_by_simulation(trial, result, time.monotonic() - started)
+            check_by_simulation(trial, result)
             return result
     from .histories import best_play  # loads flint
 

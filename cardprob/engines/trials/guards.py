@@ -4,10 +4,10 @@ import io
 import random
 import sys
 import threading
-import time
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import islice
 from math import log
 from typing import Any
 
@@ -21,7 +21,7 @@ from cardprob.problems.trial import Trial
 from cardprob.results.result import Result
 from cardprob.support.errors import BadValue, CardprobError
 
-FEWEST_PLAYS, MOST_PLAYS = 12, 400  # in a last check
+PLAYS = 30  # in a last check
 FALSE_ALARM = 1e-12
 NUMPY_CLASSES = {"Generator", "RandomState"}
 CLOCKS = {"now", "today", "utcnow"}
@@ -32,9 +32,9 @@ class Fails(Exception):
 
 
 @contextmanager
-def watched(trial: Trial) -> Iterator[Surroundings]:
-    """Around a solve. Whatever the trial changes outside itself is put back."""
-    with intercepted(trial.roots) as surroundings:
+def watched(roots: Callable[[], Mapping[str, Any]]) -> Iterator[Surroundings]:
+    """Around real calls of a trial or a policy. Whatever they change outside themselves is put back."""
+    with intercepted(roots) as surroundings:
         _refuse_unseen(surroundings)
         before, others = _real_generators(), (real_calls(), threading.active_count())
         try:
@@ -106,25 +106,15 @@ def never_holds() -> BadValue:
     return BadValue("The condition in given never holds: no play of the trial meets it.")
 
 
-def never_ends(how_often: str = "") -> BadValue:
+def never_ends(how_often: str = "", where: str = "") -> BadValue:
     return BadValue(
-        f"The trial never ends{how_often}: it comes to a loop that no cards or numbers can leave."
+        f"The trial never ends{how_often}: it comes to a loop{where} that no cards or numbers can leave."
     )
 
 
-def plays_within(seconds: float, fewest: int = FEWEST_PLAYS) -> Iterator[int]:
-    """Counts the plays of a last check, which is kept short beside a solve that took so many seconds."""
-    deadline = time.monotonic() + max(seconds / 10, 0.001)
-    for play in range(MOST_PLAYS):
-        if play >= fewest and time.monotonic() > deadline:
-            return
-        yield play
-
-
-def check_by_simulation(trial: Trial, result: Result, seconds: float, fewest: int = FEWEST_PLAYS) -> None:
+def check_by_simulation(trial: Trial, result: Result) -> None:
     """Play the untouched function with real random numbers, and refuse if they belie the result."""
-    played = zip(plays_within(seconds, fewest), trial.plays(seed=0), strict=False)
-    counts = Counter(outcome for _, outcome in played)
+    counts = Counter(islice(trial.plays(seed=0), PLAYS))
     counts.pop(REJECTED, None)
     plays = counts.total()
     for outcome, count in counts.items():

@@ -15,7 +15,7 @@ from cardprob.maths.arrays import Array, wide_enough
 from cardprob.maths.rationals import from_flint, simplest
 from cardprob.problems.moves import CHOOSING
 
-from .growth import Lookout
+from .growth import check_length
 from .guards import Fails, never_ends
 
 SHORT = 16  # levels, within which a leg is not worth searching for cycles
@@ -26,8 +26,8 @@ class _Long(Exception):
 
 
 class Legs:
-    def __init__(self, tails: Tails, lookout: Lookout) -> None:
-        self.space, self.tails, self.lookout = tails.space, tails, lookout
+    def __init__(self, tails: Tails) -> None:
+        self.space, self.tails = tails.space, tails
         self.walk = Walk(tails.steps, self._stops)
 
     def _stops(self, situations: Situations, drawn: int) -> Array:
@@ -49,7 +49,7 @@ class Legs:
             states, picked = levels[-1].situations.state, pick(levels)
             if self.space.failures and np.isin(states, self.space.failures).any():
                 raise Fails
-            self.lookout.look(states[picked], len(levels))
+            check_length(self.space, len(levels))
             return picked
 
         return self.walk.onward(start, 0, guide)

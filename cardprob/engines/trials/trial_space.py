@@ -1,199 +1,233 @@
-"""A trial as the walk sees it: states that name their piles, and leave the counts to the walk."""
+"""A trial as the walk sees it. A leg is run when the walk first comes to a state that is waiting for one."""
 
-from collections.abc import Iterable, Sequence
-from math import inf
-from typing import Any, NamedTuple
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
-from cardprob.engines.walk.space import Arc, Classes, Space, narrowed
-from cardprob.maths.arrays import Array, distinct_rows
+from cardprob.engines.diagrams.solving import Running
+from cardprob.engines.walk.space import Arc, Classes
+from cardprob.maths.arrays import Array, distinct_rows, enumerated
+from cardprob.maths.diagrams.diagram import Diagram, Labelled, leaves_of, overlaid, reduced
+from cardprob.maths.diagrams.shapes import TOP, Shape, Variable
 from cardprob.maths.lookups import Numbering
-from cardprob.problems.decisions import TrialDecision
-from cardprob.problems.moves import CHOOSING, ENDED, MEASURING
-from cardprob.support.job import Job
+from cardprob.problems.decisions import TrialDecision, decision_of
+from cardprob.problems.moves import CHOOSING, MEASURING, PLAYING, ROLLING
+from cardprob.program.cuts.containers import Restock
+from cardprob.program.cuts.stops import Mould, Stop
+from cardprob.program.interpreter import Departure, Leg
+from cardprob.program.library.copies import real_copy
+from cardprob.program.state import Restart, Sighting, Unsupported, Way, now
 
-from .asides import Aside
-from .exact_random import weights_of
-from .nodes import RUN_BYTES, Explorer, Finish, Node, Step, Transfer
-from .program import Program
-from .questions import Answer
+from .graph import TrialGraph, as_bytes
+from .growth import refuse_endless_growth
+from .leg_graphs import LegGraph
+from .piles import KEPT
+from .states import Burning, Editing, Growing, Waiting, amount_of, finish_for
 
-CARD_BYTES = 50
-SECONDS_A_BYTE = 1.5e-8  # of what runs are charged
-OBJECT_SECONDS = 1.2e-5  # to freeze one
-KEPT = 0  # the transfer that leaves every pile as it is
-
-
-class Dealing(NamedTuple):
-    """A node, and the cards dealt so far if it wants some. A hand has no order, so these merge."""
-
-    node: Node
-    hand: tuple[int, ...] = ()
+TOO_FULL, ANSWER = 0, 1  # what is found of a pile. The answer to a search is added to the last.
 
 
-class TrialSpace(Space):
-    """The last column of the cards left holds what a policy remembers."""
+class Played(NamedTuple):
+    """What is kept of a leg, to show the cards behind an error."""
 
-    probes = 8  # since each step of each takes a run for every answer
+    shape: Shape
+    states: Array  # that its groups lead to
+    top: Variable | None
+    shown: list[Sighting]
 
-    def __init__(self, program: Program, job: Job) -> None:
-        super().__init__(1, job)
-        self.explorer = Explorer(program)
-        self._transfers: Numbering[Transfer | None] = Numbering({None: KEPT})
-        self._presences: dict[frozenset[int], None] = {}  # the labels in each lot of cards that joins a pile
-        self._classified = self._billed = self._spent = 0
-        self._answered: dict[tuple[Node, Answer], Arc] = {}
-        self._branches: dict[int, tuple[list[Arc], Sequence[int]]] = {}
-        self.start = self._entered(self.explorer.step(None, None), ())
 
-    def after(self, node: Node, answer: Answer) -> Arc:
-        if (arc := self._answered.get((node, answer))) is None:
-            arc = self._answered[node, answer] = self._entered(self.explorer.step(node, answer), node.piles)
-            self._spend(has_ended=self.kind[arc[0]] == ENDED)
-            if len(self._answered) % 32 == 0:
-                self.job.afford(self.explorer.charged, "Running the trial")
-                self.job.report("Running the trial", self.explorer.runs, 0)
-        return arc
+class TrialSpace(TrialGraph):
+    def __init__(self, running: Running, first: Leg) -> None:
+        super().__init__(running.job)
+        self.running, self.catalogue = running, running.interpreter.catalogue
+        self.waiting: dict[Mould, Waiting] = {}
+        self.played: list[Played] = []
+        self._notes = Growing(
+            4
+        )  # by state: its place in its mould, what is told, its leg, and its place there
+        self._told: Numbering[tuple[int, ...]] = Numbering()
+        self._decisions: list[Any] = []
+        self.start = tuple(self._entries(first)[0].tolist())  # type: ignore[assignment]
 
-    def _spend(self, has_ended: bool) -> None:
-        """A run that ends has no state to freeze, and face-down cards double the work."""
-        seconds = SECONDS_A_BYTE * (self.explorer.charged - self._spent) * (1 if has_ended else 3)
-        self._spent = self.explorer.charged
-        program = self.explorer.program
-        objects, program.objects_frozen = program.objects_frozen, 0
-        self.job.spend((2 * seconds if program.has_shuffles else seconds) + OBJECT_SECONDS * objects)
+    def notes(self) -> Array:
+        if (more := len(self.states) - self._notes.size) > 0:
+            self._notes.extend(np.zeros((more, 4)))
+        return self._notes.rows
 
-    def _entered(self, step: Step, piles_before: tuple[int, ...]) -> Arc:
-        gain = self.gains[step.gain,]
-        if isinstance(step.target, Finish):
-            end = self._number(ENDED, step.target)
-            if step.target.error:
-                self.failures.append(end)
-            return end, gain, KEPT
-        unmoved = step.transfer == tuple([(pile, ()) for pile in range(len(piles_before))])
-        return self._state(step.target), gain, KEPT if unmoved else self._transfer(step.transfer)
+    # Legs
 
-    def _state(self, node: Node, hand: tuple[int, ...] = ()) -> int:
-        kind, serial = node.question.kind, node.question.stack
-        return self._number(kind, Dealing(node, hand), node.piles.index(serial) if serial else 0)
+    def branching(self, states: Array) -> tuple[Array, Array, Array]:
+        unrun = states[self.spans()[states, 1] == 0]
+        by_mould: dict[Waiting, list[int]] = {}
+        for state in unrun.tolist():
+            by_mould.setdefault(self.states[state], []).append(state)
+        for waiting, asked in by_mould.items():
+            self._run(waiting, np.array(asked))
+        return super().branching(states)
 
-    def _transfer(self, transfer: Transfer) -> int:
-        if transfer not in self._transfers:
-            self.piles = max(self.piles, len(transfer))
-            for _, counts in transfer:
-                self._allow_labels(len(counts))
-                self._presences[frozenset(label for label, count in enumerate(counts) if count)] = None
-        return self._transfers[transfer]
+    def _run(self, waiting: Waiting, states: Array) -> None:
+        """Decisions come in rounds. Any other state takes along all that wait with it."""
+        if not waiting.mould.told:
+            states, waiting.run = waiting.states.rows[waiting.run :].copy(), waiting.states.size
+        rows = waiting.data.rows[self.notes()[states, 0]]
+        widths = self._options(rows) if waiting.mould.told else np.ones(len(states), int)
+        owner, option = enumerated(widths)
+        leg = self.running.leg_from(waiting.mould, rows[owner], option if waiting.mould.told else rows[:, -1])
+        arcs = self._entries(leg)
+        self.notes()[states, 2:] = np.column_stack(
+            [np.full(len(states), len(self.played) - 1), np.cumsum(widths) - widths]
+        )
+        self.set_branches(states, widths, arcs)
+        if not waiting.mould.told:
+            self._become_dice(states, arcs)
+        waiting.legs += 1
+        refuse_endless_growth(self.running, waiting, rows[-1])
 
-    def _asked(self, states: list[int], labels: Iterable[int]) -> list[Arc]:
-        arcs = []
-        self.explorer.charged += CARD_BYTES * len(states)
-        for state, label in zip(states, labels, strict=True):
-            node, hand = self.states[state]
-            hand = tuple(sorted([*hand, label]))
-            is_whole = len(hand) == node.question.detail
-            arcs.append(self.after(node, hand) if is_whole else (self._state(node, hand), 0, KEPT))
-        return arcs
+    def _options(self, rows: Array) -> Array:
+        used, which = np.unique(rows[:, -3], return_inverse=True)
+        return np.array([len(self.catalogue.leaves[number]) for number in used.tolist()])[which]
 
-    def branches(self, state: int) -> tuple[list[Arc], Sequence[int]]:
-        if state not in self._branches:
-            node, _ = self.states[state]
-            kind, _, detail, _ = node.question
-            weights = weights_of(len(detail.told.options) if kind == CHOOSING else detail)
-            self.job.afford(self.explorer.charged + RUN_BYTES * len(weights), "Running the trial")
-            self._branches[state] = [self.after(node, option) for option in range(len(weights))], weights
-        return self._branches[state]
+    def _become_dice(self, states: Array, arcs: Array) -> None:
+        """A state that leads straight to a die has that die's branches, which halves the states of a chain."""
+        dice = [self.states[target] is None for target in arcs[:, 0].tolist()]
+        is_die = np.array(dice) & (self.kind[arcs[:, 0]] == ROLLING) & ~arcs[:, 1:].any(axis=1)
+        self.spans()[states[is_die]] = self.spans()[arcs[is_die, 0]]
 
-    def decisions(
-        self, states: Array, piles: Array, *columns: Array
-    ) -> tuple[list[TrialDecision], Array, Array]:
-        """The different decisions that these states make with these piles, split further by any columns.
+    def _entries(self, leg: Leg) -> Array:
+        with self.running.counting(leg):
+            graph, parts, tables = LegGraph(self, leg.urns, self.catalogue), [], []
+            for plays, targets in [
+                self._ends(leg.outcome),
+                *(self._stopped(stop, graph) for stop in leg.stops),
+            ]:
+                shape, numbers = plays
+                parts.append((shape, np.where(numbers < 0, -1, numbers + sum(map(len, tables)))))
+                tables.append(targets)
+            shape, numbers = overlaid(parts)
+            targets = np.concatenate(tables)
+            examples, which = distinct_rows(*targets.T)
+            shape, numbers = reduced(shape, which[numbers])
+            targets = targets[examples[numbers]]
+            self.played.append(Played(shape, targets[:, 0], leg.top, leg.shown))
+            return graph.entries(shape, targets, leg.top)
+
+    def _ends(self, outcome: Any) -> tuple[Labelled, Array]:
+        numbers, targets = [], []
+        for leaf in leaves_of(outcome):
+            is_cut = type(leaf) is Departure and leaf.exit.way is Way.CUT
+            numbers.append(-1 if is_cut else len(targets))
+            if not is_cut:
+                finish, gain = finish_for(leaf)
+                targets.append((self.end(finish), self.gains[gain,], 0))
+        plays = reduced(outcome.shape if type(outcome) is Diagram else TOP, np.array(numbers))
+        return plays, np.array(targets, int).reshape(-1, 3)
+
+    def _stopped(self, stop: Stop, graph: LegGraph) -> tuple[Labelled, Array]:
+        if stop.mould not in self.waiting:
+            self.waiting[stop.mould] = Waiting(stop.mould, stop.names)
+        waiting, leaves = self.waiting[stop.mould], self.catalogue.leaves
+        rows = (
+            stop.rows if stop.mould.told else np.column_stack([stop.rows, np.zeros(len(stop.rows), np.int32)])
+        )
+        if leaves[stop.edits[0]] is None:
+            states = self._states(waiting, rows)
+        else:
+            states = self._editing(waiting, rows, [leaves[number] for number in stop.edits.tolist()])
+        used, which = np.unique(stop.gains, return_inverse=True)
+        gains = np.array([self.gains[amount_of(leaves[number]),] for number in used.tolist()])[which]
+        return stop.plays, np.column_stack([states, gains, np.full(len(rows), graph.sources(stop.urns))])
+
+    def _states(self, waiting: Waiting, rows: Array) -> Array:
+        states, new = self.numbered(
+            CHOOSING if waiting.mould.told else ROLLING, as_bytes(rows), waiting.numbers, waiting
+        )
+        self.notes()[states[new], 0] = waiting.data.extend(rows[new]) + np.arange(len(new))
+        waiting.states.extend(states[new])
+        if waiting.mould.told and len(new):
+            examples, which = distinct_rows(*rows[new, -3:].T)
+            told = [self._told[tuple(row)] for row in rows[new[examples], -3:].tolist()]
+            self.notes()[states[new], 1] = np.array(told)[which]
+        return states
+
+    # Decisions
+
+    def decisions(self, states: Array, *columns: Array) -> tuple[list[TrialDecision], Array, Array]:
+        """The different decisions that these states make, split further by any columns.
 
         Also gives a row at which each is made, and which one each row makes.
         """
-        distinct, state_of = np.unique(states, return_inverse=True)
-        asides = list(map(self._asides_told, distinct.tolist()))
-        sizes, shelf = piles.sum(axis=2), self.explorer.program.shelf
-        told = np.zeros((max(map(len, asides)), len(states)), int)  # a number for each value
-        patterns: Numbering[tuple[tuple[int, int], ...]] = Numbering()
-        pattern_of = np.array([patterns[tuple(places.values())] for places in asides])[state_of]
-        for places, pattern in patterns.items():
-            rows = np.flatnonzero(pattern_of == pattern)
-            for column, (pile, index) in zip(told, places, strict=False):
-                column[rows] = shelf.numbered(sizes[rows, pile], index)
-        examples, which = distinct_rows(states, *told, *columns)
-        decisions = []
-        for state, size in zip(state_of[examples].tolist(), sizes[examples].tolist(), strict=True):
-            shown = self.states[distinct[state]].node.question.detail.decision
-            values = {name: shelf.values[size[pile]][index] for name, (pile, index) in asides[state].items()}
-            decisions.append(TrialDecision(shown.options, shown.knowing | values, shown.minimise))
-        return decisions, examples, which
+        told = self.notes()[states, 1]
+        examples, which = distinct_rows(told, *columns)
+        self._decisions += list(self._told)[len(self._decisions) :]
+        return list(map(self._decision, told[examples].tolist())), examples, which
 
-    def _asides_told(self, state: int) -> dict[Any, tuple[int, int]]:
-        """The pile and the index of each stand-in among what a state's player is told."""
-        node = self.states[state].node
-        knowing = node.question.detail.decision.knowing.items()
-        return {
-            name: (node.piles.index(held.serial), held.index) for name, held in knowing if type(held) is Aside
-        }
+    def _decision(self, number: int) -> TrialDecision:
+        if type(parts := self._decisions[number]) is tuple:
+            self._decisions[number] = decision_of(*(real_copy(self.catalogue.leaves[part]) for part in parts))
+        return self._decisions[number]
 
-    def settled(self, state: int, cards: int) -> Arc:
-        node, hand = self.states[state]
-        return self.after(node, cards if node.question.kind == MEASURING else hand)
+    # Cuts that look into a pile, or change it
 
-    def classes(self, so_far: Classes) -> Classes:
-        """Labels can share a class only if every lot of cards holds either all of them or none."""
-        if self._classified == len(self._presences):
-            return so_far
-        self._classified = len(self._presences)
-        new = set().union(*self._presences).difference(*so_far)
-        alike: dict[tuple[Any, ...], list[int]] = {}
-        for number, labels in enumerate([*so_far, sorted(new)]):
-            for label in labels:
-                alike.setdefault((number, *(label in lot for lot in self._presences)), []).append(label)
-        return list(alike.values())
-
-    def first_left(self, classes: Classes) -> Array:
-        return np.zeros((1, self.piles * len(classes) + 1), np.int8)
-
-    def transferred(self, left: Array, arcs: Array, classes: Classes) -> Array:
-        transfers = arcs[:, 2]
-        moved = np.flatnonzero(transfers != KEPT)
-        if not len(moved):
-            return left
-        numbers, which = np.unique(transfers[moved], return_inverse=True)
-        sources, added = self._tables(numbers.tolist(), classes)
-        piles = np.zeros((len(moved), self.piles + 1, len(classes)), np.int64)  # with an empty one last
-        piles[:, :-1] = left[moved, :-1].reshape(len(moved), self.piles, len(classes))
-        piles = piles[np.arange(len(moved))[:, None], sources[which]] + added[which]
-        left = left.astype(np.promote_types(left.dtype, narrowed(piles).dtype))
-        left[moved, :-1] = piles.reshape(len(moved), -1)
-        return left
-
-    def _tables(self, numbers: list[int], classes: Classes) -> tuple[Array, Array]:
-        """For each of these transfers and each pile: where it comes from, and what it gains of each class."""
-        sources = np.full((len(numbers), self.piles), self.piles)
-        added = np.zeros((len(numbers), self.piles, len(classes)), np.int64)
-        transfers, class_of = (
-            list(self._transfers),
-            {label: i for i, labels in enumerate(classes) for label in labels},
+    def _editing(self, waiting: Waiting, rows: Array, edits: list[Any]) -> Array:
+        """The states after them are numbered now where they can be, so that they share a leg."""
+        self.job.spend(3e-6 * len(rows))
+        if type(edits[0]) is Restock or edits[0].most == 1:
+            for answer in range(1 if type(edits[0]) is Restock else 2):
+                self._states(waiting, np.column_stack([rows[:, :-1], np.full(len(rows), answer)]))
+        for label in {edit.label for edit in edits if type(edit) is not Restock} - {-1}:
+            self.transfers.set_apart(self.transfers.labels[label])
+        pairs = zip(edits, as_bytes(rows), strict=True)
+        return np.array(
+            [self._number(MEASURING, Editing(edit, waiting, row), edit.slot) for edit, row in pairs]
         )
-        for row, number in enumerate(numbers):
-            for pile, (source, counts) in enumerate(transfers[number] or ()):
-                sources[row, pile] = self.piles if source is None else source
-                for label, count in enumerate(counts):
-                    if count:
-                        added[row, pile, class_of[label]] += count
-        return sources, added
 
-    def new_bytes(self) -> int:
-        new, self._billed = self.explorer.charged - self._billed, self.explorer.charged
-        return new
+    def measured(self, states: Array, cards: Array, classes: Classes) -> Array:
+        if (self.kind[states] == PLAYING).any():
+            _ran_dry()
+        distinct, which = np.unique(states, return_inverse=True)
+        edits = [self.states[state].edit for state in distinct.tolist()]
+        class_of = {label: i for i, labels in enumerate(classes) for label in labels}
+        labels, searches = self.transfers.labels, np.zeros((len(edits), 2), int)
+        for row, edit in zip(searches, edits, strict=True):
+            if type(edit) is not Restock and edit.label in labels:
+                row[:] = class_of[labels[edit.label]], edit.most
+        sizes, wanted = cards.sum(axis=1), np.array([edit.size for edit in edits])[which]
+        if (sizes < wanted).any():
+            _ran_dry()
+        found = (
+            np.minimum(cards[np.arange(len(cards)), searches[which, 0]], searches[which, 1]) if classes else 0
+        )
+        return np.where(sizes > wanted, TOO_FULL, ANSWER + found)
 
-    def familiar(self, met: list[int], known: int) -> int:
-        """Dice multiply the states within a round. If probes meet later, each round forgets its dice."""
-        return len(met) - len({state for state in met if state >= known})
+    def settled(self, state: int, found: int) -> Arc:
+        edit, waiting, row = self.states[state]
+        if found == TOO_FULL:
+            return self._number(PLAYING, Burning(state), edit.slot), 0, KEPT
+        answer, labels = found - ANSWER, self.transfers.labels
+        row = row[:-4] + np.int32(answer).tobytes()
+        if row not in waiting.numbers:
+            self._states(waiting, np.frombuffer(row, np.int32)[None])
+        if type(edit) is Restock:
+            lot = tuple((labels[label], count) for label, count in Counter(edit.added).items())
+        else:
+            lot = ((labels[edit.label], -1),) if edit.removes and answer else ()
+        return waiting.numbers[row], 0, self.transfers.in_place(len(waiting.mould.piles), edit.slot, lot)
 
-    def room(self, classes: Classes, drawn: int, levels: int) -> list[float]:
-        return [inf if classes else 1] * levels
+    def _asked(self, states: list[int], labels: Iterable[int]) -> list[Arc]:
+        """Any other state has all its arcs already, but for labels that cannot be in its pile."""
+        return [
+            (about.state, 0, KEPT)
+            if type(about := self.states[state]) is Burning
+            else tuple(self._arcs[state, 0].tolist())
+            for state in states
+        ]
+
+
+def _ran_dry() -> NoReturn:
+    """The walk has drawn a card, for the sake of other plays, that these ones still hold face down."""
+    if not now.plan.keeps_face_down:
+        raise Unsupported("the trial deals in a way that cannot be followed past a cut")
+    now.plan.keeps_face_down = False
+    raise Restart

@@ -119,7 +119,7 @@ class Walk:
             situations = _any_one(self.steps.by_chance(situations), random)
             shares.append(len(situations.state) / space.probes)
             met += situations.state[space.kind[situations.state] != ENDED].tolist()
-        return shares, space.familiar(met[len(met) // 2 :], known) / (len(met) / 2 + 1)
+        return shares, sum(state < known for state in met[len(met) // 2 :]) / (len(met) / 2 + 1)
 
 
 def _level(edges: Edges, drawn: int, space: Space) -> Level:

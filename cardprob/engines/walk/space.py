@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable
 from itertools import chain
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from cardprob.maths.arrays import Array, uniques
 from cardprob.maths.lookups import Numbering
 from cardprob.problems.moves import CHOOSING, Gain, State
-from cardprob.support.errors import OutOfTime, Retry
+from cardprob.support.errors import OutOfTime
 from cardprob.support.job import Job
 
 UNASKED = -1
@@ -60,12 +60,16 @@ class Space(ABC):
         """Rows of cards left, each as its arc's target sees them."""
 
     @abstractmethod
-    def branches(self, state: int) -> tuple[list[Arc], Sequence[int]]:
-        """The arcs that take no card, such as a decision's or a die's, and the ways of each."""
+    def branching(self, states: Array) -> tuple[Array, Array, Array]:
+        """The arcs that take no card, such as a decision's or a die's: how many each has, they, and their ways."""
 
     @abstractmethod
-    def settled(self, state: int, cards: int) -> Arc:
-        """Where a state goes if it can draw no card, or if it asks only how many its pile holds."""
+    def settled(self, state: int, found: int) -> Arc:
+        """Where a state goes if it can draw no card, or if it only asks about its pile."""
+
+    def measured(self, states: Array, cards: Array, classes: Classes) -> Array:
+        """What each of these states finds out about its pile, for `settled`."""
+        return np.zeros(len(states), int)
 
     @abstractmethod
     def new_bytes(self) -> int:
@@ -74,10 +78,6 @@ class Space(ABC):
     def draws(self, states: Array, cards: Array) -> Array:
         """The ways to draw each class from these piles. Draws that come to the same may be counted as one."""
         return cards
-
-    def familiar(self, met: list[int], known: int) -> int:
-        """How many of the states that probes have met are not new. `known` were numbered before them."""
-        return sum(state < known for state in met)
 
     @abstractmethod
     def room(self, classes: Classes, drawn: int, levels: int) -> list[float]:
@@ -90,14 +90,21 @@ class Space(ABC):
     def _number(self, kind: int, state: State, pile: int = 0) -> int:
         number = self._numbers[kind].setdefault(state, len(self.states))
         if number == len(self.states):
-            if number == len(self.kind):
-                self.job.afford(2 * self._arcs.nbytes, "The table of moves")
-                self.kind, self.pile = np.resize(self.kind, 2 * number), np.resize(self.pile, 2 * number)
-                self._arcs = np.concatenate([self._arcs, np.full_like(self._arcs, UNASKED)])
-            self.states.append(state)
-            self.kind[number], self.pile[number] = kind, pile
-            self.has_choices |= kind == CHOOSING
+            self._add_states(kind, [state], pile)
         return number
+
+    def _add_states(self, kind: int, states: list[State], pile: int) -> None:
+        places = slice(len(self.states), len(self.states) + len(states))
+        while places.stop > len(self.kind):
+            self.job.afford(2 * self._arcs.nbytes, "The table of moves")
+            self.kind, self.pile = (
+                np.resize(self.kind, 2 * len(self.kind)),
+                np.resize(self.pile, 2 * len(self.kind)),
+            )
+            self._arcs = np.concatenate([self._arcs, np.full_like(self._arcs, UNASKED)])
+        self.states += states
+        self.kind[places], self.pile[places] = kind, pile
+        self.has_choices |= kind == CHOOSING
 
     def _allow_labels(self, labels: int) -> None:
         if (more := labels - self._arcs.shape[1]) > 0:
@@ -110,7 +117,7 @@ class Space(ABC):
         if unasked := [label for label in labels if known[label][0] == UNASKED]:
             try:
                 arcs = self._asked([state] * len(unasked), unasked)
-            except (Retry, OutOfTime):
+            except OutOfTime:
                 raise
             except Exception:
                 return (

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import chain
 from math import gcd
 from typing import Any, Protocol
 
@@ -140,11 +141,12 @@ class GameSpace(Space):
         now, *later = multisets(self.first_left(classes)[0].tolist(), drawn + levels)[drawn:]
         return [min(hands, now << 60) / now for hands in later]
 
-    def branches(self, state: int) -> tuple[list[Arc], Sequence[int]]:
-        options = self.options(state)
-        return options, [1] * len(options)
+    def branching(self, states: Array) -> tuple[Array, Array, Array]:
+        options = list(map(self.options, states.tolist()))
+        arcs = np.array(list(chain.from_iterable(options)))
+        return np.array(list(map(len, options))), arcs, np.ones(len(arcs), np.int64)
 
-    def settled(self, state: int, cards: int) -> Arc:
+    def settled(self, state: int, found: int) -> Arc:
         return self.finish(state), 0, 0
 
     def _options(self, state: int) -> list[Arc]:

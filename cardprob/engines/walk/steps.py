@@ -1,13 +1,12 @@
 """One step of the walk: the edges out of many situations at once."""
 
 from collections.abc import Iterable
-from itertools import chain
 from math import lcm
 from typing import NamedTuple
 
 import numpy as np
 
-from cardprob.maths.arrays import Array, distinct_rows, enumerated, integers, run_starts, uniques, wide_enough
+from cardprob.maths.arrays import Array, distinct_rows, enumerated, run_starts, uniques, wide_enough
 from cardprob.problems.moves import CHOOSING, ENDED, PLAYING, ROLLING
 
 from .space import Arc, Space
@@ -29,7 +28,7 @@ class Edges(NamedTuple):
     """Moves out of some situations. Each has a chance of `ways / scale`, unless it is a decision's."""
 
     source: Array
-    answer: Array  # the class of label that is drawn, the branch that is taken, or the size of the pile
+    answer: Array  # the class of label that is drawn, the branch that is taken, or what is found of the pile
     ways: Array
     gain: Array
     reached: Situations
@@ -70,7 +69,7 @@ class Stepper:
         if rolling.any():
             parts.append(self._roll(situations, np.flatnonzero(rolling)))
         if settling.any():
-            parts.append(self._settle(situations, np.flatnonzero(settling), sizes))
+            parts.append(self._settle(situations, np.flatnonzero(settling)))
         return parts
 
     def must_choose(self, situations: Situations) -> bool:
@@ -83,7 +82,7 @@ class Stepper:
 
     def out_of_cards(self, situations: Situations) -> Edges:
         playing = np.flatnonzero(self.space.kind[situations.state] == PLAYING)
-        return self._settle(situations, playing, np.zeros(len(situations.state), int))
+        return self._settle(situations, playing)
 
     def by_pile(self, left: Array) -> Array:
         """The cards left, by row, pile and class."""
@@ -135,22 +134,21 @@ class Stepper:
 
     def _branch(self, situations: Situations, which: Array) -> Edges:
         states, state_of = np.unique(situations.state[which], return_inverse=True)
-        arcs, ways = zip(*map(self.space.branches, states.tolist()), strict=True)
-        widths = np.array(list(map(len, arcs)))
+        widths, arcs, ways = self.space.branching(states)
         self._afford(int(widths[state_of].sum()), situations)
         owner, answer = enumerated(widths[state_of])
         source, branch = which[owner], (np.cumsum(widths) - widths)[state_of[owner]] + answer
-        every_arc, every_way = np.array(list(chain(*arcs))), integers(list(chain(*ways)))
-        return self._follow(source, answer, every_way[branch], situations.left[source], every_arc[branch])
+        return self._follow(source, answer, ways[branch], situations.left[source], arcs[branch])
 
     def _roll(self, situations: Situations, which: Array) -> Edges:
         return weighed(self._branch(situations, which))
 
-    def _settle(self, situations: Situations, which: Array, sizes: Array) -> Edges:
-        state, size = situations.state[which], sizes[which]
-        firsts, pair_of = distinct_rows(state, size)
-        arcs = np.array(list(map(self.space.settled, state[firsts].tolist(), size[firsts].tolist())))
-        return self._follow(which, size, np.ones_like(which), situations.left[which], arcs[pair_of])
+    def _settle(self, situations: Situations, which: Array) -> Edges:
+        state = situations.state[which]
+        found = self.space.measured(state, self.pile_in_hand(situations.take(which)), self.classes)
+        firsts, pair_of = distinct_rows(state, found)
+        arcs = np.array(list(map(self.space.settled, state[firsts].tolist(), found[firsts].tolist())))
+        return self._follow(which, found, np.ones_like(which), situations.left[which], arcs[pair_of])
 
     def _follow(self, source: Array, answer: Array, ways: Array, left: Array, arcs: Array) -> Edges:
         layout = self.space.classes(self.classes), self.space.piles

@@ -178,7 +178,7 @@ def select(shape: Shape, options: list[Any]) -> Any:
     pool = [leaf for option in distinct.values() for leaf in leaves_of(option)]
     numbers, firsts = _numbered_leaves(pool, shape.variable.store)
     shape.variable.store.spend(4 * STEP_SECONDS * len(distinct) + LEAF_SECONDS * len(pool))
-    shape, labels = _overlaid(shape, options, _labels_of(distinct, numbers))
+    shape, labels = _selected(shape, options, _labels_of(distinct, numbers))
     leaves = [pool[firsts[label]] for label in labels.tolist()]
     return leaves[0] if shape is TOP else Diagram(shape, leaves)
 
@@ -192,26 +192,31 @@ def _labels_of(options: dict[int, Any], numbers: list[int]) -> dict[int, list[in
     return {key: [next(coming) for _ in leaves_of(option)] for key, option in options.items()}
 
 
-def _overlaid(shape: Shape, options: list[Any], labels: dict[int, list[int]]) -> Labelled:
+def _selected(shape: Shape, options: list[Any], labels: dict[int, list[int]]) -> Labelled:
     """Each random option is cut down to its own groups before it meets another, so they never multiply."""
     fixed = np.array([-1 if type(option) is Diagram else labels[id(option)][0] for option in options])
     random = {id(option): option for option in options if type(option) is Diagram}
     if len(random) == 1 and shape.size == 2:
         ((key, option),) = random.items()
         shape, left, right = crossed(shape, option.shape)
-        return _reduced(shape, np.where(fixed[left] < 0, np.array(labels[key])[right], fixed[left]))
-    parts = [_reduced(shape, fixed)] if fixed.max() >= 0 else []
+        return reduced(shape, np.where(fixed[left] < 0, np.array(labels[key])[right], fixed[left]))
+    parts = [reduced(shape, fixed)] if fixed.max() >= 0 else []
     for key, option in random.items():
-        where, is_taken = _reduced(shape, np.array([other is option for other in options], int))
+        where, is_taken = reduced(shape, np.array([other is option for other in options], int))
         within, left, right = crossed(where, option.shape)
-        parts.append(_reduced(within, np.where(is_taken[left], np.array(labels[key])[right], -1)))
+        parts.append(reduced(within, np.where(is_taken[left], np.array(labels[key])[right], -1)))
+    return overlaid(parts)
+
+
+def overlaid(parts: list[Labelled]) -> Labelled:
+    """Of parts that have numbers in different plays."""
     while len(parts) > 1:
         (first, first_labels), (second, second_labels), *parts = parts
         joined, left, right = crossed(first, second)
-        parts.append(_reduced(joined, np.maximum(first_labels[left], second_labels[right])))
+        parts.append(reduced(joined, np.maximum(first_labels[left], second_labels[right])))
     return parts[0]
 
 
-def _reduced(shape: Shape, labels: Array) -> Labelled:
+def reduced(shape: Shape, labels: Array) -> Labelled:
     groups, firsts = numbered(labels)
     return merged(shape, groups, len(firsts)), labels[firsts]

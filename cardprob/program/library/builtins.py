@@ -55,7 +55,13 @@ from .foreign import foreign
 from .models import model_of
 
 model_of(refuse)(refuse)  # for the prelude
-model_of(len)(lambda value, /: length(value))
+model_of(len)(
+    lambda value, /: (
+        length(value)
+        if is_plain(value)
+        else spread(value, lambda leaf: leaf.measured() if isinstance(leaf, List) else length(leaf))
+    )
+)
 model_of(bool, operator.truth)(lambda value=False, /: truth(value))
 model_of(repr)(lambda value, /: text_of(value, "__repr__"))
 model_of(format)(lambda value, specification="", /: formatted(value, specification))

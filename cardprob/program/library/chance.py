@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from cardprob.cards.chance import Unwatched
-from cardprob.maths.diagrams.diagram import NOTHING, Diagram, apply, both, key_of, leaves_of, select
+from cardprob.cards.chance import Unwatched, seeded_twice
+from cardprob.maths.diagrams.diagram import NOTHING, Diagram, apply, key_of, leaves_of, select
 from cardprob.maths.rationals import in_whole_numbers
-from cardprob.program.cells import MISSING, LastingCell, glance_at
-from cardprob.program.flow import fail, fail_if, for_each_leaf, holds, is_possible, spread, when
+from cardprob.program.cells import MISSING, Cell, LastingCell, glance_at
+from cardprob.program.flow import fail, fail_if, for_each_leaf, is_possible, spread, when
 from cardprob.program.state import now, refuse
 from cardprob.program.values.arrays import NumpyArray
 from cardprob.program.values.base import (
@@ -38,7 +38,7 @@ from cardprob.program.values.dice import (
     shown,
 )
 from cardprob.program.values.dicts import DictView
-from cardprob.program.values.forms import tally_of
+from cardprob.program.values.forms import at_birth, tally_of
 from cardprob.program.values.iterators import Pulled
 from cardprob.program.values.lists import List, choice_from
 from cardprob.program.values.objects import Instance, special_method
@@ -47,7 +47,6 @@ from cardprob.program.values.operations import (
     binary,
     collapsed,
     entries,
-    equal,
     in_any_order,
     item,
     length,
@@ -55,10 +54,9 @@ from cardprob.program.values.operations import (
     one_row,
     set_item,
 )
-from cardprob.program.values.rows import is_solid, packed, solid, tuple_of
+from cardprob.program.values.rows import is_solid, packed, pair, solid, tuple_of
 from cardprob.program.values.shuffles import Mixture, Shuffled, are_the_same_cards, shuffled
 from cardprob.program.values.text import UNSAID, Text
-from cardprob.support.errors import BadValue
 
 from .models import model_of
 
@@ -87,14 +85,17 @@ class Luck(Value):
         """A seed is ignored, unless the trial uses it to get the same numbers again."""
         if a is None:
             return
-        seeds = now.memo.setdefault((Luck, self.kind), [])
-        for guard, earlier in seeds:
-            if is_possible(both(holds(guard, now.guard), equal(earlier, a))):
-                raise BadValue(
-                    "The trial uses one seed twice, to get the same random numbers again, and that cannot be "
-                    "solved. Keep the cards or numbers in a list, and use that twice."
-                )
-        seeds.append((now.guard, a))
+        seeds = seeds_used()
+        if is_possible(seeds.contains(seed := pair(self.kind is random.Random, a))):
+            raise seeded_twice()
+        seeds.do_append(seed)
+
+
+def seeds_used() -> List:
+    if seeds_used not in now.memo:
+        now.memo[seeds_used] = at_birth(now.memo[Cell], lambda: List([]))
+        now.memo[seeds_used].site = Luck
+    return now.memo[seeds_used]
 
 
 def plain(*values: Any) -> list[Any]:

@@ -43,10 +43,10 @@ def field(**keywords: Any) -> Any:
 def _decorated(decorator: Callable[..., Any], kind: Any = None, /, **keywords: Any) -> Any:
     if kind is None:
         return Builtin(functools.partial(_decorated, decorator, **keywords))
-    if isinstance(kind, Value) or (run_class, kind) not in now.memo:
+    if isinstance(kind, Value) or kind not in now.memo.get(run_class, ()):
         refuse("a change to a class that outlives it")
     made = native(lambda: decorator(kind, **{name: _real(value) for name, value in keywords.items()}))
-    now.memo[run_class, made] = made
+    now.memo[run_class].append(made)
     return made
 
 

@@ -12,15 +12,16 @@ from cardprob.maths.diagrams.diagram import Diagram, apply, leaves_of
 from cardprob.program.cells import MISSING
 from cardprob.program.flow import spread
 from cardprob.program.state import now, refuse
+from cardprob.program.syntax.class_statements import run_class
 from cardprob.program.values.arrays import array_of, boxed, can_be_held
-from cardprob.program.values.base import Copy, Value, is_plain, view
+from cardprob.program.values.base import ATOMS, Copy, Value, is_plain, kind_of, view
 from cardprob.program.values.deques import Deque
 from cardprob.program.values.dicts import Dict
 from cardprob.program.values.iterators import Cursor
 from cardprob.program.values.lists import List
 from cardprob.program.values.objects import Instance, special_method
 from cardprob.program.values.operations import collapsed, entries, mapped
-from cardprob.program.values.rows import unpacked
+from cardprob.program.values.rows import pair, unpacked
 from cardprob.program.values.sets import set_of
 
 MAPPINGS = (dict, Counter, OrderedDict)
@@ -139,3 +140,39 @@ def _with_fields(kind: type, fields: dict[str, Any]) -> Any:
     for name, value in fields.items():
         object.__setattr__(made, name, value)
     return made
+
+
+def portrayed(value: Any) -> Any:
+    """A diagram of leaves that say all there is to a value, objects too, for a policy to be shown."""
+    value = collapsed(value)
+    return value if is_plain(value) else spread(value, _portrait)
+
+
+def _portrait(leaf: Any) -> Any:
+    if is_plain(leaf):
+        return leaf
+    if type(leaf) is Copy:
+        return apply(lambda *items: leaf._replace(items=items), *map(_portrait, leaf.items))
+    if isinstance(leaf, tuple):
+        return apply(lambda *parts: tuple.__new__(type(leaf), parts), *map(_portrait, leaf))
+    kind = kind_of(leaf)
+    if kind in now.memo.get(run_class, ()) or (
+        isinstance(leaf, Value) and (type(leaf) is not Instance or hasattr(leaf, "core"))
+    ):
+        refuse(f"a decision that is told, or offered, a {kind.__name__} that it has made itself")
+    if type(leaf) is not Instance:
+        return leaf
+    fields = [(name, value) for name in leaf.names() if (value := leaf.field(name).get()) is not MISSING]
+    return apply(
+        lambda items: Copy(kind, items, Instance), portrayed(pair(*(pair(*field) for field in fields)))
+    )
+
+
+def real_copy(portrait: Any) -> Any:
+    if type(portrait) is Copy:
+        items = list(map(real_copy, portrait.items))
+        if portrait.detail is Instance:
+            return _with_fields(portrait.kind, dict(items))
+        return portrait.kind(items) if portrait.kind in (set, frozenset) else _real(portrait, items)
+    is_whole = not isinstance(portrait, tuple) or ATOMS.issuperset(map(type, portrait))
+    return portrait if is_whole else tuple.__new__(type(portrait), map(real_copy, portrait))

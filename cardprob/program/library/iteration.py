@@ -20,14 +20,13 @@ from cardprob.program.values.base import (
     view,
 )
 from cardprob.program.values.deques import Deque
-from cardprob.program.values.iterators import Cursor, Pulled, Watched
+from cardprob.program.values.iterators import Cursor, Pulled, Watched, watched
 from cardprob.program.values.objects import Instance, special_method
 from cardprob.program.values.operations import (
     call,
     entries,
     equal,
     length,
-    stream,
     truth_when,
 )
 from cardprob.program.values.rows import certain, pair, solid
@@ -53,7 +52,7 @@ def iter_(items: Any, /) -> Any:
             return call(method, [leaf])
         if isinstance(leaf, Pulled):
             return leaf
-        return Cursor(getattr(leaf, "core", leaf)) if _is_sequence(leaf) else Watched(stream(leaf))
+        return Cursor(getattr(leaf, "core", leaf)) if _is_sequence(leaf) else watched(leaf)
 
     return (
         Cursor(items)
@@ -117,10 +116,10 @@ class Queued(Pulled):
     """An iterator whose entries are all known. Each play takes them at its own speed."""
 
     def __init__(self, row: list[Entry]) -> None:
-        self._row = [(Cell(present), value) for present, value in row]
+        self.row = [(Cell(present), value) for present, value in row]
 
     def stream(self) -> Iterator[Entry]:
-        for is_left, value in self._row:
+        for is_left, value in self.row:
             if (present := is_left.get()) is not False:
                 is_left.set(False)
                 yield present, value

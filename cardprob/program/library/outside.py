@@ -62,7 +62,8 @@ AS_THEY_ARE = (
 
 class Outside:
     def __init__(self) -> None:
-        self._root = Cell(None)
+        self._root = now.memo[Cell] = Cell(None)  # as old as the trial
+        self.outsiders: set[int] = set()  # the ids of the values that stand for what outlives it
         self._cells: dict[tuple[int, str], LastingCell] = {}
         self._adopted: dict[int, tuple[Any, Any]] = {}  # by id, with the real object so that it stays alive
 
@@ -85,6 +86,7 @@ class Outside:
             return real
         if id(real) not in self._adopted:
             self._adopted[id(real)] = at_birth(self._root, lambda: self._value_for(real, name)), real
+            self.outsiders.add(id(self._adopted[id(real)][0]))
         return self._adopted[id(real)][0]
 
     def _value_for(self, real: Any, name: str) -> Any:
@@ -177,7 +179,7 @@ class Outside:
         for key, value in items:
             now.store.spend(3e-6)
             holes.preset(collapsed(self.adopt(key, name)), cell(value))
-        table.holes = LastingCell(lambda: holes, name)
+        table.holes, table.site = LastingCell(lambda: holes, name), name
         return table
 
 

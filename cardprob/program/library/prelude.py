@@ -71,6 +71,38 @@ def extreme(name: str, items: Any, key: Any, default: Any) -> Any:
     return default
 
 
+def extreme_of(name: str, items: Any, /, *others: Any, key: Any = None, default: Any = Absent) -> Any:
+    return extreme(name, (items, *others) if others else items, key, default)
+
+
+def summed(items: Any, /, start: Any = 0) -> Any:
+    if type(start) is str:
+        raise TypeError("sum() can't sum strings [use ''.join(seq) instead]")
+    total = start
+    for item in items:
+        if MENDS_ROUNDING and type(item) is float and item * 1024 % 1:
+            refuse("a cut inside a sum of floats")
+        total = total + item
+    return total
+
+
+def gathered(items: Any, /) -> list[Any]:
+    made = []
+    for item in items:
+        made.append(item)
+    return made
+
+
+def after_gathering(function: Any, items: Any, /, **keywords: Any) -> Any:
+    return function(gathered(items) if iter(items) is items else items, **keywords)
+
+
+def initialised(made: Any, /, *arguments: Any, **keywords: Any) -> Any:
+    if type(made).__init__(made, *arguments, **keywords) is not None:
+        refuse("an __init__ that returns something")
+    return made
+
+
 def enumerate_(iterable: Any, start: Any = 0) -> Items:
     number = operator.index(start)
     for item in iterable:

@@ -24,7 +24,7 @@ def run_class(node: ast.ClassDef, scope: Scope) -> None:
     around = Scope(scope.outline, {"__class__": Cell(MISSING)}, scope, scope.module)
     namespace = _namespace(node, around)
     made = types.new_class(node.name, bases, {}, partial(_fill, namespace))
-    now.memo[run_class, made] = made
+    now.memo.setdefault(run_class, []).append(made)
     around.cells["__class__"].set(made)
     for decorator in reversed(decorators):
         made = call(decorator, [made])

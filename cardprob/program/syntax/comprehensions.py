@@ -47,12 +47,16 @@ class Comprehension(Pulled):
 
     def _started(self, items: Any) -> Suspended:
         generator = self._function.call([items], {})
-        generator.converts_stop = self._is_lazy
+        generator.converts_stop = self._is_lazy and not hasattr(self._node, "was_eager")
         return generator
 
     def stream(self) -> Iterator[Entry]:
         self._is_untouched = False
         return self._generator.stream() if self._generator else needs_order(self._node)
+
+    def generator(self) -> Any:
+        """For a cut, after which it is a generator like any other."""
+        return self._generator or needs_order(self._node)
 
     def anew(self) -> Any:
         """For a reader that will run ahead of Python's. Nothing else may then read this one."""

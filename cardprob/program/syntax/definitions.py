@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
 
 from cardprob.problems.surroundings import codes_within
 
@@ -21,15 +20,9 @@ class Definition(NamedTuple):
     owner: str | None  # the class in which it stands, which decides what `self.__name` means
 
 
-# The functions defined inside a recompiled one, whose code is no longer that of any file.
-_inner: WeakKeyDictionary[CodeType, Definition] = WeakKeyDictionary()
-
-
 def definition_of(function: FunctionType) -> Definition | None:
     """None if there is no source, or if the source has been edited since the function was made."""
     code = function.__code__
-    if code in _inner:
-        return _inner[code]
     tree = _file_of(function)
     for statement in tree.body:
         reaches_it = (statement.end_lineno or 0) >= code.co_firstlineno >= _first_line(statement)
@@ -38,14 +31,6 @@ def definition_of(function: FunctionType) -> Definition | None:
         if found and (_compiles_to(code, [statement]) or _compiles_to(code, tree.body)):
             return found if len(_on_the_line(tree, statement)) == 1 else None
     return None
-
-
-def statement_around(function: FunctionType) -> ast.stmt | None:
-    """The outermost statement that defines a function, if it cannot be told from its neighbours."""
-    line = function.__code__.co_firstlineno
-    return next(
-        (node for node in _file_of(function).body if node.lineno <= line <= (node.end_lineno or 0)), None
-    )
 
 
 def _file_of(function: FunctionType) -> ast.Module:
@@ -58,13 +43,6 @@ def _file_of(function: FunctionType) -> ast.Module:
 def _on_the_line(tree: ast.Module, statement: ast.stmt) -> list[ast.stmt]:
     """With semicolons, another statement could hold a lambda that begins on the same line."""
     return [other for other in tree.body if statement.lineno in (other.lineno, other.end_lineno)]
-
-
-def note_inner(compiled: CodeType, tree: ast.AST) -> None:
-    """Remember the definitions of the functions within some code that has been compiled from this tree."""
-    for code in codes_within(compiled):
-        if found := _find(code, tree, None):
-            _inner[code] = found
 
 
 @lru_cache(16)

@@ -1,6 +1,7 @@
 """The value of each kind of expression, and assignment to each kind of target."""
 
 import ast
+import operator
 from collections.abc import Callable
 from typing import Any
 
@@ -100,7 +101,7 @@ def _comparison(node: ast.Compare, scope: Scope, start: int = 0, left: Any = NOT
     right = evaluate(node.comparators[start], scope)
     match relation := node.ops[start]:
         case ast.In() | ast.NotIn():
-            result = contains(right, left)
+            result = _operation(node, operator.contains, [right, left], {})
         case ast.Is() | ast.IsNot():
             result = identical(left, right)
         case _:
@@ -148,10 +149,23 @@ def _call(node: ast.Call, scope: Scope) -> Any:
     if function is super and not row:
         return _super(scope)
     if (arguments := certain(row)) is not None:
-        return call(function, arguments, keywords)
+        return _operation(node, function, arguments, keywords)
     return spread(
-        size_of(row), lambda size: call(function, [item_of(row, i, "") for i in range(size)], keywords)
+        size_of(row),
+        lambda size: _operation(node, function, [item_of(row, i, "") for i in range(size)], keywords),
     )
+
+
+def _operation(node: ast.expr, function: Any, arguments: list[Any], keywords: Keywords) -> Any:
+    """A call or an `in`. Play can be cut in the middle of these, and of no other expression."""
+    activation = now.activation
+    activation.operation = node, function
+    try:
+        if now.plan.is_cut:
+            now.host.interrupt(function, arguments, keywords)
+        return contains(*arguments) if type(node) is ast.Compare else call(function, arguments, keywords)
+    finally:
+        activation.operation = None
 
 
 def _keywords(node: ast.Call, scope: Scope) -> Keywords:

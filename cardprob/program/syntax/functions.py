@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 from cardprob.maths.diagrams.diagram import NOTHING
 from cardprob.program.cells import MISSING, Cell
 from cardprob.program.flow import alive, fail, is_possible, rejoin, taken_back
-from cardprob.program.state import Activation, Keywords, Stopped, Way, now, refuse
+from cardprob.program.state import Activation, Keywords, Stopped, Way, cut_by_choice, now, refuse
 from cardprob.program.values.base import Callee
 from cardprob.program.values.dicts import Dict
 from cardprob.program.values.iterators import Pulled, Suspended
@@ -16,6 +16,13 @@ from cardprob.program.values.text import UNSAID, Text
 from .scopes import Outline, Scope
 
 SHALLOW, DEEPEST = 8, 50  # calls within calls
+
+
+class CutHere(ast.stmt):
+    """Stands before the body of a function that is cut whenever it calls itself."""
+
+
+CUT_HERE: list[ast.stmt] = [CutHere()]
 
 
 class Closure(Callee):
@@ -44,26 +51,20 @@ class Closure(Callee):
     def call(self, arguments: list[Any], keywords: Keywords) -> Any:
         outline, caller = self.definition, now.activation
         given = self._bound(arguments, keywords)
-        activation = Activation(
-            outline.file, outline.name, outline.node, outline.is_users, caller, caller.depth + 1
-        )
+        activation = activation_of(outline)
         if outline.is_generator:
             site = outline.node, next(caller.outwards(), caller).statement
-            made = Suspended(lambda: now.host.execute(outline.body, self.scope(given)), activation, site)
+            made = Suspended(outline.body, lambda: self.scope(given), activation, site)
             made.pulls_another = outline.name == "zip_" and any(
                 isinstance(own, Pulled) for own in arguments[:-1]
             )
             return made
-        if caller.depth > SHALLOW and caller.statement is not None and _is_recursion(activation):
-            if not is_possible():
-                raise Stopped
-            if caller.depth > DEEPEST:
-                refuse("calls that nest very deeply")
-        now.activation = activation
-        try:
-            return _returned(outline.body, self.scope(given))
-        finally:
-            now.activation = caller
+        is_cut = outline.node in now.plan.cut_every
+        if (is_cut or caller.depth > SHALLOW) and _is_recursion(activation):
+            _check_depth(outline, caller.depth)
+            if is_cut:
+                return run(activation, [*CUT_HERE, *outline.body], self.scope(given))
+        return run(activation, outline.body, self.scope(given))
 
     def scope(self, given: Keywords) -> Scope:
         cells = {name: Cell(value) for name, value in given.items()}
@@ -106,6 +107,31 @@ class Closure(Callee):
         if not self.definition.is_users:  # the prelude may lack an argument that Python has
             refuse(f"a call of {self.definition.name} that {what}")
         fail(TypeError(f"{self.definition.name}() {what}"))
+
+
+def _check_depth(outline: Outline, depth: int) -> None:
+    """A function that ends by calling itself is a loop, and can be cut as one."""
+    if not is_possible():
+        raise Stopped
+    if depth > DEEPEST:
+        if outline.is_a_loop and not now.plan.is_patient and outline.node not in now.plan.cut_every:
+            now.plan.cut_every[outline.node] = 1
+            cut_by_choice()
+        refuse(f"a function that calls itself over {DEEPEST} deep (write that as a loop)")
+
+
+def activation_of(outline: Outline) -> Activation:
+    caller = now.activation
+    return Activation(outline.file, outline.name, outline.node, outline.is_users, caller, caller.depth + 1)
+
+
+def run(activation: Activation, body: list[ast.stmt], scope: Scope) -> Any:
+    """What a function's body, or the rest of it, returns."""
+    caller, now.activation, activation.scope = now.activation, activation, scope
+    try:
+        return _returned(body, scope)
+    finally:
+        now.activation = caller
 
 
 def _is_recursion(activation: Activation) -> bool:

@@ -1,28 +1,50 @@
-"""Telling when a `while` has no plays left, and guessing when it has no bound."""
+"""Telling when a loop has no plays left, when it should be cut, and cutting it."""
 
+import ast
 from collections import Counter
+from typing import Any
 
 from cardprob.maths.diagrams.diagram import Diagram
 from cardprob.program.flow import holds
-from cardprob.program.state import LongLoop, Stopped, now, refuse
+from cardprob.program.state import Stopped, Uncuttable, cut_by_choice, now, refuse
 from cardprob.program.values.dice import HiddenFace
+from cardprob.support.errors import OverBudget
 
 MOST_TURNS = 20_000
 FEW_TURNS = 8  # that roll dice and end some plays
-LONG = 0.8  # estimated seconds
+IDLE_TURNS = 1000  # that draw nothing, between two cuts
+LONG, TOO_LONG = 0.8, 4.0  # estimated seconds
 REPEATS = 3
 
 
 class LoopWatch:
-    def __init__(self) -> None:
-        self._before, self._work = now.guard, now.store.work
-        self._depth, self._rolls, self._level = len(now.guard), now.rolls, -1
-        self._turns = self._rolling = self.narrowings = 0
+    """One run of a loop."""
+
+    def __init__(self, node: Any, turns_in_all: int = 0) -> None:
+        """`turns_in_all` is 0 if it is not known."""
+        self.node, self._turns_in_all = node, turns_in_all
+        self._written = getattr(node, "written", node)  # the loop as the user wrote it
+        self._before, self._depth, self._level = now.guard, len(now.guard), -1
+        self._rolls, self._draws = now.rolls, now.draws
+        self._first_work = self._work = now.store.work
+        self._turns = self._drawing = self._rolling = self.narrowings = 0
         self._steps: Counter[int] = Counter()
+        self._obstacle: Uncuttable | None = None
+
+    def __enter__(self) -> "LoopWatch":
+        self._running = now.activation.loops
+        self._running.append(self)
+        return self
+
+    def __exit__(self, kind: Any, error: Any, trace: Any) -> None:
+        if isinstance(error, OverBudget) and not now.outgrown:
+            now.outgrown = running_loops()
+        self._running.remove(self)
 
     def begin_turn(self) -> None:
-        self._turns += 1
-        if self._turns > MOST_TURNS:
+        """Of a `while`, once its test has let some plays through."""
+        if self._turns >= MOST_TURNS:
+            self._may_be_endless()
             refuse(f"a loop of over {MOST_TURNS:,} turns")
         if len(now.guard) <= self._depth:
             return
@@ -34,9 +56,11 @@ class LoopWatch:
         if now.rolls > self._rolls and type(goes_on) is Diagram and not now.plan.is_patient:
             self._rolls, self._rolling = now.rolls, self._rolling + 1
             repeats = self._repeats(goes_on)
-            is_long = now.store.work - self._work > LONG and HiddenFace not in now.memo  # the walk has none
+            is_long = (
+                now.store.work - self._first_work > LONG and HiddenFace not in now.memo
+            )  # a cut has none
             if self._rolling > FEW_TURNS and (repeats >= REPEATS or is_long):
-                refuse("a loop that may have no bound", LongLoop)
+                self._may_be_endless()
 
     def _repeats(self, goes_on: Diagram) -> int:
         """How often a turn has added just these layers to the condition for going on."""
@@ -45,3 +69,41 @@ class LoopWatch:
         step = hash(tuple((layer.columns.tobytes(), layer.table.tobytes()) for layer in layers))
         self._steps[step] += 1
         return self._steps[step]
+
+    def _may_be_endless(self) -> None:
+        if self._obstacle:
+            raise self._obstacle
+        now.plan.seems_endless = True
+        self.cut_from_now_on(1)
+
+    def end_turn(self) -> None:
+        self._turns, self._drawing = self._turns + 1, self._drawing + (now.draws > self._draws)
+        self._draws = now.draws
+        every = 1 if now.plan.cuts_every_loop else now.plan.cut_every.get(self._written)
+        if every and (self._drawing >= every or (type(self.node) is ast.While and self._turns >= IDLE_TURNS)):
+            self._cut()
+        elif self._turns_in_all and HiddenFace not in now.memo:
+            cost, self._work = now.store.work - self._work, now.store.work
+            if self._turns > 1 and cost > LONG / 50 and cost * (self._turns_in_all - self._turns) > TOO_LONG:
+                self.cut_from_now_on()
+
+    def _cut(self) -> None:
+        """Where it cannot be cut it goes on, since it may well end."""
+        if not self._obstacle:
+            guard, now.activation.statement = now.guard, self.node
+            try:
+                now.host.cut()
+            except Uncuttable as obstacle:
+                now.guard, self._obstacle = guard, obstacle
+
+    def cut_from_now_on(self, every: int | None = None) -> None:
+        """Start again, unless that would not help. By default a leg gets a sixteenth of the turns so far."""
+        plan = now.plan
+        if not (plan.is_patient or self._written in plan.cut_every) and (every or self._drawing):
+            plan.cut_every[self._written] = every or max(1, self._drawing // 16)
+            cut_by_choice()
+
+
+def running_loops() -> list[LoopWatch]:
+    """From the outermost in."""
+    return [loop for call in now.activation.callers() for loop in reversed(call.loops)][::-1]

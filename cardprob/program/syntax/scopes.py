@@ -35,9 +35,14 @@ class Outline:
         given = node.args
         self.positional = [argument.arg for argument in given.posonlyargs + given.args]
         self.is_simple = not (given.vararg or given.kwarg or given.kwonlyargs)
-        parameters = {a.arg for a in [*given.kwonlyargs, given.vararg, given.kwarg] if a} | {*self.positional}
+        self.parameters = {a.arg for a in [*given.kwonlyargs, given.vararg, given.kwarg] if a} | {
+            *self.positional
+        }
         shared = {name for inner in declared for name in inner.names}
-        self.variables = {name for inner in own for name in _bound_by(inner)} - shared - parameters
+        self.variables = {name for inner in own for name in _bound_by(inner)} - shared - self.parameters
+        returned = [inner.value for inner in own if isinstance(inner, ast.Return) and inner.value]
+        self.returned = {name_of(part) for value in returned for part in ast.walk(value)}
+        self.is_a_loop = any(self.name in _called_last(value) for value in returned)
         self.is_generator = any(isinstance(inner, ast.Yield | ast.YieldFrom) for inner in own)
 
     @staticmethod
@@ -171,4 +176,36 @@ class Scope:
         return replaced(value, MISSING)
 
     def write(self, name: str, value: Any) -> None:
-        (self.cells.get(name) or self.cell(name) or now.host.attribute_cell(self.module, name)).set(value)
+        cell = self.cells.get(name) or (self._temporary(name) if "." in name else self.cell(name))
+        (cell or now.host.attribute_cell(self.module, name)).set(value)
+
+    def _temporary(self, name: str) -> Cell:
+        self.cells[name] = Cell(MISSING, self.result)
+        return self.cells[name]
+
+
+def _called_last(node: ast.expr) -> list[Any]:
+    """The names of the functions whose value may be this expression's own."""
+    if isinstance(node, ast.IfExp):
+        return _called_last(node.body) + _called_last(node.orelse)
+    return [name_of(node.func)] if isinstance(node, ast.Call) else []
+
+
+def name_of(node: ast.AST) -> Any:
+    """What a variable, an attribute or a dict's fixed key is called. A temporary has its variable's name."""
+    match node:
+        case ast.Name(name):
+            return name.partition(".")[0]
+        case ast.Attribute(_, name) | ast.Subscript(_, ast.Constant(str(name))):
+            return name
+    return None
+
+
+def names_added(node: ast.expr) -> list[Any]:
+    """Those in a sum, such as the `n` of `n + 1`."""
+    match node:
+        case ast.BinOp(left, ast.Add(), right):
+            return names_added(left) + names_added(right)
+        case ast.BinOp(left, ast.Sub()):
+            return names_added(left)
+    return [name_of(node)]

@@ -28,10 +28,11 @@ from cardprob.support.errors import TooLarge
 
 from .class_statements import run_class
 from .expressions import OPERATOR_NAMES, assign, blame, closure_of, evaluate, refuse_node, test
+from .functions import CutHere
 from .handlers import run_assert, run_raise, run_try
 from .loops import LoopWatch
 from .patterns import Bindings, fits
-from .scopes import Scope, own_nodes
+from .scopes import Scope, name_of, names_added, own_nodes
 
 STATEMENT_SECONDS = 4e-6
 FEW_KEYS = 64
@@ -41,6 +42,9 @@ Steps = Iterator[Entry]
 
 def execute(body: list[ast.stmt], scope: Scope) -> Steps:
     for statement in body:
+        if statement in now.plan.lowered:
+            yield from execute(now.plan.lowered[statement], scope)
+            continue
         now.activation.statement = statement
         try:
             now.steps += 1
@@ -50,6 +54,11 @@ def execute(body: list[ast.stmt], scope: Scope) -> Steps:
         except (TooLarge, KeyboardInterrupt):
             blame(statement, scope)
             raise
+
+
+def _cut_at_start(node: CutHere, scope: Scope) -> None:
+    now.activation.statement = scope.outline.node
+    now.host.cut()
 
 
 def _expression(node: ast.Expr, scope: Scope) -> Steps | None:
@@ -74,6 +83,8 @@ def _assignment(node: ast.Assign | ast.AnnAssign, scope: Scope) -> None:
             assign(target, value, scope)
 
     targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+    if now.plan.is_cut and type(node.value) is ast.BinOp and name_of(targets[0]) in names_added(node.value):
+        now.plan.added_to.add(name_of(targets[0]))
     if node.value and type(targets[0]) is ast.Subscript:
         spread(_shared_key(node, node.value, scope), store)
     elif node.value:
@@ -122,6 +133,8 @@ def _update(node: ast.AugAssign, scope: Scope) -> None:
         spread(owner, lambda leaf: view(leaf).set_attribute(name, value))
 
     target = node.target
+    if now.plan.is_cut and type(node.op) in (ast.Add, ast.Sub):
+        now.plan.added_to.add(name_of(target))
     if isinstance(target, ast.Name):
         scope.write(target.id, updated(scope.read(target.id)))
         return
@@ -198,27 +211,44 @@ def _loop(turns: Steps, orelse: list[ast.stmt], scope: Scope) -> Steps:
 
 
 def _for(node: ast.For, scope: Scope) -> Steps:
-    def turn(value: Any) -> Steps:
+    def turn(value: Any, watch: LoopWatch) -> Steps:
         assign(node.target, value, scope)
         yield from _turn(node.body, scope)
-        now.activation.statement = node
+        watch.end_turn()
 
-    return _loop(_each(stream(evaluate(node.iter, scope)), turn), node.orelse, scope)
+    def turns(items: Any) -> Steps:
+        with LoopWatch(node, len(items[: 2**60]) if type(items) is range else 0) as watch:
+            yield from _unfinished_turn(node, watch, scope)
+            now.activation.statement = node
+            for present, value in stream(items):
+                yield from steps_when(present, turn(value, watch))
+                now.activation.statement = node
+
+    return _loop(turns(evaluate(node.iter, scope)), node.orelse, scope)
 
 
 def _while(node: ast.While, scope: Scope) -> Steps:
     def turns() -> Steps:
-        lookout = LoopWatch()
-        while True:
-            now.activation.statement = node
-            if (is_over := negated(test(node.test, scope))) is True and not lookout.narrowings:
-                return
-            if is_over is not False:
-                leave(Way.FINISH, is_over)
-            lookout.begin_turn()
-            yield from _turn(node.body, scope)
+        with LoopWatch(node) as watch:
+            yield from _unfinished_turn(node, watch, scope)
+            while True:
+                now.activation.statement = node
+                if (is_over := negated(test(node.test, scope))) is True and not watch.narrowings:
+                    return
+                if is_over is not False:
+                    leave(Way.FINISH, is_over)
+                watch.begin_turn()
+                yield from _turn(node.body, scope)
+                watch.end_turn()
 
     return _loop(turns(), node.orelse, scope)
+
+
+def _unfinished_turn(node: ast.For | ast.While, watch: LoopWatch, scope: Scope) -> Steps:
+    """The rest of a turn in which play was cut."""
+    if hasattr(node, "rest_of_turn"):
+        yield from _turn(node.rest_of_turn, scope)
+        watch.end_turn()
 
 
 def _function(node: ast.FunctionDef, scope: Scope) -> None:
@@ -281,6 +311,7 @@ def _with(node: ast.With, scope: Scope) -> Steps:
 
 
 STATEMENTS: dict[type, Callable[[Any, Scope], Steps | None]] = {
+    CutHere: _cut_at_start,
     ast.Expr: _expression,
     ast.Assign: _assignment,
     ast.AnnAssign: _assignment,

@@ -32,6 +32,8 @@ class Value:
 
     kind: Any = object  # the class that Python would give
     has_its_kind = True  # and not only one like it
+    is_a_guess = False  # which is given up if its kind is asked for
+    is_shared = False  # it stands for several equal objects
 
     def refuse(self, what: str) -> NoReturn:
         refuse(f"{what} a {self.kind.__name__}")
@@ -119,6 +121,7 @@ class Builtin(Callee):
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function = function
+        self.origin: tuple[Any, str] | None = None  # of a method: its object and its name
 
     def call(self, arguments: list[Any], keywords: Keywords) -> Any:
         try:

@@ -32,6 +32,7 @@ def new_variable(weights: Sequence[int], urn: Urn | None = None) -> Variable:
         if not zone.may_roll:
             refuse("a random call in a comparison or a cached function", Impure)
         zone = zone.outer
+    now.draws += 1
     return Variable(now.store, weights, urn, tuple(now.guard))
 
 
@@ -113,6 +114,8 @@ class HiddenFace(Value):
 
     Which rolls are equal has the same distribution, and 23 birthdays then have 23 values where they had 365.
     """
+
+    is_a_guess = True
 
     def __init__(self, die: Any) -> None:
         self.die = die

@@ -58,6 +58,7 @@ class Slots(Form):
             if present is not False
         ]
         self.is_solid, self.has_changed = is_solid(self.slots), False
+        self.contents: list[Entry] | None = None  # in some order, if a cut found them the same in every play
 
     def in_order(self) -> "Slots":
         return self
@@ -73,8 +74,10 @@ class Slots(Form):
 
     def jumbled(self) -> list[Entry] | None:
         """A whole shuffled deck holds just what the deck did."""
-        if self.slots and type(self.slots[0][1].value) is Diagram and is_solid(row := self.entries()):
-            urn = urn_of([value for _, value in row])
+        if self.contents and not self.has_changed:
+            return list(self.contents)
+        if self.slots and type(self.slots[0][1].value) is Diagram and is_solid(row := self.cells()):
+            urn = urn_of([Cell.get(cell) for _, cell in row])
             return cards_in(urn) if urn and sum(urn.counts) == len(row) else None
         return None
 

@@ -1,12 +1,13 @@
 """Iterators, generators and exceptions."""
 
+import ast
 from collections import deque
 from collections.abc import Callable, ItemsView, Iterator, KeysView, ValuesView
 from itertools import count
 from types import GeneratorType
 from typing import Any
 
-from cardprob.maths.diagrams.diagram import Condition, leaves_of, negated
+from cardprob.maths.diagrams.diagram import Condition, Diagram, both, leaves_of, negated
 from cardprob.program.cells import Cell
 from cardprob.program.flow import FAR, holds, is_possible, joined, purely, rejoin
 from cardprob.program.state import (
@@ -58,8 +59,12 @@ class Suspended(Pulled):
     Where plays read it at different speeds, it runs ahead for all of them, if it has no side effects.
     """
 
-    def __init__(self, start: Callable[[], Iterator[Entry]], activation: Activation, site: Any) -> None:
-        self._start, self._activation, self._site = start, activation, site
+    def __init__(
+        self, body: list[ast.stmt], scope: Callable[[], Any], activation: Activation, site: Any
+    ) -> None:
+        self.body, self.new_scope, self.activation, self.site = body, scope, activation, site
+        self.thawed_at: Any = None  # where an earlier leg left it
+        self._has_yielded: Condition = True  # at the place where it now waits. None once it has ended.
         self._steps: Iterator[Entry] | None = None
         self._anchor, self._base = Cell(None), now.guard
         self._exits: list[Exit] = []
@@ -71,7 +76,7 @@ class Suspended(Pulled):
 
     def stream(self) -> Iterator[Entry]:
         self._check_reopening()
-        if self._site in now.plan.run_ahead:
+        if self.site in now.plan.run_ahead:
             return self._from_ahead()
         return iter(self._pull, None)
 
@@ -79,7 +84,7 @@ class Suspended(Pulled):
         """`map` and `zip` are written as generators, but the real ones can go on after an error or an end."""
         ways = (
             ()
-            if self._activation.is_users
+            if self.activation.is_users
             else (Way.RAISE, Way.RETURN)
             if self.pulls_another
             else (Way.RAISE,)
@@ -91,7 +96,7 @@ class Suspended(Pulled):
         self._anchor.will_change()
         base = joined(self._base, now.guard)
         if base is None or (base is not now.guard and is_possible(negated(holds(self._base, now.guard)))):
-            restart_with(now.plan.run_ahead, self._site)
+            restart_with(now.plan.run_ahead, self.site)
         self._base = base
         return self._step()
 
@@ -99,27 +104,37 @@ class Suspended(Pulled):
         if self._is_running:
             refuse("a generator that reads itself")
         outer = now.guard, now.base, now.exits, now.activation
-        self._activation.caller, self._activation.depth = now.activation, now.activation.depth + 1
+        self.activation.caller, self.activation.depth = now.activation, now.activation.depth + 1
         now.guard = now.base = self._base
-        now.exits, now.activation, self._is_running = self._exits, self._activation, True
+        now.exits, now.activation, self._is_running = self._exits, self.activation, True
         try:
-            self._steps = self._steps or self._start()
+            if not self._steps:
+                self.activation.scope = self.new_scope()
+                self._steps = now.host.execute(self.body, self.activation.scope)
             entry = next(self._steps, None)
         except Stopped:
             entry = None
         finally:
             now.guard, now.base, now.exits, now.activation = outer
             self._is_running = False
+        self._has_yielded = entry and entry[0]
         if self._exits:
             self._pass_on_errors()
         return entry
+
+    def is_in_step(self) -> bool:
+        """Are all the plays in hand at the place where it waits, or is running?"""
+        if self.site in now.plan.run_ahead or self._has_yielded is None:
+            return False
+        is_there = self._is_running or both(self._has_yielded, holds(self._base, now.guard))
+        return not is_possible(negated(is_there))
 
     def _pass_on_errors(self) -> None:
         errors, mark = [exit for exit in self._exits if exit.way in FAR][self._escaped :], len(now.exits)
         self._escaped += len(errors)
         for exit in errors:
             is_stop = exit.way is Way.RAISE and issubclass(class_of_error(exit.value), StopIteration)
-            if is_stop and self.converts_stop and not self._activation.is_users:
+            if is_stop and self.converts_stop and not self.activation.is_users:
                 refuse("a StopIteration inside a map or the like")
             error = (
                 RuntimeError("generator raised StopIteration")
@@ -157,8 +172,15 @@ class Suspended(Pulled):
 class Watched(Pulled):
     """The iterator of a dict, a set or an object."""
 
-    def __init__(self, items: Iterator[Entry]) -> None:
+    def __init__(self, items: Iterator[Entry], source: Any = None) -> None:
+        """With a `source`, the items are that one's, and can be read again after a cut."""
         self._items, self._anchor, self._base = items, Cell(None), now.guard
+        self.source, self.passed = source, list[Any]()
+        self._resized = len(_resizings(source))
+
+    def is_in_step(self) -> bool:
+        is_unchanged = self.source is not None and len(_resizings(self.source)) == self._resized
+        return is_unchanged and not is_possible(negated(holds(self._base, now.guard)))
 
     def stream(self) -> Iterator[Entry]:
         return iter(self._pull, None)
@@ -168,7 +190,19 @@ class Watched(Pulled):
         if is_possible(negated(holds(self._base, now.guard))):
             refuse("an iterator over a dict or a set that plays read at different speeds")
         self._base = now.guard
-        return next(self._items, None)
+        entry = next(self._items, None)
+        self.passed += entry[:1] if entry else ()
+        return entry
+
+
+def _resizings(source: Any) -> Any:
+    return getattr(getattr(source, "owner", source), "resizings", ())
+
+
+def watched(items: Any) -> Watched:
+    """An object's own `__iter__` cannot be called again."""
+    is_repeatable = type(items) is not Diagram and not hasattr(items, "fields")
+    return Watched(stream(items), items if is_repeatable else None)
 
 
 def opened(items: Any) -> Any:
@@ -179,7 +213,7 @@ def opened(items: Any) -> Any:
         issubclass(kind_of(leaf), dict | set | deque | KeysView | ValuesView | ItemsView)
         for leaf in leaves_of(items)
     )
-    return Watched(stream(items)) if is_watched or hasattr(items, "fields") else items
+    return watched(items) if is_watched or hasattr(items, "fields") else items
 
 
 class Raised(Value):

@@ -9,12 +9,25 @@ from cardprob.maths.diagrams.diagram import NOTHING, Condition, Diagram, apply, 
 from cardprob.maths.diagrams.shapes import Urn
 from cardprob.program.cells import MISSING, Cell, glance_at
 from cardprob.program.flow import any_of, fail, fail_if, holds, is_possible, known, purely, spread, when
-from cardprob.program.state import Guard, Zone, needs_order, now, restart_with
+from cardprob.program.state import Guard, Zone, cut_by_choice, needs_order, now, restart_with
 
 from .base import Copy, Entry
 from .dice import below, roll, settled_face, urn_of
+from .forgetting import Heap, History
 from .forms import Bag, Form, Slots, is_countable, presence, tally_of
-from .operations import as_index, collapsed, entries, equal, item, length, mapped, one_row, stream, total
+from .operations import (
+    as_index,
+    collapsed,
+    entries,
+    equal,
+    item,
+    length,
+    mapped,
+    one_row,
+    stream,
+    total,
+    truth,
+)
 from .remainders import Remainder, is_deck_of, remainder_in, without
 from .rows import (
     Ordered,
@@ -28,7 +41,7 @@ from .rows import (
     solid,
     whichever,
 )
-from .shuffles import Mixture, Shuffled, shuffled
+from .shuffles import SHORT_PILE, Mixture, Shuffled, shuffled
 
 
 class List(Ordered):
@@ -46,14 +59,14 @@ class List(Ordered):
 
     # Reading
 
-    def _forms(self, glance: bool = False) -> Any:
+    def forms(self, glance: bool = False) -> Any:
         if self.is_being_sorted:
             self.refuse("a use, while it is sorted, of")
         forms = glance_at(self.form) if glance else self.form.get()
         return _latest(known(forms))
 
     def _by_form(self, action: Callable[[Any], Any], glance: bool = False) -> Any:
-        return spread(self._forms(glance), lambda form: action(_latest(form)))
+        return spread(self.forms(glance), lambda form: action(_latest(form)))
 
     def _slots(self, form: Form) -> Slots:
         """Part-dealt cards are laid out only for the plays in hand, in which their number may be settled."""
@@ -66,10 +79,10 @@ class List(Ordered):
         return form.in_order()
 
     def entries(self) -> list[Entry]:
-        return one_row(self._forms(), lambda form: self._slots(_latest(form)).entries())
+        return one_row(self.forms(), lambda form: self._slots(_latest(form)).entries())
 
     def jumbled(self) -> list[Entry] | None:
-        forms = self._forms(glance=True)
+        forms = self.forms(glance=True)
         return self.unordered() if type(forms) is Diagram else forms.jumbled()
 
     def unordered(self) -> list[Entry]:
@@ -79,13 +92,21 @@ class List(Ordered):
             row = _latest(form).jumbled()
             return self._slots(_latest(form)).entries() if row is None else row
 
-        return one_row(self._forms(glance=True), read)
+        return one_row(self.forms(glance=True), read)
 
     def length(self) -> Any:
         return self._by_form(lambda form: form.length(), glance=True)
 
+    def measured(self) -> Any:
+        """As `length`, for the trial's own `len`, which may be a counter."""
+        return self._by_form(
+            lambda form: form.measured() if type(form) is History else form.length(), glance=True
+        )
+
     def truth(self) -> Condition:
         def has_any(form: Form) -> Condition:
+            if type(form) is History:
+                return truth(form.measured())
             if type(form) is Slots:
                 return any_of(present for present, _ in form.cells())
             return (type(form) is Shuffled and form.least > 0) or apply(bool, form.length())
@@ -95,14 +116,14 @@ class List(Ordered):
     def stream(self) -> Iterator[Entry]:
         """Slot by slot. If the list changes in a play that is still reading it, by index from then on."""
         seen, passed = len(self.resizings), list[Condition]()
-        cells = one_row(self._forms(), lambda form: self._slots(_latest(form)).cells())
+        cells = one_row(self.forms(), lambda form: self._slots(_latest(form)).cells())
         for present, cell in [*cells, (False, None)]:
             if any(is_possible(holds(guard, now.guard)) for guard in self.resizings[seen:]):
                 yield from by_index(self, Cell(total(passed)))
                 return
             seen = len(self.resizings)
             passed.append(present)
-            if (value := when(present, spread, cell, lambda own: own.get())) is not NOTHING:
+            if (value := when(present, spread, cell, _looked_at)) is not NOTHING:
                 yield present, value
 
     def item(self, index: Any) -> Any:
@@ -114,22 +135,33 @@ class List(Ordered):
             return self._by_form(lambda form: self._pick(form, index))
         index = as_index(index)
         error = f"{self.kind.__name__} index out of range"
-        return self._by_form(lambda form: spread(index, lambda at: _value_at(self._slots(form), at, error)))
+        return self._by_form(
+            lambda form: spread(index, lambda at: _value_at(self._from(form, at), at, error))
+        )
+
+    def _from(self, form: Form, start: Any) -> Slots:
+        """Slots that hold its items from this index on."""
+        is_recent = type(form) is History and type(start) is int and start < 0
+        return form.end(-start) if is_recent else self._slots(form)  # type: ignore[attr-defined]
 
     def _slice(self, part: Any) -> Any:
         if self.kind is not list:
             self.refuse("a slice of")
         if part.start is part.stop is part.step is None:
             return self.do_copy()
-        cells = one_row(self._forms(), lambda form: self._slots(_latest(form)).cells())
-        return List(mapped(sliced(cells, part), lambda cell: spread(cell, lambda own: own.get())))
+        runs_to_the_end = part.step is None and (
+            part.stop is None or (type(part.stop) is int and part.stop < 0)
+        )
+        start = part.start if runs_to_the_end else None
+        cells = one_row(self.forms(), lambda form: self._from(_latest(form), start).cells())
+        return List(mapped(sliced(cells, part), lambda cell: spread(cell, _looked_at)))
 
     def do_copy(self) -> Any:
-        form = self._forms()
+        form = self.forms()
         return self.like(Bag(form.tally(), form.site) if type(form) is Bag else self.entries())
 
     def contains(self, item: Any) -> Condition:
-        if type(self._forms(glance=True)) is Bag and is_countable(item):
+        if type(self.forms(glance=True)) is Bag and is_countable(item):
             return apply(bool, self.do_count(item))
         return super().contains(item)
 
@@ -170,7 +202,7 @@ class List(Ordered):
         def one(form: Form) -> None:
             if type(form) is Bag:
                 return form.add(value, 1)
-            slots = self._to_change(form)
+            slots = form.slots if isinstance(form, Heap) else self._to_change(form)
             return slots.insert(len(slots.slots), settled_face(value))
 
         self._resizing(one)
@@ -238,6 +270,10 @@ class List(Ordered):
             restart_with(now.plan.picked_from, self.site)
 
         def one(form: Form) -> None:
+            if self.is_long_and_part_dealt(form) and not (
+                now.plan.is_cut or now.plan.is_patient or form.site
+            ):  # type: ignore[attr-defined]
+                cut_by_choice()  # since a search would turn over every card
             if type(form) is Shuffled and form.site:
                 self._remove_picked(form, item)
             elif type(form) is Slots and self._is_the_deck_of(item, row := form.entries()):
@@ -251,6 +287,13 @@ class List(Ordered):
                 slots.take_out(found)
 
         self._resizing(one)
+
+    def is_long_and_part_dealt(self, form: Form) -> bool:
+        """Then a cut can look for a card in it, and take that out, as long as its order is not read after."""
+        if type(form) is not Shuffled or form.is_whole or self.site in now.plan.in_order:
+            return False
+        is_simple = all(map(is_countable, form.urn.faces)) and not _has_twins(form.urn)
+        return is_simple and form.picked.get() is None and max(leaves_of(form.length())) > SHORT_PILE
 
     def _is_the_deck_of(self, card: Any, row: list[Entry]) -> bool:
         """Is it the deck that a card was drawn from, less only other such cards? Then the card is there."""
@@ -291,7 +334,7 @@ class List(Ordered):
                 return Shuffled(form.urn, form.length())
             return shuffled(self.unordered(), self.site)
 
-        forms = self._forms(glance=True)
+        forms = self.forms(glance=True)
         self.replace(anew(forms) if type(forms) is not Diagram else shuffled(self.unordered()))
 
     def choice(self, error: Exception) -> Any:
@@ -318,7 +361,7 @@ class List(Ordered):
     def _is_dealt_by_picking(self, index: Any) -> bool:
         if self.site not in now.plan.picked_from or self.site in now.plan.in_order:
             return False
-        form = self._forms(glance=True)
+        form = self.forms(glance=True)
         picked = form.picked.get() if type(form) is Shuffled else None
         return (type(picked) is _Picked and picked.index is index) or self._is_a_pick(index)
 
@@ -340,7 +383,7 @@ class List(Ordered):
         return card
 
     def _remove_picked(self, form: Form, card: Any) -> Any:
-        stock = self._forms()
+        stock = self.forms()
         picked = stock.picked.get() if type(stock) is Shuffled else None
         if type(picked) is not _Picked or picked.card is not card:
             needs_order(self.site)
@@ -372,8 +415,17 @@ def _has_twins(urn: Urn) -> bool:
     return now.memo[key]
 
 
+def _looked_at(cell: Cell, condition: Condition = True) -> Any:
+    """A cut can leave a card face down in the plays that have not read it."""
+    value = cell.get()
+    if now.plan.is_cut and type(value) is Diagram:
+        now.looks.setdefault(value, []).append((now.guard, condition))
+    return value
+
+
 def _value_at(slots: Slots, index: int, error: str) -> Any:
-    return whichever([(is_here, slots.slots[place][1].get()) for is_here, place in slots.find(index, error)])
+    found = slots.find(index, error)
+    return whichever([(is_here, _looked_at(slots.slots[place][1], is_here)) for is_here, place in found])
 
 
 def _popped(slots: Slots, index: int, error: str) -> Any:

@@ -10,11 +10,11 @@ from typing import Any
 from cardprob.maths.diagrams.diagram import Condition, Diagram, apply, leaves_of, negated
 from cardprob.program.cells import MISSING, Cell, has_leaf, replaced
 from cardprob.program.flow import fail, fail_if, purely, spread, when
-from cardprob.program.state import Keywords, now, refuse
+from cardprob.program.state import Keywords, now, refuse, restart_with
 
 from .base import Bound, Builtin, Callee, Entry, Value, kind_of, view
 from .keys import Token, token_of
-from .operations import COMPARISONS, call, implemented, stream, truth
+from .operations import COMPARISONS, call, implemented, stream, tell_apart, truth
 from .text import UNSAID, Text, is_text
 
 
@@ -56,6 +56,8 @@ def _is_librarys(function: FunctionType) -> bool:
 
 class Instance(Value):
     """`core` is what it is by way of a built-in base class, such as a list. `me` is the value that it is."""
+
+    is_constant = False  # a cut has guessed that it will never change, as a card does not
 
     def __init__(self, kind: type, core: Value | None = None, real: Any = MISSING) -> None:
         self.kind, self.real = kind, real
@@ -135,7 +137,7 @@ class Instance(Value):
                 self.refuse("a property beside __getattr__ in")
             return call(found.fget, [self.me])
         if type(found) is cached_property:
-            self.field(name).set(value := call(found.func, [self.me]))
+            self.store(name, value := call(found.func, [self.me]))
             return value
         if type(found) is FunctionType and _is_librarys(found):
             return self._from_core(name, found)
@@ -171,6 +173,8 @@ class Instance(Value):
                 fail(AttributeError(f"property '{name}' of '{self.kind.__name__}' object has no setter"))
             call(found.fset, [self.me, value])
             return
+        if self.is_constant:
+            restart_with(now.plan.changing, self.kind)
         if _is_data(found) or self.me is not self:
             self.refuse(f"a change to {name} of")
         if type(found) is not MemberDescriptorType and not self.kind.__dictoffset__:
@@ -265,6 +269,7 @@ class Instance(Value):
             self.refuse("as a key")
         if isinstance(self.me, tuple):
             return tuple(map(token_of, self.me))
+        tell_apart(self)
         return self if self.me is self and not hasattr(self, "core") else self.core.token()
 
     def text(self, method: str) -> Any:

@@ -19,9 +19,9 @@ from cardprob.maths.diagrams.diagram import (
     select,
 )
 from cardprob.program.flow import any_of, fail, for_each_leaf, known, leave, spread, when
-from cardprob.program.state import Keywords, Way, now, refuse
+from cardprob.program.state import Keywords, Way, now, refuse, restart_with
 
-from .base import Entry, Value, is_plain, kind_of, native, view
+from .base import Builtin, Entry, Value, is_plain, kind_of, native, view
 
 SEQUENCES = (tuple, str, range, bytes)
 COMPARISONS = {"eq": "eq", "ne": "ne", "lt": "gt", "gt": "lt", "le": "ge", "ge": "le"}  # and their mirrors
@@ -85,7 +85,13 @@ def length(value: Any) -> Any:
 
 
 def attribute(value: Any, name: str) -> Any:
-    return spread(value, lambda leaf: view(leaf).attribute(name))
+    def one(leaf: Any) -> Any:
+        found = view(leaf).attribute(name)
+        if type(found) is Builtin and not hasattr(leaf, "fields"):
+            found.origin = found.origin or (leaf, name)
+        return found
+
+    return spread(value, one)
 
 
 def call(function: Any, arguments: list[Any], keywords: Keywords | None = None) -> Any:
@@ -160,6 +166,7 @@ def _at_once(name: str, left: Diagram, right: Diagram, quietly: bool = False) ->
         return []
     _, method = sort
     if method is None:
+        tell_apart(left, right)
         return [apply(operator.is_ if name == "eq" else operator.is_not, left, right)]
     if quietly and sort[0] is not dict:
         return []
@@ -174,7 +181,7 @@ def implemented(result: Any) -> Any:
 
 def _by_methods(name: str, left: Any, right: Any) -> Any:
     turns = [(left, name, right), (right, COMPARISONS.get(name, f"r{name}"), left)]
-    if type(left) is not Diagram and type(right) is not Diagram and not hasattr(left, "die"):
+    if not any(type(value) is Diagram or getattr(value, "is_a_guess", False) for value in (left, right)):
         first, second = kind_of(left), kind_of(right)
         if first is not second and issubclass(second, first):  # a subclass goes first
             if name in COMPARISONS:
@@ -185,6 +192,7 @@ def _by_methods(name: str, left: Any, right: Any) -> Any:
         if not is_plain(owner) and (result := view(owner).operate(method, other)) is not NotImplemented:
             return implemented(result)
     if name in ("eq", "ne"):
+        tell_apart(left, right)
         return (left is right) == (name == "eq")
     if name in COMPARISONS and all(hasattr(value, "fields") for value in (left, right)):
         kinds = f"'{left.kind.__name__}' and '{right.kind.__name__}'"
@@ -200,12 +208,22 @@ def in_place(name: str, left: Any, right: Any) -> Any:
     return binary(name, left, right) if is_plain(left) else spread(left, one)
 
 
+def tell_apart(*values: Any, by_equality: bool = False) -> None:
+    """Their identities are about to be used, so a cut must not have made equal objects one."""
+    if now.plan.is_cut:
+        for leaf in (leaf for value in values if not is_plain(value) for leaf in leaves_of(value)):
+            is_shared = isinstance(leaf, Value) and leaf.is_shared
+            if is_shared and not (by_equality and leaf.kind.__eq__ is not object.__eq__):
+                restart_with(now.plan.distinct, leaf.kind)
+
+
 def _is_or_equals(first: Any, second: Any) -> bool:
     return first is second or bool(first == second)
 
 
 def equal(first: Any, second: Any) -> Condition:
     """As containers compare their items: the same object is equal without being asked."""
+    tell_apart(first, second, by_equality=True)
     if first is second:
         return True
     if is_plain(first) and is_plain(second):
@@ -222,6 +240,8 @@ def equal(first: Any, second: Any) -> Condition:
 
 def identical(first: Any, second: Any) -> Condition:
     """Equal strings, numbers and tuples are not kept apart, so `is` on two of them has no known answer."""
+    if first is not None and second is not None:
+        tell_apart(first, second)
     if first is second and (type(first) is Diagram or isinstance(first, Value)):
         return True
     first, second = known(first), known(second)

@@ -15,7 +15,7 @@ from cardprob.maths.diagrams.diagram import (
 )
 from cardprob.program.cells import MISSING
 from cardprob.program.flow import any_of, fail, fail_if, is_possible, when
-from cardprob.program.state import Unmergeable, refuse
+from cardprob.program.state import refuse
 
 from .base import Copy, Entry, is_plain, kind_of
 from .operations import (
@@ -168,7 +168,7 @@ class Set(Keyed):
 
     def do_pop(self) -> Any:
         if is_possible(apply(operator.gt, self.length(), 1)):
-            refuse("a pop from a set of several members (use min, or a list)", Unmergeable)
+            refuse("a pop from a set of several members (use min, or a list)")
         fail_if(negated(self.truth()), KeyError("pop from an empty set"))
         member = whichever(self.parts("key", False))
         self.do_clear()

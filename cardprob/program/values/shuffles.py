@@ -25,6 +25,9 @@ from .operations import total
 from .remainders import Claim, remainder_in
 from .rows import is_solid
 
+SHORT_PILE = 12  # cards, which may as well be turned over
+UNKNOWN = 2**40  # the count of each face in an urn from an earlier leg, whose true counts the walk holds
+
 
 class Shuffled(Form):
     """Face-down cards. They are all alike, so a card gets its variable only as it is taken."""
@@ -72,6 +75,8 @@ class Shuffled(Form):
 
     def tally(self) -> Tally:
         """The cards left, if it began as a whole deck."""
+        if UNKNOWN in self.urn.counts:
+            refuse("a reshuffle in a place where play cannot be cut")
         taken = [(holds(guard, now.guard), card) for guard, card in self._taken]
         gone = [
             total(both(was_taken, has_leaf(card, face)) for was_taken, card in taken)

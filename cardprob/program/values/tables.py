@@ -118,7 +118,7 @@ class Keyed(Value):
     """What dicts and sets have in common."""
 
     def __init__(self, kind: type) -> None:
-        self.kind, self.holes = kind, Cell(Holes())
+        self.kind, self.holes, self.site = kind, Cell(Holes()), now.activation.statement
         self.resizings: list[tuple[Guard, Callable[[], Condition]]] = []  # for a loop over it to notice
 
     def _at(self, key: Any, action: Callable[[Holes, Any], Any]) -> Any:

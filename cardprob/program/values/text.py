@@ -26,7 +26,7 @@ def concatenated(parts: Iterable[Any]) -> Any:
             pieces[-1] += piece
         elif type(piece) is not str or piece:
             pieces.append(piece)
-    if _is_said(pieces) and prod(len(leaves_of(piece)) for piece in pieces) <= FEW_TEXTS:
+    if is_said(pieces) and prod(len(leaves_of(piece)) for piece in pieces) <= FEW_TEXTS:
         return reduce(partial(apply, operator.add), pieces, "")
     return Text(pieces)
 
@@ -41,7 +41,7 @@ def _pieces_of(part: Any) -> list[Any]:
     return [spread(part, lambda leaf, i=i: [*_pieces_of(leaf), *[""] * longest][i]) for i in range(longest)]  # type: ignore[misc]
 
 
-def _is_said(pieces: list[Any]) -> bool:
+def is_said(pieces: list[Any]) -> bool:
     return not any(leaf is UNSAID for piece in pieces for leaf in leaves_of(piece))
 
 
@@ -109,7 +109,7 @@ class Text(Value):
         self.pieces = pieces
 
     def _said(self) -> list[Any]:
-        if not _is_said(self.pieces):
+        if not is_said(self.pieces):
             refuse("a use of the text of an object, a dict or a set")
         return self.pieces
 

@@ -17,7 +17,6 @@ import pytest
 from programs import compiled
 
 import cardprob as cp
-from cardprob.engines.trials import runs
 
 ENGINES = pytest.mark.parametrize("engine", ["auto", "draw-order", "replay"])
 SMALL = cp.Deck({1: 2, 2: 2, 3: 1})
@@ -108,7 +107,6 @@ def spins():
 
 
 def test_a_trial_that_never_ends(monkeypatch):
-    monkeypatch.setattr(runs, "MOST_STATEMENTS", 1000)
     monkeypatch.setattr("cardprob.engines.simulators.SECOND_TRY", 0.1)
     monkeypatch.setattr("cardprob.cards.chance.LONGEST_PLAY", 5000)
     with pytest.raises(ValueError, match="never ends:"):

@@ -8,9 +8,7 @@ import numpy as np
 
 from cardprob.cards.chance import Chance
 from cardprob.problems.interception import unseen
-from cardprob.support.errors import BadValue
 
-from .stand_ins import array_of
 from .uniform import Span, Uniform, refuse_continuous
 
 
@@ -86,20 +84,18 @@ class ExactNumpy:
         return self._chance.generator.sample_in_full(range(size), size)
 
     def _shuffled(self, items: Any, size: int) -> Any:
-        cards = self._chance.generator.sample(list(items), size)
-        return array_of(cards, items.dtype, writable=True)
+        alike: dict[Any, int] = {}  # equal items are one option
+        places = [
+            alike.setdefault(id(item) if items.dtype == object else item.tobytes(), i)
+            for i, item in enumerate(items)
+        ]
+        return items[self._chance.generator.sample(places, size)]
 
     def shuffle(self, x: Any, axis: int = 0) -> None:
-        if type(x) is np.ndarray:
-            x[...] = x.take(self._order(x.shape[axis]), axis)
-        elif type(x) is list:
-            self._chance.generator.shuffle(x)
+        if isinstance(x, np.ndarray):
+            x[...] = self.permutation(x, axis)
         else:
-            self._chance.halt(
-                BadValue(
-                    "This array cannot be shuffled in place and solved. Write `deck = rng.permutation(deck)`."
-                )
-            )
+            self._chance.generator.shuffle(x)
 
     def _refuse(self, what: str) -> NoReturn:
         Chance.halt(self._chance, unseen(f"numpy's generator with {what}"))

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from cardprob.cards.chance import METHODS, Chance, Unwatched, numpy_generator
+from cardprob.cards.chance import METHODS, Chance, Unwatched, numpy_generator, seeded_twice
 from cardprob.maths.rationals import in_whole_numbers
 from cardprob.problems.interception import unseen
 from cardprob.support.errors import TooLarge
@@ -17,7 +17,6 @@ from cardprob.support.exactness import Exact, exact
 from cardprob.support.limits import MOST_OPTIONS
 
 from .exact_numpy import ExactNumpy
-from .stand_ins import FaceDownArray
 from .uniform import Span, Uniform, refuse_continuous
 
 Odds = int | tuple[int, ...]  # so many equal options, or a whole weight for each
@@ -32,6 +31,13 @@ class ExactChance(Chance, ABC):
         """`floats` is shared by the runs of one solve, so that each float is read, and warned of, once."""
         super().__init__(_ExactRandom(self))
         self._floats = floats
+        self._seeds: list[Any] = []
+
+    def seed(self, is_numpy: bool, seed: Any) -> None:
+        if seed is not None:
+            if (used := (is_numpy, repr(seed))) in self._seeds:
+                self.halt(seeded_twice())
+            self._seeds.append(used)
 
     @abstractmethod
     def choose(self, odds: Odds) -> int:
@@ -65,13 +71,6 @@ class ExactChance(Chance, ABC):
 
     def numpy(self, is_legacy: bool) -> Any:
         return ExactNumpy(self, numpy_generator(SPARE, is_legacy))
-
-    def face_down(self, items: Sequence[Any], size: int, into: list[Any]) -> bool:
-        """Whether it has filled the list with so many of the items, without asking which they are."""
-        return False
-
-    def why_face_up(self) -> str:
-        return "this engine plays every order"
 
     def exact(self, number: Any) -> Exact:
         if type(number) is not float:
@@ -129,16 +128,14 @@ class _ExactRandom:
         items = [
             item for item, count in zip(population, counts or repeat(1), strict=False) for _ in range(count)
         ]
-        taken: list[Any] = []
-        return taken if self._chance.face_down(items, k, into=taken) else self.sample_in_full(items, k)
+        return self.sample_in_full(items, k)
 
     def sample_in_full(self, items: Sequence[Any], k: int) -> list[Any]:
-        """With every card turned over at once. The very same object twice is one option."""
+        """The very same object twice is one option."""
         distinct, counts = {id(item): item for item in items}, Counter(map(id, items))
         left, cards = [counts[key] for key in distinct], list(distinct.values())
         if perm(len(cards), min(k, len(cards), 20)) > 10 * MOST_OPTIONS:
-            why = self._chance.why_face_up()
-            self._chance.halt(TooLarge(f"A shuffle has too many orders to play one by one, and {why}."))
+            self._chance.halt(TooLarge("A shuffle has too many orders to play one by one."))
         taken = []
         for _ in range(k):
             taken.append(self._chance.pick_weighted(left))
@@ -146,9 +143,9 @@ class _ExactRandom:
         return [cards[i] for i in taken]
 
     def shuffle(self, x: Any) -> None:
-        if type(x) is FaceDownArray or isinstance(x, np.ndarray):
+        if isinstance(x, np.ndarray):
             self._chance.numpy(is_legacy=False).shuffle(x)
-        elif type(x) is not list or not self._chance.face_down(x, len(x), into=x):
+        else:
             for i, item in enumerate(self.sample_in_full(list(x), len(x))):
                 x[i] = item
 

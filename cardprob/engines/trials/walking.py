@@ -1,7 +1,6 @@
-"""Solving a trial on the walk, with the plays that reach equal states merged."""
+"""Solving a trial that has been cut: on the walk, by its chain, or by the player's beliefs."""
 
 import random
-import time
 from collections import defaultdict
 from contextlib import suppress
 from fractions import Fraction
@@ -18,7 +17,6 @@ from cardprob.engines.walk.steps import ToldApart
 from cardprob.engines.walk.tails import Tails
 from cardprob.maths.arrays import Array
 from cardprob.maths.tallied import Total
-from cardprob.problems.decisions import decided_by
 from cardprob.problems.moves import CHOOSING
 from cardprob.problems.problem import REJECTED, Outcome
 from cardprob.problems.trial import Trial
@@ -27,24 +25,19 @@ from cardprob.results.distribution import Distribution, mixture
 from cardprob.results.laws import Law, Listed
 from cardprob.results.result import Result
 from cardprob.results.unbounded import law_of
-from cardprob.support.errors import OverBudget, Retry
-from cardprob.support.job import Job
+from cardprob.support.errors import OverBudget
 
 from .following import Consults, Following
-from .growth import Lookout, culprits
+from .growth import check_length, culprits
 from .guards import (
-    FEWEST_PLAYS,
     Fails,
-    check_by_simulation,
     meeting_condition,
     never_ends,
     never_holds,
-    refuse_changes,
     two_results,
-    watched,
 )
-from .program import Program
-from .retracing import check_states, raise_again, raise_with_cards_turned
+from .retracing import raise_again
+from .states import Waiting
 from .trial_space import TrialSpace
 
 
@@ -52,52 +45,35 @@ class _Decides(Exception):
     """Play has come to a decision, and has no policy yet."""
 
 
-def solve_trial(trial: Trial, job: Job) -> Result:
-    with watched(trial) as surroundings, decided_by(None):
-        program = Program(trial, surroundings)
-        while True:
-            with suppress(Retry):
-                return _Solver(trial, TrialSpace(program, job)).solve()
+def walked(trial: Trial, space: TrialSpace) -> Result:
+    solver = _Solver(trial, space)
+    try:
+        law = solver.best_law()
+    except OverBudget as error:
+        if error.advice:  # it already says which value grew
+            raise
+        raise type(error)(f"{error} {culprits(space.waiting.values())}") from None
+    except KeyboardInterrupt as interrupt:
+        interrupt.add_note(f"{culprits(space.waiting.values())} Try {trial.advice()}.")
+        raise
+    return Result(law, (), {}, Source(repr(trial), NAME, policy=solver.strategy))
 
 
 class _Solver:
     def __init__(self, trial: Trial, space: TrialSpace) -> None:
-        self.trial, self.space, self.program = trial, space, space.explorer.program
+        self.trial, self.space = trial, space
         self.steps, self.network = Following(space, trial.policy), Network(space)
-        self.tails, self.lookout = Tails(self.steps), Lookout(space, has_policy=trial.policy is not None)
+        self.tails = Tails(self.steps)
         self.strategy: Any = None
 
-    def solve(self) -> Result:
-        started = time.monotonic()
-        try:
-            law = self._best_law()
-        except OverBudget as error:
-            raise type(error)(f"{error} {culprits(self.space.explorer)}") from None
-        except KeyboardInterrupt as interrupt:
-            interrupt.add_note(f"{culprits(self.space.explorer)} Try {self.trial.advice()}.")
-            raise
-        result = Result(law, (), {}, Source(repr(self.trial), NAME, policy=self.strategy))
-        self._check(result, time.monotonic() - started)
-        return result
-
-    def _check(self, result: Result, seconds: float) -> None:
-        if self.program.asks_as_written and not self.space.has_choices:
-            is_short, plays = check_states(self.space, seconds), FEWEST_PLAYS
-        else:  # the states cannot be followed, so there are more plays instead
-            refuse_changes(self.program.surroundings)  # before the evidence is put back
-            self.program.surroundings.restore()
-            is_short, plays = True, 100
-        if is_short and isinstance(result.law, Listed):
-            check_by_simulation(self.trial.following(self.steps.policy), result, seconds, plays)
-
-    def _best_law(self) -> Law:
+    def best_law(self) -> Law:
         with suppress(_Decides):
             return self._law()
         from .strategy import Strategy  # loads flint
 
-        self.lookout = Lookout(self.space, has_policy=True)
         beliefs = self._beliefs()
         self.steps.policy = self.strategy = Strategy(beliefs.graph, repr(self.trial))
+        self.steps.is_trusted = self.space.running.has_policy = True
         if beliefs.has_gains:  # a belief does not say what the counter holds, so the play must be walked
             return self._law()
         return Listed(meeting_condition(beliefs.outcomes(self.strategy.taken())))
@@ -136,15 +112,11 @@ class _Solver:
     def _guide(self, walk: Walk, levels: list[Level]) -> Array:
         space, states = self.space, levels[-1].situations.state
         if space.failures and len(failed := np.flatnonzero(np.isin(states, space.failures))):
-            failure = space.states[states[failed[0]]]
-            if self.program.has_shuffles:
-                raise_with_cards_turned(self.program, failure)
-            raise_again(space, walk.route(levels, int(failed[0])), self.steps.classes, failure.error)
+            raise_again(space, walk.route(levels, int(failed[0])), int(states[failed[0]]), self.steps.classes)
         if space.has_choices and self.steps.policy is None:
             raise _Decides
-        going_on = self.network.first_visits(levels)
-        self.lookout.look(states[going_on], len(levels))
-        return going_on
+        check_length(space, len(levels))
+        return self.network.first_visits(levels)
 
     @property
     def _at_start(self) -> Any:
@@ -154,7 +126,7 @@ class _Solver:
         """Tell the strategy what the counter holds, on average, when each belief arises."""
         situations = self.network.situations(levels)
         deciding = np.flatnonzero(self.space.kind[situations.state] == CHOOSING)
-        decisions, remembered, _, which = self.steps.memories_at(situations.take(deciding))
+        decisions, remembered, which = self.steps.memories_at(situations.take(deciding))
         pairs = zip(remembered, decisions, strict=True)
         beliefs = [self.strategy.belief_at(memory, decision.told()) for (memory,), decision in pairs]
         visits, totals = self.network.chain(levels).moments_from(0, 1)
@@ -167,7 +139,12 @@ class _Solver:
         chain, states = self.network.chain(levels), self.network.situations(levels).state.tolist()
         if not chain.is_sure_to_end:
             chance = 1 - sum(chain.moment(end, 0) for end in chain.ends)
-            raise never_ends("" if chance == 1 else f" with probability {briefly(Fraction(chance))}")
+            can_end = chain.leading_to(chain.ends)
+            stuck = (self.space.states[state] for number, state in enumerate(states) if number not in can_end)
+            where = [f", at {about.where()}," for about in stuck if type(about) is Waiting]
+            raise never_ends(
+                "" if chance == 1 else f" with probability {briefly(Fraction(chance))}", "".join(where[-1:])
+            )
         check_total((chain.moment(end, 0) for end in chain.ends), 1, NAME)
         parts = []
         for end in chain.ends:

@@ -1,0 +1,61 @@
+"""Solving a trial by the interpreter: in one leg if it can be, and otherwise on the walk."""
+
+from contextlib import nullcontext, suppress
+
+from cardprob.engines.diagrams import weighing
+from cardprob.engines.diagrams.solving import Running
+from cardprob.problems.trial import Trial
+from cardprob.program.plan import RunPlan
+from cardprob.program.state import Restart, Unsupported, now
+from cardprob.results.details import Source
+from cardprob.results.laws import Listed
+from cardprob.results.result import Result
+from cardprob.support.errors import TooLarge
+from cardprob.support.exactness import warn_of
+from cardprob.support.job import Job
+
+from .guards import check_by_simulation, meeting_condition
+from .trial_space import TrialSpace
+from .walking import walked
+
+MOST_ATTEMPTS = 200
+
+
+def solve_by_interpreter(trial: Trial, job: Job, plan: RunPlan, uncut: float, in_all: float) -> Result:
+    """It has so many estimated seconds before any cut, and in all. Finding the best play has no such limit.
+
+    Raises `Unsupported` for a trial that the interpreter does not take.
+    """
+    attempts, work = iter(range(MOST_ATTEMPTS)), job.work
+    try:
+        while True:
+            stage = plan.is_cut, plan.decides
+            seconds = max(in_all - (job.work - work), in_all - uncut) if plan.is_cut else uncut
+            with nullcontext() if plan.decides else job.within(seconds):
+                while stage == (plan.is_cut, plan.decides):
+                    if next(attempts, None) is None:
+                        raise Unsupported("the trial has too many lists whose order is read")
+                    with suppress(Restart):
+                        return _attempt(trial, job, plan)
+    except TooLarge as refusal:
+        refusal.__context__ = None  # so that the traceback does not keep the diagrams alive
+        raise refusal.with_traceback(None) from None
+    finally:
+        now.end()
+
+
+def _attempt(trial: Trial, job: Job, plan: RunPlan) -> Result:
+    running = Running(trial, job, plan)
+    leg = running.first_leg()
+    if leg.stops:
+        result = walked(trial, TrialSpace(running, leg))
+    else:
+        result = Result(meeting_condition(running.chances(leg)), (), {}, Source(repr(trial), weighing.NAME))
+    warn_of(now.doubtful)
+    if isinstance(result.law, Listed) and not running.interpreter.has_effects:
+        from cardprob.problems.seeding import seeded  # loads numpy.random
+
+        played = trial if result.source.policy is None else trial.following(result.source.policy)
+        with seeded(trial.roots(), 0):
+            check_by_simulation(played, result)
+    return result

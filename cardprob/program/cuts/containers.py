@@ -1,0 +1,239 @@
+"""Freezing what lists, piles, dicts and sets hold. Each keeps as little as the trial has so far been seen to read."""
+
+import operator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from cardprob.maths.diagrams.diagram import NOTHING, Diagram, apply, both, leaves_of, negated
+from cardprob.program.cells import Cell, LastingCell
+from cardprob.program.state import needs_order, now
+from cardprob.program.values.base import Entry, is_plain
+from cardprob.program.values.forgetting import History
+from cardprob.program.values.forms import Bag, Form, Slots, Tally, presence
+from cardprob.program.values.operations import binary, mapped, total
+from cardprob.program.values.rows import is_solid, pair, size_of, sliced
+from cardprob.program.values.shuffles import SHORT_PILE, Mixture, Shuffled
+from cardprob.program.values.tables import Holes, read_hole
+
+from .catalogue import HasParts
+from .face_down import Item
+from .frames import uncuttable
+from .freezing import Part, ValueFreezer
+
+
+class Edit(NamedTuple):
+    """What a cut does to the pile or the list whose form is in this cell. With neither, it shuffles the list."""
+
+    cell: Cell
+    added: Tally | None = None
+    sought: tuple[Any, int, bool] | None = None  # a card, the most copies to count, and whether to take one
+
+
+class Restock(NamedTuple):
+    """Cards join a pile, once it has been dealt down to its true size."""
+
+    slot: int
+    size: int
+    added: tuple[int, ...]
+
+
+class Search(NamedTuple):
+    """The copies of a label in a pile are counted, once it has been dealt down to its true size."""
+
+    slot: int
+    size: int
+    label: int
+    most: int
+    removes: bool
+
+
+class ContainerFreezer(ValueFreezer):
+    edit: Edit | None = None
+    edited: Any = None  # a `Restock` or a `Search` for each play
+
+    def contents(self, cell: Cell, site: Any) -> int:
+        if type(cell) is LastingCell:
+            return self.part(("same", cell))
+        return self.once(
+            cell, lambda: ("cell", cell.is_fixed, self.form_in(cell, self.only(cell.get()), site))
+        )
+
+    def form_in(self, cell: Cell, form: Form | Holes, site: Any) -> int:
+        if isinstance(form, Holes):
+            return self.once(form, lambda: self._holes(form, site))
+        form = form.successor() if type(form) is Shuffled else form
+        if self.edit and self.edit.cell is cell:
+            return self._being_edited(form, self.edit)
+        if type(form) is Shuffled and form.urn is self.snapshot.cards.turned_up:
+            is_short = not form.site and max(leaves_of(form.length())) <= SHORT_PILE
+            form = form.slots() if is_short else uncuttable("two lists that are dealt from one shuffle")
+        if type(form) is Shuffled:
+            return self.part(self._shuffled(form))
+        if type(form) is Mixture:
+            return self.part(("mixture", self.column(self._bag(form.tally()))))
+        return self._list(form, site)
+
+    def _shuffled(self, form: Shuffled) -> Part:
+        size = form.length()
+        if form.is_whole:
+            return "deck", tuple(self.snapshot.labels_of(form.urn)), tuple(form.urn.counts), form.site
+        return "rest", self.snapshot.slot_for(form.urn), self.column(size), form.site
+
+    def _bag(self, tally: Tally) -> Any:
+        try:
+            return self.snapshot.as_bag([(count, self.snapshot.flat(value)) for count, value in tally])
+        except HasParts:
+            uncuttable("a deck of cards that can change")
+
+    # Lists
+
+    def _list(self, form: Form, site: Any) -> int:
+        plan = now.plan
+        if (
+            type(form) is not Slots
+            or form.has_changed
+            or any(type(value) is Diagram for _, value in _as_held(form))
+        ):
+            plan.random_lists.add(site)
+        if site in plan.in_order or site not in plan.random_lists:
+            return self._in_order(form.in_order(), site)
+        return self._in_any_order(form, site) if site in plan.in_bags else self.part(self._end_of(form, site))
+
+    def _in_order(self, form: Slots, site: Any) -> int:
+        row, whole = _as_held(form), form.jumbled()
+        is_known = whole is not None and is_solid(whole)
+        contents = self._bag([(1, value) for _, value in whole or ()]) if is_known else None
+        try:
+            items = self.snapshot.items(row)
+        except HasParts:
+            return self.part(("slots", self.sequence(row), site, None))
+
+        def part() -> Part:
+            if not contents and (urn := self.snapshot.are_all_face_down(items)):
+                return "rest", self.snapshot.slot_for(urn), self.column(size_of(row)), None
+            leaves = self.column(self.snapshot.in_order(items, now.plan.remembered.get(site, 0)))
+            return "slots", self.part(("leaves", leaves)), site, contents
+
+        return self.later(part)
+
+    def _in_any_order(self, form: Form, site: Any) -> int:
+        if type(form) is Bag:
+            return self.part(("bag", self.column(self._bag(form.tally())), site))
+        row = form.jumbled()
+        row = form.in_order().entries() if row is None else row
+        try:
+            items = self.snapshot.items(row)
+        except HasParts:
+            needs_order(site)
+
+        def part() -> Part:
+            if urn := self.snapshot.are_all_face_down(items):
+                return "rest", self.snapshot.slot_for(urn), self.column(size_of(row)), None
+            return (
+                "bag",
+                self.column(self.snapshot.as_bag([(item.present, item.value) for item in items])),
+                site,
+            )
+
+        return self.later(part)
+
+    def _end_of(self, form: Form, site: Any) -> Part:
+        reach, cap = now.plan.reach.get(site, 0), now.plan.length_cap.get(site, 0)
+        if not isinstance(form, History):
+            earlier = 0 if reach else form.length()
+            form = History(form.in_order() if reach else Slots([]), site, earlier, earlier)
+        row = form.slots.entries()
+        dropped = apply(lambda size: max(size - reach, 0), size_of(row))
+        capped = apply(lambda so_far, more: min(so_far + more, cap), form.capped, dropped)
+        kept = self.sequence(sliced(row, slice(-reach, None)) if reach else [])
+        return (
+            "history",
+            kept,
+            site,
+            self.number(binary("add", form.earlier, dropped), site),
+            self.column(capped),
+        )
+
+    # Dicts and sets
+
+    def _holes(self, holes: Holes, site: Any) -> Part:
+        is_a_set = all(
+            hole.value.value is NOTHING and not hole.value.writes for hole in holes.by_token.values()
+        )
+        is_ordered = site in now.plan.in_order or (holes.is_certain and not is_a_set)
+        row = holes.in_order() if is_ordered else holes.unordered()
+        guess = None if is_ordered else site
+        if is_a_set or not holes.is_certain:
+            read = mapped(
+                row, lambda hole: pair(read_hole(hole, "key"), None if is_a_set else read_hole(hole, "value"))
+            )
+            with suppress(HasParts):
+                flat = [(present, self.snapshot.flat(both, present)) for present, both in read]
+                if is_ordered:
+                    return (
+                        "table",
+                        self.column(self.snapshot.in_order([Item(*entry) for entry in flat])),
+                        guess,
+                        is_a_set,
+                    )
+                return "table", self.column(self.snapshot.as_bag(flat)), guess, is_a_set
+        kept = [self.only(hole) for present, hole in row if self.only(present)]
+        keys = [self.only(read_hole(hole, "key")) for hole in kept]
+        cells = [
+            self.cell(hole.value, key if type(key) is str else None)
+            for hole, key in zip(kept, keys, strict=True)
+        ]
+        return "holes", tuple(zip(map(self._key, keys), cells, strict=True)), guess
+
+    def _key(self, key: Any) -> int:
+        """A plain one is part of the mould, so that the dict's keys stay certain."""
+        return self.part(("constant", self.catalogued(key))) if is_plain(key) else self.value(key)
+
+    # Cuts that look into a pile, or change it
+
+    def _being_edited(self, form: Form, edit: Edit) -> int:
+        if type(form) is not Shuffled:
+            row = form.jumbled()
+            try:
+                items = self.snapshot.items(form.in_order().entries() if row is None else row)
+            except HasParts:
+                uncuttable("a deck of cards that can change")
+            return self.later(lambda: self._reshuffled(items))
+        size = form.length()
+        if edit.sought is None:
+            return self.part(self._restocked(form.urn, size, self._bag(edit.added or [])))
+        slot, (card, most, removes) = self.snapshot.slot_for(form.urn), edit.sought
+        labels = dict(zip(form.urn.faces, self.snapshot.labels_of(form.urn), strict=True))
+        self._note_edit(
+            apply(lambda n, leaf: Search(slot, n, labels.get(leaf, -1), most, removes), size, card)
+        )
+        return self.part(("rest", slot, self.column(size), form.site))
+
+    def _reshuffled(self, items: list[Item]) -> Part:
+        cards = self.snapshot.cards
+        are_down = [
+            item.card is not None and item.card.urn is cards.turned_up and cards.is_face_down(item, True)
+            for item in items
+        ]
+        size = total(both(item.present, is_down) for item, is_down in zip(items, are_down, strict=True))
+        face_up = [
+            (both(item.present, negated(is_down)), item.value)
+            for item, is_down in zip(items, are_down, strict=True)
+        ]
+        urn = cards.turned_up if any(is_down is not False for is_down in are_down) else None
+        return self._restocked(urn, size, self.snapshot.as_bag(face_up))
+
+    def _restocked(self, urn: Any, size: Any, added: Any) -> Part:
+        slot = self.snapshot.slot_for(urn, set().union(*leaves_of(added)))
+        self._note_edit(apply(lambda n, bag: Restock(slot, n, bag), size, added))
+        return "rest", slot, self.column(apply(operator.add, size, apply(len, added))), None
+
+    def _note_edit(self, edited: Any) -> None:
+        self.edited = self.snapshot.cards.keep(edited)
+
+
+def _as_held(form: Slots) -> list[Entry]:
+    """With any cards that have been forgotten."""
+    return [
+        (here, Cell.get(cell)) for present, cell in form.slots if (here := presence(present)) is not False
+    ]

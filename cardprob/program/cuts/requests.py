@@ -1,0 +1,142 @@
+"""The operations that need a cut: a decision, and a change to a pile or a search of one."""
+
+import operator
+from collections.abc import Iterable
+from typing import Any
+
+from cardprob.display.numbers import sort_key
+from cardprob.maths.diagrams.diagram import Diagram, apply, leaves_of
+from cardprob.maths.diagrams.shapes import Urn
+from cardprob.problems.decisions import choose, decision_of
+from cardprob.program.flow import fail_if, known, spread
+from cardprob.program.library.chance import Luck
+from cardprob.program.library.copies import portrayed, real_copy
+from cardprob.program.library.piles import FaceDownPile
+from cardprob.program.state import Keywords, now, refuse
+from cardprob.program.values.base import Builtin, is_plain, kind_of, native
+from cardprob.program.values.dice import urn_of
+from cardprob.program.values.forms import FEW_CARDS, is_countable
+from cardprob.program.values.lists import List
+from cardprob.program.values.operations import collapsed, entries, in_any_order, item
+from cardprob.program.values.rows import as_one_tuple, is_solid, tuple_of
+from cardprob.program.values.shuffles import Shuffled
+
+from .containers import Edit
+from .stops import Request
+
+SEARCHES = ("remove", "count", "__contains__")
+ON_PILES = ("shuffle_in", "remove")
+
+
+def needs_a_cut(function: Any, arguments: list[Any], keywords: Keywords) -> Any:
+    """None; or a diagram, whose leaves must first be told apart; or a function that makes the `Request`."""
+    if type(function := known(function)) is Diagram:
+        origins = [getattr(leaf, "origin", None) for leaf in function.leaves]
+        is_needed = any(leaf is choose for leaf in function.leaves) or any(
+            own and own[1] in ON_PILES for own in origins
+        )
+        return function if is_needed else None
+    if function is choose:
+        return (lambda: Builtin(_decision).call(arguments, keywords)) if now.plan.decides else None
+    if function is operator.contains and len(arguments) == 2:
+        owner, name, arguments = known(arguments[0]), "__contains__", arguments[1:]
+    elif type(function) is Builtin and function.origin:
+        owner, name = function.origin
+    else:
+        return None
+    if keywords or len(arguments) != 1:
+        return None
+    if isinstance(owner, Luck) and name == "shuffle":
+        return _reshuffle(known(arguments[0]))
+    if type(owner) is FaceDownPile and name == "shuffle_in":
+        return _restock(owner, arguments[0])
+    return _search(owner, name, arguments[0]) if type(owner) is List and name in SEARCHES else None
+
+
+def _decision(options: Any, knowing: Any = None, *, minimise: Any = False) -> Request:
+    if any(issubclass(kind_of(leaf), set | frozenset) for leaf in leaves_of(options)):
+        options = spread(options, _in_fixed_order)
+    elif not all(issubclass(kind_of(leaf), Iterable) for leaf in leaves_of(options)):
+        refuse("options that are no list")
+    options = options if type(options) is tuple else tuple_of(entries(options))
+    told = portrayed(options), portrayed(knowing), collapsed(minimise)
+    is_usual = () not in leaves_of(told[0]) and all(kind_of(leaf) is dict for leaf in leaves_of(knowing))
+    if not (is_usual and all(type(leaf) is bool for leaf in leaves_of(told[2]))):
+        native(lambda *parts: decision_of(*map(real_copy, parts)) and None, *told)  # for its errors
+    return Request(item, options, told)
+
+
+def _in_fixed_order(options: Any) -> Any:
+    if not issubclass(kind_of(options), set | frozenset):
+        return tuple_of(entries(options))
+    row = [(present, collapsed(value)) for present, value in in_any_order(options)]
+    if not all(is_plain(value) for _, value in row):
+        refuse("a set of objects for options")
+    return apply(lambda members: tuple(sorted(members, key=sort_key)), as_one_tuple(row))
+
+
+def _nothing(subject: Any, answer: Any) -> None:
+    pass
+
+
+def _restock(pile: FaceDownPile, cards: Any) -> Any:
+    def request() -> Request:
+        return Request(_nothing, edit=Edit(pile.cards, added=pile.listed(cards)), urn=forms.urn)
+
+    forms = known(pile.cards.get())
+    if type(forms) is Diagram:
+        return forms
+    return request if type(forms) is Shuffled else None
+
+
+def _reshuffle(cards: Any) -> Any:
+    """Of a list whose cards are random, and are not all face down."""
+    if type(cards) is Diagram:
+        return cards
+    if type(cards) is not List or type(cards.forms()) is Shuffled:
+        return None
+    row = cards.unordered()
+    values = [value for _, value in row]
+    if len(row) <= FEW_CARDS or (is_solid(row) and Diagram not in map(type, values)):
+        return None
+    if type(cards.forms()) is Diagram:
+        return cards.forms()
+    urn = next(filter(None, map(_urn_behind, values)), None)
+    cards.form.will_change()
+    return lambda: Request(_nothing, edit=Edit(cards.form), urn=urn)
+
+
+def _urn_behind(value: Any) -> Urn | None:
+    return urn_of([now.face_down.get(value, (True, value))[1]]) if type(value) is Diagram else None
+
+
+def _search(cards: List, name: str, card: Any) -> Any:
+    form = cards.forms(glance=True)
+    if type(form) is Diagram:
+        return (
+            form
+            if any(type(leaf) is Shuffled and cards.is_long_and_part_dealt(leaf) for leaf in form.leaves)
+            else None
+        )
+    if not (is_countable(card) and cards.is_long_and_part_dealt(form)):
+        return None
+    finish = {"remove": _removed, "count": _count, "__contains__": _is_there}[name]
+    most = max(leaves_of(form.length())) if name == "count" else 1
+    return lambda: Request(
+        finish, cards, edit=Edit(cards.form, sought=(card, most, name == "remove")), urn=form.urn
+    )
+
+
+def _count(cards: List, answer: Any) -> Any:
+    return answer
+
+
+def _is_there(cards: List, answer: Any) -> Any:
+    return apply(bool, answer)
+
+
+def _removed(cards: List, answer: Any) -> None:
+    """The first such card has gone, so the order of the others is no longer a fair one."""
+    fail_if(apply(operator.not_, answer), cards.lacks("remove"))
+    form = cards.forms()
+    cards.replace(Shuffled(form.urn, apply(lambda size: max(size - 1, 0), form.length()), cards.site))

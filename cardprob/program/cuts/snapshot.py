@@ -1,0 +1,154 @@
+"""The data of a cut: a column for each value that may differ from play to play, and the piles that go on."""
+
+import operator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cardprob.maths.arrays import Array
+from cardprob.maths.diagrams.diagram import (
+    Condition,
+    Diagram,
+    Labelled,
+    apply,
+    both,
+    if_else,
+    leaves_of,
+    negated,
+    reduced,
+)
+from cardprob.maths.diagrams.shapes import TOP, Urn, crossed
+from cardprob.program.cells import has_leaf
+from cardprob.program.flow import any_of
+from cardprob.program.state import needs_order, now
+from cardprob.program.values.base import Entry
+from cardprob.program.values.forgetting import FORGOTTEN
+from cardprob.program.values.forms import Tally
+from cardprob.program.values.remainders import Claim
+
+from .catalogue import Catalogue, Flattener, HasParts
+from .face_down import FaceDown, HeldCards, Item
+from .frames import uncuttable
+
+
+class Carried(NamedTuple):
+    """A pile that goes on to the next leg: the rest of an urn, or else a new one."""
+
+    urn: Urn | None
+    labels: tuple[int, ...]  # that it may hold
+
+
+class Snapshot(Flattener):
+    def __init__(self, catalogue: Catalogue) -> None:
+        super().__init__(catalogue)
+        self.cards = HeldCards(self.in_hand)
+        self.columns: list[Any] = []
+        self.names: list[str] = []  # of the variable behind each column
+        self.piles: list[Carried] = []
+        self.gain: Any = None
+
+    def column(self, value: Any, name: str) -> int:
+        self.columns.append(self.cards.keep(value))
+        self.names.append(name)
+        return len(self.columns) - 1
+
+    def items(self, row: list[Entry]) -> list[Item]:
+        row = [(present, value) for present, value in row if both(self.in_hand, present) is not False]
+        flats = [self.flat(value, present) for present, value in row]
+        return [
+            self.cards.item(present, value, flat) for (present, value), flat in zip(row, flats, strict=True)
+        ]
+
+    def numbered(self, value: Any) -> Any:
+        return apply(self.catalogue.number, value)
+
+    def labels_of(self, urn: Urn) -> list[int]:
+        with suppress(HasParts):
+            if Diagram not in map(type, faces := [self.flat(face) for face in urn.faces]):
+                return list(map(self.catalogue.number, faces))
+        uncuttable("a deck of cards that can change")
+
+    def slot_for(self, urn: Urn | None, more: set[int] | None = None) -> int:
+        """`more` are the labels that are about to join it."""
+        for slot, pile in enumerate(self.piles):
+            if urn and pile.urn is urn:
+                return slot
+        for claim in now.memo.get(Claim, ()):  # a later leg could not check it
+            if claim.remainder.urn is urn:
+                needs_order(claim.site)
+        self.piles.append(Carried(urn, tuple(sorted({*(self.labels_of(urn) if urn else ()), *(more or ())}))))
+        return len(self.piles) - 1
+
+    def hidden(self, item: Item, is_down: Condition, face_up: Any) -> Any:
+        """Its value, with a card that stays face down as no more than its pile."""
+        if is_down is False or item.card is None or both(self.in_hand, both(item.present, is_down)) is False:
+            return face_up
+        return if_else(is_down, FaceDown(self.slot_for(item.card.urn)), face_up)
+
+    def in_order(self, items: list[Item], remembered: float = float("inf")) -> Any:
+        """Tuples of numbers. Of a deck's cards that are face up, only so many beside the others are kept."""
+        are_down = [self.cards.is_face_down(item) for item in items]
+        is_a_deck = any(down is not False for down in are_down) or any(
+            has_leaf(item.value, FORGOTTEN) is not False for item in items
+        )
+        whole: Any = ()
+        for place, (item, is_down) in enumerate(zip(items, are_down, strict=True)):
+            value = item.value
+            if is_a_deck and remembered < len(items):
+                reach = int(remembered)
+                beside = are_down[max(place - reach, 0) : place + reach + 1] if reach else []
+                value = if_else(any_of(beside), value, FORGOTTEN)
+            number = self.numbered(self.hidden(item, is_down, value))
+            whole = apply(_appended, whole, if_else(both(self.in_hand, item.present), number, None))
+        return whole
+
+    def as_bag(self, tally: Tally) -> Any:
+        """Sorted tuples of numbers."""
+        bag: Any = ()
+        for count, value in tally:
+            count = if_else(self.in_hand, count, 0)
+            bag = apply(_with_copies, bag, count, if_else(apply(bool, count), self.numbered(value), 0))
+        return bag
+
+    def are_all_face_down(self, items: list[Item]) -> Urn | None:
+        """Their urn, if so."""
+        urns = {item.card and item.card.urn for item in items}
+        if len(urns) != 1 or None in urns:
+            return None
+        are_up = (both(item.present, negated(self.cards.is_face_down(item))) for item in items)
+        return urns.pop() if all(both(self.in_hand, is_up) is False for is_up in are_up) else None
+
+    def counted(self, value: Any) -> Any:
+        """A value of the counter, less the gain. The first one that is met is the gain."""
+        self.gain = self.cards.keep(value) if self.gain is None else self.gain
+        return apply(operator.sub, value, self.gain)
+
+    def rows(self, values: list[Any]) -> tuple[Labelled, Array]:
+        """Each combination that these take in the plays in hand, as numbers, and the one of each play."""
+        is_random = type(self.in_hand) is Diagram
+        shape = self.in_hand.shape if is_random else TOP
+        row_of = np.array([leaf - 1 for leaf in leaves_of(self.in_hand)])  # or -1, outside the plays in hand
+        columns: list[Array] = []
+        for value in values:
+            numbers = np.array(list(map(self.catalogue.number, leaves_of(value))), np.int32)
+            now.store.spend(2e-6 * len(numbers))
+            if type(value) is not Diagram:
+                columns.append(np.repeat(numbers, row_of.max() + 1))
+                continue
+            shape, left, right = crossed(shape, value.shape)
+            inside = np.flatnonzero(row_of[left] >= 0)
+            columns = [*(column[row_of[left[inside]]] for column in columns), numbers[right[inside]]]
+            row_of = np.full(shape.size, -1)
+            row_of[inside] = np.arange(len(inside))
+            shape, row_of = reduced(shape, row_of)
+            now.store.spend(5e-9 * len(inside) * len(columns))
+        return (shape, row_of), np.column_stack(columns)
+
+
+def _appended(numbers: tuple[int, ...], number: int | None) -> tuple[int, ...]:
+    return numbers if number is None else (*numbers, number)
+
+
+def _with_copies(numbers: tuple[int, ...], count: int, number: int) -> tuple[int, ...]:
+    return tuple(sorted(numbers + (number,) * count)) if count else numbers

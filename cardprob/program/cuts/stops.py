@@ -1,0 +1,212 @@
+"""Making a cut: the plays in hand are frozen, with every call that they are in the middle of, and leave."""
+
+import ast
+from typing import Any, NamedTuple, NoReturn
+
+from cardprob.maths.arrays import Array
+from cardprob.maths.diagrams.diagram import Labelled, leaves_of
+from cardprob.maths.diagrams.shapes import Urn, Variable
+from cardprob.program.cells import INHERITED, Cell, LastingCell
+from cardprob.program.flow import for_each_leaf, holds, leave
+from cardprob.program.library.chance import seeds_used
+from cardprob.program.state import Activation, Restart, Stopped, Way, now
+from cardprob.program.syntax.scopes import Scope
+from cardprob.program.values.base import is_plain
+from cardprob.program.values.counters import are_amounts
+from cardprob.program.values.forms import Form
+from cardprob.program.values.iterators import Suspended
+from cardprob.program.values.tables import Holes
+
+from .catalogue import Catalogue
+from .containers import ContainerFreezer, Edit
+from .continuations import INNER, Phase, Position, original
+from .frames import Stack, check_waiting, continuation, hold_classes_still
+from .freezing import Differs, Part
+
+
+class Request(NamedTuple):
+    """Why an operation has stopped. It will give `finish(subject, answer)`."""
+
+    finish: Any
+    subject: Any = None
+    told: tuple[Any, ...] = ()  # for a decision: its options, its knowing and its minimise
+    edit: Edit | None = None
+    urn: Urn | None = None  # of the pile that is edited
+
+
+class Mould(NamedTuple):
+    """All that some states have in common. The trial's own call is the first part."""
+
+    parts: tuple[Part, ...]
+    lasting: tuple[tuple[LastingCell, int], ...]  # what has been put in places that outlive the play
+    seeds: int
+    piles: tuple[tuple[int, ...], ...]  # the labels that each may hold
+    has_counted: bool
+    told: int  # columns, which come last
+
+
+class Stop(NamedTuple):
+    """The plays that have been cut at one place, with one mould."""
+
+    mould: Mould
+    plays: Labelled  # the row of each
+    rows: Array  # of numbers in the catalogue
+    gains: Array
+    edits: Array
+    urns: list[tuple[Urn, list[int]] | None]  # from which the mould's piles come, with their faces' numbers
+    face_down: set[Variable]
+    names: list[str]
+
+
+def stop(stack: Stack, request: Request | None, catalogue: Catalogue, has_counted: bool) -> NoReturn:
+    if holds(now.guard, {}) is False:
+        raise Stopped
+    hold_classes_still()
+    try:
+        made = _Freezer(catalogue, has_counted, stack, request).frozen()
+    except Differs as difference:
+        for_each_leaf(difference.value, lambda _: stop(stack, request, catalogue, has_counted))
+    else:
+        leave(Way.CUT, True, made)
+    raise Stopped
+
+
+class _Freezer(ContainerFreezer):
+    def __init__(
+        self, catalogue: Catalogue, has_counted: bool, stack: Stack, request: Request | None
+    ) -> None:
+        super().__init__(catalogue, has_counted)
+        self.stack, self.request = stack, request
+        if request:
+            self.edit, self.snapshot.cards.turned_up = request.edit, request.urn
+
+    def frozen(self) -> Stop:
+        snapshot, told = self.snapshot, self.request.told if self.request else ()
+        now.store.spend(3e-4)
+        self._call(list(self.stack)[-1])
+        lasting = tuple(
+            (cell, part) for cell in list(now.memo.get(LastingCell, ())) if (part := self._lasting(cell))
+        )
+        now.plan.in_order.add(seeds_used().site)
+        seeds = self.value(seeds_used())
+        for value in told:
+            snapshot.cards.keep(value)
+        self.finish()
+        gain = 0 if snapshot.gain is None else snapshot.gain
+        plays, rows = snapshot.rows([*snapshot.columns, *told, gain, self.edited])
+        piles, has_counted = (
+            tuple(pile.labels for pile in snapshot.piles),
+            self.has_counted or snapshot.gain is not None,
+        )
+        mould = Mould(tuple(self.parts), lasting, seeds, piles, has_counted, len(told))
+        urns = [pile.urn and (pile.urn, snapshot.labels_of(pile.urn)) for pile in snapshot.piles]
+        return Stop(
+            mould,
+            plays,
+            rows[:, :-2],
+            rows[:, -2],
+            rows[:, -1],
+            urns,
+            snapshot.cards.left_down,
+            snapshot.names,
+        )
+
+    def _lasting(self, cell: LastingCell) -> int | None:
+        self.variable, value = cell.name, self.snapshot.possible(Cell.get(cell))
+        if any(isinstance(leaf, Form | Holes) for leaf in leaves_of(value)):
+            value = self.only(value)
+        if value is INHERITED:
+            return None
+        if isinstance(value, Form | Holes):
+            return self.form_in(cell, value, cell.name)
+        return self.held(value, cell.name.rpartition(".")[2])
+
+    def _call(self, call: Activation) -> int:
+        """A call that will only return what a later call of the same function does is left out."""
+        position, calls = self.stack[call], list(self.stack)
+        callees = calls[: calls.index(call)]
+        if (
+            callees
+            and position.phase is Phase.DURING
+            and _only_returns(position)
+            and any(other.scope.outline is position.outline for other in callees)
+        ):
+            return self._call(callees[-1])
+        number = self.part(())
+        self.parts[number] = self._frame(position, call.scope, self._inner(position, callees))
+        return number
+
+    def _inner(self, position: Position, callees: list[Activation]) -> Any:
+        if position.phase is not Phase.DURING:
+            return lambda: None
+        if callees:
+            return lambda: self._call(callees[-1])
+        request: Any = self.request
+        return lambda: self.part(("answering", request.finish, self.value(request.subject)))
+
+    def _frame(self, position: Position, scope: Scope, inner: Any) -> Part:
+        outline, live = position.outline, set(continuation(position).live)
+        if "__class__" in live:  # `super()` reads the first parameter too
+            live.update(outline.positional[:1])
+        cells = {name: cell for name, cell in scope.cells.items() if name != INNER}
+        for name in sorted(cells, key=_by_age):
+            if name in live or cells[name].is_fixed:
+                variable = name.partition(".")[0]
+                self.variable = f"{variable or 'a part of a statement'} in {outline.name}"
+                self._consider_as_counter(variable, cells[name], position)
+                self.cell(cells[name], variable)
+
+        def variables() -> Part:
+            """One that is dead here may be alive in a function that was defined here."""
+            kept = ((name, self.number_if_kept(cells[name])) for name in sorted(cells, key=_by_age))
+            return "variables", tuple((name, number) for name, number in kept if number is not None)
+
+        captured = self.captured(outline, scope.outer)
+        return "frame", position, self.catalogued(scope.module), self.later(variables), captured, inner()
+
+    def _consider_as_counter(self, name: str, cell: Cell, position: Position) -> None:
+        """Its `return` might otherwise be met only in the last leg."""
+        plan = now.plan
+        if (
+            plan.counter is None
+            and plan.has_counters
+            and name in (plan.added_to & position.outline.returned) - plan.not_counters
+        ):
+            if is_plain(value := cell.get()) and are_amounts(value):
+                plan.counter = name
+                raise Restart
+
+    def generator(self, generator: Suspended) -> Part:
+        call = generator.activation
+        if call in self.stack:
+            frame = self._call(call)
+        else:
+            scope = call.scope or generator.new_scope()
+            waits_at = (
+                Position(scope.outline, original(call.statement), Phase.AFTER)
+                if call.scope
+                else generator.thawed_at
+            )
+            position = waits_at or Position(scope.outline, None, Phase.BEFORE)
+            check_waiting(position)
+            frame = self.part(self._frame(position, scope, lambda: None))
+        return "generator", frame, generator.site, generator.converts_stop, generator.pulls_another
+
+
+def _by_age(name: str) -> tuple[str, int]:
+    variable, _, serial = name.partition(".")
+    return variable, int(serial) if serial.isdigit() else -1
+
+
+def _only_returns(position: Position) -> bool:
+    first, *rest = continuation(position).body
+    while (
+        type(first) is ast.Assign
+        and rest
+        and type(first.targets[0]) is ast.Name
+        and "." in first.targets[0].id
+    ):
+        if getattr(getattr(rest[0], "value", None), "id", None) != first.targets[0].id:
+            return False
+        first, *rest = rest
+    return type(first) is ast.Return

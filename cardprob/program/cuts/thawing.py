@@ -1,0 +1,314 @@
+"""Bringing many states of one mould back to life at once. The state is the top variable of every diagram."""
+
+import operator
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from cardprob.maths.arrays import Array
+from cardprob.maths.diagrams.diagram import NOTHING, Diagram, apply, both, if_else, leaves_of
+from cardprob.maths.diagrams.distinct import numbered
+from cardprob.maths.diagrams.shapes import TOP, Urn, Variable, extended, merged
+from cardprob.program.cells import INHERITED, MISSING, Cell, LastingCell, has_leaf
+from cardprob.program.flow import when
+from cardprob.program.library.chance import seeds_used
+from cardprob.program.library.classes import record
+from cardprob.program.library.iteration import Queued
+from cardprob.program.library.piles import FaceDownPile
+from cardprob.program.state import now
+from cardprob.program.syntax.functions import Closure, activation_of
+from cardprob.program.syntax.scopes import Outline, Scope
+from cardprob.program.values.arrays import Masked, NumpyArray, boxed
+from cardprob.program.values.base import Bound, Builtin, Entry
+from cardprob.program.values.continuous import Continuous, Point, Stretch
+from cardprob.program.values.counters import Tallied
+from cardprob.program.values.dice import card_from
+from cardprob.program.values.dicts import Dict, DictView
+from cardprob.program.values.forgetting import FORGOTTEN, ForgetfulCell, Heap, History
+from cardprob.program.values.forms import Bag, Slots, Tally, copies_in, is_countable
+from cardprob.program.values.iterators import Cursor, Suspended, Watched
+from cardprob.program.values.objects import Instance
+from cardprob.program.values.operations import attribute, collapsed, entries, stream, total
+from cardprob.program.values.rows import Row, Slice, solid, tuple_of, unpacked
+from cardprob.program.values.sets import Set
+from cardprob.program.values.shuffles import UNKNOWN, Mixture, Shuffled
+from cardprob.program.values.tables import Holes
+
+from .catalogue import Catalogue
+from .continuations import INNER, Position
+from .face_down import FaceDown
+from .frames import Unfinished, continuation
+from .stops import Mould
+
+Named = tuple[tuple[str, int], ...]
+
+
+class Thawer:
+    """It has a method for each kind of part."""
+
+    def __init__(self, catalogue: Catalogue, mould: Mould, rows: Array, answers: Array) -> None:
+        self.leaves, self.mould, self.rows, self.answers = catalogue.leaves, mould, rows, answers
+        self.top = Variable(now.store, [1] * len(rows)) if len(rows) > 1 else None
+        self._shape = extended(TOP, self.top) if self.top else TOP
+        if self.top:
+            self.top.place()
+        self.urns = [
+            Urn([self.leaves[label] for label in labels], [UNKNOWN] * len(labels)) for labels in mould.piles
+        ]
+        self.counters: set[Any] = set()
+        self._made: dict[int, Any] = {}
+        self._empty: list[tuple[Cell, int]] = []
+
+    def thawed(self) -> Unfinished:
+        """The trial's call. A cell is filled only after it is made, since it may hold what holds it."""
+        for cell in now.memo.get(LastingCell, ()):
+            cell.value, cell.writes = INHERITED, []
+        self._empty += self.mould.lasting
+        trial, now.memo[seeds_used] = self.part(0), self.part(self.mould.seeds)
+        while self._empty:
+            cell, number = self._empty.pop()
+            cell.value = self.part(number)
+        return trial
+
+    def part(self, number: int) -> Any:
+        if number not in self._made:
+            kind, *details = self.mould.parts[number]
+            now.store.spend(2e-5)
+            self._made[number] = getattr(self, f"_{kind}")(*details)
+        return self._made[number]
+
+    def _by_state(self, numbers: Array, leaf: Callable[[int], Any]) -> Any:
+        groups, firsts = numbered(numbers, int(numbers.max()) + 1)
+        leaves = list(map(leaf, numbers[firsts].tolist()))
+        now.store.spend(2e-8 * len(numbers))
+        return leaves[0] if len(leaves) == 1 else Diagram(merged(self._shape, groups, len(leaves)), leaves)
+
+    def _column(self, column: int) -> Any:
+        return self._by_state(self.rows[:, column], self.leaves.__getitem__)
+
+    def _with_cards(self, value: Any, present: Any = True) -> Any:
+        """A card that is face down gets a variable of its own."""
+        for marker in [leaf for leaf in leaves_of(value) if type(leaf) is FaceDown]:
+            is_down = has_leaf(value, marker)
+            card = when(both(present, is_down), card_from, self.urns[marker.slot], False)
+            value = if_else(is_down, card, value)
+            if type(card) is type(value) is Diagram and value is not card:
+                now.face_down[value] = is_down, card
+        return value
+
+    # Values
+
+    def _same(self, cell: Cell) -> Cell:
+        return cell
+
+    def _constant(self, number: int) -> Any:
+        return self.leaves[number]
+
+    def _alias(self, number: int) -> Any:
+        return self.part(number)
+
+    def _leaf(self, column: int) -> Any:
+        return self._with_cards(self._column(column))
+
+    def _leaves(self, column: int) -> list[Entry]:
+        row = entries(self._column(column))
+        return [
+            (present, self._with_cards(apply(self.leaves.__getitem__, number), present))
+            for present, number in row
+        ]
+
+    def _parts(self, numbers: tuple[int, ...]) -> list[Entry]:
+        return solid(map(self.part, numbers))
+
+    def _tuple(self, kind: type, row: int) -> Any:
+        return (
+            tuple_of(self.part(row))
+            if kind is tuple
+            else record(kind, [value for _, value in self.part(row)])
+        )
+
+    def _counter(self, name: Any, column: int | None) -> Tallied:
+        self.counters.add(name)
+        return Tallied(name, None if column is None else self._column(column))
+
+    def _cell(self, is_fixed: bool, held: int) -> Cell:
+        cell = Cell(MISSING)
+        cell.is_fixed = is_fixed
+        self._empty.append((cell, held))
+        return cell
+
+    def _cells(self, named: Named) -> dict[str, Cell]:
+        return {name: self.part(number) for name, number in named}
+
+    def _instance(self, kind: type, core: int | None, fields: Named) -> Instance:
+        made = Instance(kind, None if core is None else self.part(core))
+        made.fields = self._cells(fields)
+        return made
+
+    def _array(self, dtype: str, shape: tuple[int, ...], cells: tuple[int, ...]) -> NumpyArray:
+        return NumpyArray(boxed(map(self.part, cells), shape), np.dtype(dtype))
+
+    def _masked(self, dtype: str, row: int) -> Masked:
+        return Masked(Row(self.part(row)), np.dtype(dtype))
+
+    def _point(self, is_spent: bool, stretch: int) -> Point:
+        made = Point()
+        made.is_spent, made.stretch = is_spent, apply(Stretch, collapsed(self.part(stretch)))
+        return made
+
+    def _continuous(self, *parts: int) -> Continuous:
+        return Continuous(*map(self.part, parts))
+
+    def _slice(self, *parts: int) -> Slice:
+        return Slice(*map(self.part, parts))
+
+    # Lists and piles
+
+    def _list(self, kind: Any, site: Any, most: int | None, form: int) -> Any:
+        made = kind([]) if most is None else kind([], most)
+        made.site, made.form = site, self.part(form)
+        return made
+
+    def _pile(self, deck: int, cards: int, new_labels: int) -> FaceDownPile:
+        return FaceDownPile(self.leaves[deck], self.part(cards), self.part(new_labels))
+
+    def _deck(self, labels: tuple[int, ...], counts: tuple[int, ...], site: Any) -> Shuffled:
+        return Shuffled(Urn([self.leaves[label] for label in labels], list(counts)), sum(counts), site)
+
+    def _rest(self, slot: int, size: int, site: Any) -> Shuffled:
+        return Shuffled(self.urns[slot], self._column(size), site)
+
+    def _tally(self, column: int) -> Tally:
+        bags = self._column(column)
+        numbers = sorted(set().union(*leaves_of(bags)))
+        return [
+            (apply(operator.methodcaller("count", number), bags), self.leaves[number]) for number in numbers
+        ]
+
+    def _mixture(self, column: int) -> Mixture:
+        return Mixture(self._tally(column))
+
+    def _bag(self, column: int, site: Any) -> Bag | Heap:
+        tally = self._tally(column)
+        values = [value for _, value in tally]
+        if all(map(is_countable, values)) and _are_hashable_and_differ(values):
+            return Bag(tally, site)
+        return Heap(Slots(copies_in(tally)), site)
+
+    def _slots(self, row: int, site: Any, contents: tuple[int, ...] | None) -> Slots:
+        is_forgetful = any(has_leaf(value, FORGOTTEN) is not False for _, value in self.part(row))
+        made = Slots(self.part(row), partial(ForgetfulCell, site) if is_forgetful else Cell)
+        made.contents = solid(self.leaves[number] for number in contents) if contents else None
+        return made
+
+    def _history(self, row: int, site: Any, earlier: int, capped: int) -> History:
+        return History(Slots(self.part(row)), site, self.part(earlier), self._column(capped))
+
+    # Dicts and sets
+
+    def _dict(self, kind: type, site: Any, factory: int, holes: int) -> Dict:
+        made = Dict(kind, self.part(factory))
+        made.site, made.holes = site, self.part(holes)
+        return made
+
+    def _set(self, kind: type, site: Any, has_history: bool, holes: int) -> Set:
+        made = Set(kind)
+        made.site, made.has_history, made.holes = site, has_history, self.part(holes)
+        return made
+
+    def _view(self, owner: int, part: str) -> DictView:
+        return DictView(self.part(owner), part)
+
+    def _holes(self, pairs: tuple[tuple[int, int], ...], guessed_at: Any) -> Holes:
+        made = Holes()
+        for key, cell in pairs:
+            made.preset(collapsed(self.part(key)), self.part(cell))
+        made.guessed_at, made.is_certain = guessed_at, not guessed_at
+        return made
+
+    def _table(self, column: int, guessed_at: Any, is_a_set: bool) -> Holes:
+        table = Dict()
+        row = (
+            [(apply(bool, count), both) for count, both in self._tally(column)]
+            if guessed_at
+            else self._leaves(column)
+        )
+        for present, entry in row:
+            key, value = unpacked(entry, 2)
+            table.add(key, present) if is_a_set else when(present, table.set_item, key, value)
+        made = table.holes.get()
+        made.guessed_at, made.is_certain = guessed_at, False
+        return made
+
+    # Functions and iterators
+
+    def _outer(self, outline: Outline, module: int, captured: Named) -> Scope | None:
+        return Scope(outline, self._cells(captured), None, self.leaves[module]) if captured else None
+
+    def _closure(self, outline: Outline, module: int, captured: Named, defaults: Named) -> Closure:
+        return Closure(
+            outline, self._outer(outline, module, captured), self.leaves[module], self._cells(defaults)
+        )
+
+    def _bound(self, function: int, owner: int) -> Bound:
+        return Bound(self.part(function), self.part(owner))
+
+    def _method(self, owner: int, name: str) -> Any:
+        return attribute(self.part(owner), name)
+
+    def _cursor(self, sequence: int, index: int, step: int) -> Cursor:
+        made = Cursor(self.part(sequence), step=step)
+        made.index = self.part(index)
+        return made
+
+    def _queue(self, row: int) -> Queued:
+        return Queued(self.part(row))
+
+    def _watched(self, source: int, passed: int) -> Watched:
+        made = Watched(_after(self.part(source), self.part(passed)), self.part(source))
+        made.passed = [self.part(passed)]
+        return made
+
+    def _variables(self, named: Named) -> dict[str, Cell]:
+        return self._cells(named)
+
+    def _frame(
+        self, position: Position, module: int, variables: int, captured: Named, inner: int | None
+    ) -> Unfinished:
+        outline = position.outline
+        cells = {name: Cell(MISSING) for name in outline.parameters | outline.variables} | self.part(
+            variables
+        )
+        if inner is not None:
+            cells[INNER] = Cell(self.part(inner))
+        scope = Scope(outline, cells, self._outer(outline, module, captured), self.leaves[module])
+        scope.result = Cell(NOTHING)
+        return Unfinished(activation_of(outline), continuation(position).body, scope)
+
+    def _generator(self, frame: int, site: Any, converts_stop: bool, pulls_another: bool) -> Suspended:
+        call = self.part(frame)
+        made = Suspended(call.body, lambda: call.scope, call.activation, site)
+        made.converts_stop, made.pulls_another, made.thawed_at = (
+            converts_stop,
+            pulls_another,
+            self.mould.parts[frame][1],
+        )
+        return made
+
+    def _answering(self, finish: Callable[[Any, Any], Any], subject: int) -> Builtin:
+        return Builtin(partial(finish, self.part(subject), self._by_state(self.answers, int)))
+
+
+def _are_hashable_and_differ(values: list[Any]) -> bool:
+    return len(set(values)) == len(values)
+
+
+def _after(source: Any, passed: Any) -> Iterator[Entry]:
+    """Its items, but for so many of the first."""
+    before: Any = 0
+    for present, value in stream(source):
+        if (is_next := both(present, apply(operator.ge, before, passed))) is not False:
+            yield is_next, value
+        before = total([present], before)

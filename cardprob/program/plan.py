@@ -1,0 +1,46 @@
+"""What earlier attempts at a trial have taught the interpreter.
+
+Short cuts are tried first. One that turns out not to apply is noted here, by its place in the code, and the
+run starts again.
+"""
+
+import ast
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass
+class RunPlan:
+    is_patient: bool = False  # it cuts only at decisions, and so unrolls every loop
+    cuts_every_loop: bool = False
+
+    hides_faces: bool = True  # of large dice, for as long as they are only compared with each other
+    in_order: set[Any] = field(default_factory=set)  # whose items' order is read
+    picked_from: set[Any] = field(default_factory=set)  # lists that are dealt by picking and removing
+    run_ahead: set[Any] = field(default_factory=set)  # generators that plays read at different speeds
+
+    # Where play is cut
+    is_cut: bool = False
+    decides: bool = False
+    seems_endless: bool = False
+    refusal: Any = None  # of the first leg that was too large
+    cut_by_choice: bool = False  # some cut is only meant to save work, so an uncut run might do better
+    cut_every: dict[ast.AST, int] = field(default_factory=dict)  # so many turns of a loop
+    lowered: dict[ast.stmt, list[ast.stmt]] = field(default_factory=dict)  # each as single operations
+
+    # What a cut keeps. A list that is in none of these is forgotten.
+    random_lists: set[Any] = field(default_factory=set)  # any other is kept as it is
+    reach: dict[Any, int] = field(default_factory=dict)  # so many of a list's last items are read
+    length_cap: dict[Any, int] = field(default_factory=dict)  # its length is compared with less than this
+    in_bags: set[Any] = field(default_factory=set)  # all its items are read, but not their order
+    remembered: dict[Any, float] = field(default_factory=dict)  # a deck's cards that are read again
+    keeps_face_down: bool = True  # a card that has been dealt, but that no play has looked at
+    changing: set[type] = field(default_factory=set)  # classes whose objects are no constants
+    distinct: set[type] = field(default_factory=set)  # classes whose equal objects are told apart
+
+    # Numbers that are only added to, by name
+    added_to: set[Any] = field(default_factory=set)
+    counter: Any = None  # the one that is returned. The others are never read, and are forgotten.
+    not_counters: set[Any] = field(default_factory=set)
+    rivals: list[Any] = field(default_factory=list)  # that are returned too, and might have been the counter
+    has_counters: bool = True
