@@ -14,13 +14,13 @@ from cardprob.results.result import Result
 from cardprob.support.errors import BadValue, OutOfTime, OverBudget, TooLarge
 from cardprob.support.job import Job
 
-FIRST_TRY, SECOND_TRY, LAST_TRY = 6.0, 2.0, 0.2  # estimated seconds
+FIRST_TRY, WITH_CUTS, SECOND_TRY, LAST_TRY = 6.0, 12.0, 2.0, 0.2  # estimated seconds
 
 
-def _interpreted(trial: Trial, job: Job, plan: RunPlan, uncut: float, in_all: float) -> Result:
+def _interpreted(trial: Trial, job: Job, plan: RunPlan, uncut: float, cut: float) -> Result:
     from .trials.solving import solve_by_interpreter  # which takes a while to load
 
-    return solve_by_interpreter(trial, job, plan, uncut, in_all)
+    return solve_by_interpreter(trial, job, plan, uncut, cut)
 
 
 def solve_in_one_leg(trial: Trial, job: Job) -> Result:
@@ -62,7 +62,7 @@ def solve_trial(trial: Trial, job: Job, plan: RunPlan | None = None) -> Result:
 def _by_either_plan(trial: Trial, job: Job, plan: RunPlan) -> Result:
     """Cuts can ruin a trial that has a bound, so one that fails with them is tried without."""
     try:
-        return _interpreted(trial, job, plan, FIRST_TRY, FIRST_TRY + SECOND_TRY)
+        return _interpreted(trial, job, plan, FIRST_TRY, WITH_CUTS)
     except (OutOfTime, UnseenLuck):
         raise
     except (OverBudget, Unsupported) as error:

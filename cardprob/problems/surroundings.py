@@ -69,7 +69,6 @@ class Surroundings:
         while known < len(self.mentioned):  # a newly mentioned name can lead further
             known = len(self.mentioned)
             self._explore(roots)
-        self._excused: list[tuple[Holder, Sequence[Any]]] = []
         self._before = [(holder, holder.read()) for holder in self.holders]
         self._short = [
             (holder, held) for holder, held in self._before if not holder.is_slow and len(held) <= SHORT_TABLE
@@ -188,14 +187,8 @@ class Surroundings:
             names += list(moved) or [holder.name]
         return list(dict.fromkeys(names))
 
-    def excuse(self, items: list[Any]) -> None:
-        """A change to this list no longer counts, though it is still put back."""
-        self._excused += [snapshot for snapshot in self._before if snapshot[0].owner is items]
-        self._before = [snapshot for snapshot in self._before if snapshot[0].owner is not items]
-        self._short = [snapshot for snapshot in self._short if snapshot[0].owner is not items]
-
     def restore(self) -> None:
-        for holder, before in _differences(self._before + self._excused):
+        for holder, before in _differences(self._before):
             holder.refill(before)
 
 

@@ -29,7 +29,18 @@ from .library.outcomes import outcome_for
 from .library.outside import Outside
 from .library.views import Class, Constant, Function, OwnError, Static
 from .plan import RunPlan
-from .state import Exit, Keywords, Sighting, Stopped, Uncuttable, Unsupported, Way, needs_order, now
+from .state import (
+    Exit,
+    Keywords,
+    Sighting,
+    Stopped,
+    Uncuttable,
+    Unsupported,
+    Way,
+    cut_for_a_pile,
+    needs_order,
+    now,
+)
 from .syntax.statements import execute
 from .values.base import Builtin, Value
 from .values.counters import Tallied
@@ -117,7 +128,7 @@ class Interpreter(Outside):
     def _with_departures(self, play: Callable[[], Any]) -> Any:
         outcome = NOTHING
         try:
-            outcome = outcome_for(play())
+            outcome = outcome_for(play(), self._has_counted)
         except Stopped:
             pass
         except Unsupported:
@@ -151,6 +162,8 @@ class Interpreter(Outside):
             if function is choose:
                 raise
             return  # the operation may manage without
+        if function is not choose:
+            cut_for_a_pile()
         stop(stack, request(), self.catalogue, self._has_counted)
 
     @property

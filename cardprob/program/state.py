@@ -224,3 +224,17 @@ def start_cutting() -> NoReturn:
 def cut_by_choice() -> NoReturn:
     now.plan.cut_by_choice = True
     start_cutting()
+
+
+def running_loops() -> list[Any]:
+    """From the outermost in."""
+    return [loop for call in now.activation.callers() for loop in reversed(call.loops)][::-1]
+
+
+def cut_for_a_pile() -> None:
+    """The loops around are cut too, or else the plays that pass the pile by would run on for many turns."""
+    plan = now.plan
+    loops = {loop.written for loop in running_loops()} - plan.cut_every.keys()
+    if not plan.is_patient and (loops or not plan.is_cut):
+        plan.cut_every.update(dict.fromkeys(loops, 1))
+        cut_by_choice()

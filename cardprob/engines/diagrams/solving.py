@@ -16,9 +16,9 @@ from cardprob.problems.trial import Trial, outcome_of
 from cardprob.program.cuts.stops import Mould
 from cardprob.program.failures import raise_as_python_would
 from cardprob.program.interpreter import Departure, Interpreter, Leg
+from cardprob.program.library.outcomes import WithCounter
 from cardprob.program.plan import RunPlan
-from cardprob.program.state import Sighting, Unsupported, Way, now
-from cardprob.program.syntax.loops import running_loops
+from cardprob.program.state import Sighting, Unsupported, Way, now, running_loops
 from cardprob.support.errors import OutOfTime, OutOfWork, OverBudget
 from cardprob.support.job import Job
 
@@ -44,8 +44,8 @@ class Running:
         self.job.afford(0, "Following every play")
         if now.activation.statement is not None:
             self.job.report("Following every play, at step", now.steps, 0)
-        if now.store.work > self._long_at:
-            for loop in running_loops():
+        for loop in running_loops():
+            if now.store.work > self._long_at or loop.will_take_long():
                 loop.cut_from_now_on()
 
     def first_leg(self) -> Leg:
@@ -94,7 +94,8 @@ class Running:
             raise_for(failure, Witness(apply(partial(is_, failure), outcome)), leg.shown, [])
         chances: dict[Outcome, Fraction] = defaultdict(Fraction)
         for leaf, chance in possible:
-            chances[REJECTED if type(leaf) is Departure else outcome_of(leaf)] += chance
+            returned = leaf.offset if type(leaf) is WithCounter else leaf
+            chances[REJECTED if type(leaf) is Departure else outcome_of(returned)] += chance
         return chances
 
 

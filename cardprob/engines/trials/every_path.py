@@ -96,8 +96,12 @@ def solve_by_every_path(trial: Trial, job: Job) -> Result:
     chances: dict[tuple[Any, ...], dict[Outcome, Fraction]] = defaultdict(lambda: defaultdict(Fraction))
     work = 0
     with watched(trial.roots) as surroundings, decided_by(None):
+        tables = [(held, len(held)) for _, held in surroundings.reached.values() if type(held) is defaultdict]
         for paths, (outcome, path) in enumerate(every_path(trial.once, {}), 1):
             refuse_changes(surroundings, quickly=True)
+            for table, size in tables:  # which grows as it is read, and must be the same for every play
+                while len(table) > size:
+                    table.popitem()
             history = tuple([(told, path.picks[place]) for told, place in path.decisions])
             chances[history][outcome] += path.chance()
             picks = len(path.odds) + 5  # starting a play costs about five

@@ -18,7 +18,7 @@ from .states import Waiting
 
 LONGEST = 20_000  # legs in a play that does not come back to an earlier state
 LOOKS_AT = {8, 24, 100, 1000}  # the legs of one mould after which growth without end is looked for
-FEW_STATES = 200
+FEW_STATES, BATCH = 200, 4000
 
 
 def culprits(moulds: Iterable[Waiting]) -> str:
@@ -77,9 +77,10 @@ def _goes_on(running: Running, waiting: Waiting, row: Array, steps: dict[int, tu
             rows[:, place] = [number(first + turn * (second - first)) for turn in turns]
         return rows
 
-    for first in LONGEST - 1, 0:  # one turn far on rules out most loops
-        reached = _successors(running, waiting, after(range(first, LONGEST)))
-        wanted = after(range(first + 1, LONGEST + 1))
+    batches = [range(first, first + BATCH) for first in range(0, LONGEST, BATCH)]
+    for turns in [range(LONGEST, LONGEST + 1), *batches]:  # one turn far on rules out most loops
+        reached = _successors(running, waiting, after(turns))
+        wanted = after(range(turns.start + 1, turns.stop + 1))
         if not len(reached) or not set(as_bytes(wanted[:, :width])) <= set(as_bytes(reached[:, :width])):
             return False
     return True
@@ -87,7 +88,9 @@ def _goes_on(running: Running, waiting: Waiting, row: Array, steps: dict[int, tu
 
 def _successors(running: Running, waiting: Waiting, rows: Array) -> Array:
     """The rows of the same mould that one leg can lead to."""
-    options = len(running.interpreter.catalogue.leaves[rows[0, -3]]) if waiting.mould.told else 1
+    options = (
+        len(running.interpreter.catalogue.leaves[rows[0, -waiting.mould.told]]) if waiting.mould.told else 1
+    )
     owner, option = enumerated(np.full(len(rows), options))
     leg = running.leg_from(waiting.mould, rows[owner], option)
     found = [stop.rows for stop in leg.stops if stop.mould == waiting.mould]

@@ -21,17 +21,16 @@ from .walking import walked
 MOST_ATTEMPTS = 200
 
 
-def solve_by_interpreter(trial: Trial, job: Job, plan: RunPlan, uncut: float, in_all: float) -> Result:
-    """It has so many estimated seconds before any cut, and in all. Finding the best play has no such limit.
+def solve_by_interpreter(trial: Trial, job: Job, plan: RunPlan, uncut: float, cut: float) -> Result:
+    """It has so many estimated seconds before it makes any cut, and so many after. Finding the best play has no such limit.
 
     Raises `Unsupported` for a trial that the interpreter does not take.
     """
-    attempts, work = iter(range(MOST_ATTEMPTS)), job.work
+    attempts = iter(range(MOST_ATTEMPTS))
     try:
         while True:
             stage = plan.is_cut, plan.decides
-            seconds = max(in_all - (job.work - work), in_all - uncut) if plan.is_cut else uncut
-            with nullcontext() if plan.decides else job.within(seconds):
+            with nullcontext() if plan.decides else job.within(cut if plan.is_cut else uncut):
                 while stage == (plan.is_cut, plan.decides):
                     if next(attempts, None) is None:
                         raise Unsupported("the trial has too many lists whose order is read")

@@ -9,7 +9,6 @@ from cardprob.maths.arrays import Array
 from cardprob.maths.rationals import simplest
 from cardprob.problems.problem import REJECTED, Outcome
 from cardprob.problems.trial import outcome_of
-from cardprob.program.cuts.containers import Restock, Search
 from cardprob.program.cuts.stops import Mould
 from cardprob.program.interpreter import Departure
 from cardprob.program.library.outcomes import WithCounter
@@ -72,8 +71,6 @@ class Waiting:
         self.mould, self.names = mould, names
         self.numbers: dict[bytes, int] = {}  # of the states, by row
         self.data = Growing(len(names) + (mould.told or 1))
-        self.states = Growing()
-        self.run = 0  # how many of them have had their leg
         self.legs = 0
 
     def where(self) -> str:
@@ -83,12 +80,13 @@ class Waiting:
         return f"line {(statement or outline.node).lineno}, in {outline.name}"
 
 
-class Editing(NamedTuple):
-    """A pile is about to be changed or searched, and play then goes on from this row."""
+class Editing:
+    """The states in which a pile is about to be changed or searched. A row ends with the number of its edit."""
 
-    edit: Restock | Search
-    waiting: Waiting
-    row: bytes
+    def __init__(self, waiting: Waiting) -> None:
+        self.waiting = waiting  # the states that come next
+        self.numbers: dict[bytes, int] = {}
+        self.data = Growing(len(waiting.names) + 1)
 
 
 class Burning(NamedTuple):

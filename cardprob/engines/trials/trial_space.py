@@ -8,16 +8,16 @@ import numpy as np
 
 from cardprob.engines.diagrams.solving import Running
 from cardprob.engines.walk.space import Arc, Classes
-from cardprob.maths.arrays import Array, distinct_rows, enumerated
+from cardprob.maths.arrays import Array, distinct_rows, enumerated, uniques
 from cardprob.maths.diagrams.diagram import Diagram, Labelled, leaves_of, overlaid, reduced
 from cardprob.maths.diagrams.shapes import TOP, Shape, Variable
 from cardprob.maths.lookups import Numbering
-from cardprob.problems.decisions import TrialDecision, decision_of
+from cardprob.problems.decisions import TrialDecision
 from cardprob.problems.moves import CHOOSING, MEASURING, PLAYING, ROLLING
 from cardprob.program.cuts.containers import Restock
+from cardprob.program.cuts.requests import decision_from
 from cardprob.program.cuts.stops import Mould, Stop
 from cardprob.program.interpreter import Departure, Leg
-from cardprob.program.library.copies import real_copy
 from cardprob.program.state import Restart, Sighting, Unsupported, Way, now
 
 from .graph import TrialGraph, as_bytes
@@ -43,6 +43,7 @@ class TrialSpace(TrialGraph):
         super().__init__(running.job)
         self.running, self.catalogue = running, running.interpreter.catalogue
         self.waiting: dict[Mould, Waiting] = {}
+        self._editings: dict[Waiting, Editing] = {}
         self.played: list[Played] = []
         self._notes = Growing(
             4
@@ -58,21 +59,22 @@ class TrialSpace(TrialGraph):
 
     # Legs
 
+    def need_a_leg(self, states: Array) -> Array:
+        return np.isin(self.kind[states], [CHOOSING, ROLLING]) & (self.spans()[states, 1] == 0)
+
     def branching(self, states: Array) -> tuple[Array, Array, Array]:
-        unrun = states[self.spans()[states, 1] == 0]
         by_mould: dict[Waiting, list[int]] = {}
-        for state in unrun.tolist():
+        for state in states[self.need_a_leg(states)].tolist():
             by_mould.setdefault(self.states[state], []).append(state)
         for waiting, asked in by_mould.items():
             self._run(waiting, np.array(asked))
         return super().branching(states)
 
     def _run(self, waiting: Waiting, states: Array) -> None:
-        """Decisions come in rounds. Any other state takes along all that wait with it."""
-        if not waiting.mould.told:
-            states, waiting.run = waiting.states.rows[waiting.run :].copy(), waiting.states.size
         rows = waiting.data.rows[self.notes()[states, 0]]
-        widths = self._options(rows) if waiting.mould.told else np.ones(len(states), int)
+        widths = (
+            self._options(rows[:, -waiting.mould.told]) if waiting.mould.told else np.ones(len(states), int)
+        )
         owner, option = enumerated(widths)
         leg = self.running.leg_from(waiting.mould, rows[owner], option if waiting.mould.told else rows[:, -1])
         arcs = self._entries(leg)
@@ -85,8 +87,8 @@ class TrialSpace(TrialGraph):
         waiting.legs += 1
         refuse_endless_growth(self.running, waiting, rows[-1])
 
-    def _options(self, rows: Array) -> Array:
-        used, which = np.unique(rows[:, -3], return_inverse=True)
+    def _options(self, column: Array) -> Array:
+        used, which = np.unique(column, return_inverse=True)
         return np.array([len(self.catalogue.leaves[number]) for number in used.tolist()])[which]
 
     def _become_dice(self, states: Array, arcs: Array) -> None:
@@ -134,7 +136,7 @@ class TrialSpace(TrialGraph):
         if leaves[stop.edits[0]] is None:
             states = self._states(waiting, rows)
         else:
-            states = self._editing(waiting, rows, [leaves[number] for number in stop.edits.tolist()])
+            states = self._editing(waiting, stop)
         used, which = np.unique(stop.gains, return_inverse=True)
         gains = np.array([self.gains[amount_of(leaves[number]),] for number in used.tolist()])[which]
         return stop.plays, np.column_stack([states, gains, np.full(len(rows), graph.sources(stop.urns))])
@@ -144,10 +146,10 @@ class TrialSpace(TrialGraph):
             CHOOSING if waiting.mould.told else ROLLING, as_bytes(rows), waiting.numbers, waiting
         )
         self.notes()[states[new], 0] = waiting.data.extend(rows[new]) + np.arange(len(new))
-        waiting.states.extend(states[new])
         if waiting.mould.told and len(new):
-            examples, which = distinct_rows(*rows[new, -3:].T)
-            told = [self._told[tuple(row)] for row in rows[new[examples], -3:].tolist()]
+            shown = rows[new, -waiting.mould.told :]
+            examples, which = distinct_rows(*shown.T)
+            told = [self._told[tuple(row)] for row in shown[examples].tolist()]
             self.notes()[states[new], 1] = np.array(told)[which]
         return states
 
@@ -165,29 +167,32 @@ class TrialSpace(TrialGraph):
 
     def _decision(self, number: int) -> TrialDecision:
         if type(parts := self._decisions[number]) is tuple:
-            self._decisions[number] = decision_of(*(real_copy(self.catalogue.leaves[part]) for part in parts))
+            self._decisions[number] = decision_from(*map(self.catalogue.leaves.__getitem__, parts))
         return self._decisions[number]
 
     # Cuts that look into a pile, or change it
 
-    def _editing(self, waiting: Waiting, rows: Array, edits: list[Any]) -> Array:
-        """The states after them are numbered now where they can be, so that they share a leg."""
-        self.job.spend(3e-6 * len(rows))
-        if type(edits[0]) is Restock or edits[0].most == 1:
-            for answer in range(1 if type(edits[0]) is Restock else 2):
-                self._states(waiting, np.column_stack([rows[:, :-1], np.full(len(rows), answer)]))
+    def _editing(self, waiting: Waiting, stop: Stop) -> Array:
+        editing = self._editings.setdefault(waiting, Editing(waiting))
+        rows, edits = (
+            np.column_stack([stop.rows, stop.edits]),
+            [self.catalogue.leaves[n] for n in uniques(stop.edits)],
+        )
         for label in {edit.label for edit in edits if type(edit) is not Restock} - {-1}:
             self.transfers.set_apart(self.transfers.labels[label])
-        pairs = zip(edits, as_bytes(rows), strict=True)
-        return np.array(
-            [self._number(MEASURING, Editing(edit, waiting, row), edit.slot) for edit, row in pairs]
-        )
+        states, new = self.numbered(MEASURING, as_bytes(rows), editing.numbers, editing, edits[0].slot)
+        self.notes()[states[new], 0] = editing.data.extend(rows[new]) + np.arange(len(new))
+        return states
+
+    def _edit_at(self, state: int) -> tuple[Any, Array]:
+        row = self.states[state].data.rows[self._notes.rows[state, 0]]
+        return self.catalogue.leaves[row[-1]], row
 
     def measured(self, states: Array, cards: Array, classes: Classes) -> Array:
         if (self.kind[states] == PLAYING).any():
             _ran_dry()
         distinct, which = np.unique(states, return_inverse=True)
-        edits = [self.states[state].edit for state in distinct.tolist()]
+        edits = [self._edit_at(state)[0] for state in distinct.tolist()]
         class_of = {label: i for i, labels in enumerate(classes) for label in labels}
         labels, searches = self.transfers.labels, np.zeros((len(edits), 2), int)
         for row, edit in zip(searches, edits, strict=True):
@@ -202,18 +207,18 @@ class TrialSpace(TrialGraph):
         return np.where(sizes > wanted, TOO_FULL, ANSWER + found)
 
     def settled(self, state: int, found: int) -> Arc:
-        edit, waiting, row = self.states[state]
+        (edit, row), waiting = self._edit_at(state), self.states[state].waiting
         if found == TOO_FULL:
             return self._number(PLAYING, Burning(state), edit.slot), 0, KEPT
         answer, labels = found - ANSWER, self.transfers.labels
-        row = row[:-4] + np.int32(answer).tobytes()
-        if row not in waiting.numbers:
-            self._states(waiting, np.frombuffer(row, np.int32)[None])
+        key = row[:-1].tobytes() + np.int32(answer).tobytes()
+        if key not in waiting.numbers:
+            self._states(waiting, np.frombuffer(key, np.int32)[None])
         if type(edit) is Restock:
             lot = tuple((labels[label], count) for label, count in Counter(edit.added).items())
         else:
             lot = ((labels[edit.label], -1),) if edit.removes and answer else ()
-        return waiting.numbers[row], 0, self.transfers.in_place(len(waiting.mould.piles), edit.slot, lot)
+        return waiting.numbers[key], 0, self.transfers.in_place(len(waiting.mould.piles), edit.slot, lot)
 
     def _asked(self, states: list[int], labels: Iterable[int]) -> list[Arc]:
         """Any other state has all its arcs already, but for labels that cannot be in its pile."""

@@ -37,6 +37,7 @@ from .guards import (
     two_results,
 )
 from .retracing import raise_again
+from .rounds import run_legs_in_rounds
 from .states import Waiting
 from .trial_space import TrialSpace
 
@@ -91,6 +92,7 @@ class _Solver:
         raise two_results()
 
     def _law(self) -> Law:
+        self._run_legs()
         walk = Walk(self.steps, self.tails.among)
         levels = self._levels(walk)
         if self.strategy:
@@ -103,6 +105,11 @@ class _Solver:
         for end, _, (tally,), weight in arrivals(levels, self.space, self.tails):
             weights[self.space.states[end].scored(tally)] += weight
         return Listed(meeting_condition(weights))
+
+    def _run_legs(self) -> None:
+        while True:
+            with suppress(ToldApart, Consults):
+                return run_legs_in_rounds(self.steps, self.tails)
 
     def _levels(self, walk: Walk) -> list[Level]:
         while True:

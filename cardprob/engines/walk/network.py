@@ -7,9 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from cardprob.maths.arrays import Array
+from cardprob.maths.arrays import Array, enumerated, uniques
 from cardprob.maths.lookups import Numbering
-from cardprob.maths.search import has_cycle
 from cardprob.maths.tallied import TalliedChain
 
 from .levels import Level, left_at
@@ -60,11 +59,19 @@ class Network:
             yield level, before[level.source], here[level.target]
 
     def has_cycle(self, levels: list[Level]) -> bool:
-        successors = defaultdict(set)
-        for _, sources, targets in self._edges(levels):
-            for source, target in zip(sources.tolist(), targets.tolist(), strict=True):
-                successors[source].add(target)
-        return has_cycle(successors)
+        """Edges that nothing leads to are peeled off. Any that are left lie on a cycle, or after one."""
+        edges = [ends for _, *ends in self._edges(levels)]
+        sources, targets = map(np.concatenate, zip(*edges, strict=True))
+        order = np.argsort(sources, kind="stable")
+        targets, widths = targets[order], np.bincount(sources, minlength=len(self._numbers))
+        firsts, entering = np.cumsum(widths) - widths, np.bincount(targets, minlength=len(widths))
+        free = np.flatnonzero(entering == 0)
+        while len(free):
+            owner, offset = enumerated(widths[free])
+            reached = targets[firsts[free][owner] + offset]
+            np.subtract.at(entering, reached, 1)
+            free = uniques(reached[entering[reached] == 0])
+        return bool(entering.any())
 
     def situations(self, levels: list[Level]) -> Situations:
         """In the order of their numbers."""

@@ -111,6 +111,10 @@ class Space(ABC):
             self.job.afford(12 * labels * len(self._arcs), "The table of moves")
             self._arcs = np.pad(self._arcs, [(0, 0), (0, more), (0, 0)], constant_values=UNASKED)
 
+    def known_targets(self, states: Array) -> Array:
+        """By state and label, or UNASKED."""
+        return self._arcs[states, :, 0]
+
     def arcs_if_sound(self, state: int, labels: list[int]) -> list[Arc | None]:
         """The arcs of pairs that may never arise. None for any that it fails to ask for."""
         known = self._arcs[state].tolist()

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cardprob.maths.arrays import Array, uniques
-from cardprob.problems.moves import ENDED, PLAYING
+from cardprob.problems.moves import CHOOSING, ENDED, PLAYING
 
+from .space import UNASKED
 from .steps import Situations, Stepper
 
 LONGEST = 20  # cards in a tail, whose orders must fit an int64
@@ -96,13 +97,18 @@ class Tails:
         piles = self.space.pile[states]
         for pile in set(uniques(piles).tolist()) - self._present.keys():
             self._present[pile] = np.flatnonzero(cards[piles == pile].any(axis=0)).tolist()
-        for state in uniques(states).tolist():
+        for state in self._hopeful(uniques(states)).tolist():
             if state not in self._shape_of and self._searches_to_waste:
                 self._visits = 0
                 try:
                     self._shape(state, int(self.space.pile[state]), 0)
                 except _NoTail:
                     self._searches_to_waste -= self._visits > MOST_NEW_STATES
+
+    def _hopeful(self, states: Array) -> Array:
+        """Those that no move which has been asked for already is seen to take to a decision."""
+        targets = self.space.known_targets(states)
+        return states[~((targets != UNASKED) & (self.space.kind[targets] == CHOOSING)).any(axis=1)]
 
     def _shape(self, state: int, pile: int, depth: int) -> int:
         if state not in self._shape_of:

@@ -7,7 +7,7 @@ from typing import Any
 from cardprob.display.numbers import sort_key
 from cardprob.maths.diagrams.diagram import Diagram, apply, leaves_of
 from cardprob.maths.diagrams.shapes import Urn
-from cardprob.problems.decisions import choose, decision_of
+from cardprob.problems.decisions import TrialDecision, choose, decision_of
 from cardprob.program.flow import fail_if, known, spread
 from cardprob.program.library.chance import Luck
 from cardprob.program.library.copies import portrayed, real_copy
@@ -15,6 +15,7 @@ from cardprob.program.library.piles import FaceDownPile
 from cardprob.program.state import Keywords, now, refuse
 from cardprob.program.values.base import Builtin, is_plain, kind_of, native
 from cardprob.program.values.dice import urn_of
+from cardprob.program.values.dicts import Dict
 from cardprob.program.values.forms import FEW_CARDS, is_countable
 from cardprob.program.values.lists import List
 from cardprob.program.values.operations import collapsed, entries, in_any_order, item
@@ -59,11 +60,28 @@ def _decision(options: Any, knowing: Any = None, *, minimise: Any = False) -> Re
     elif not all(issubclass(kind_of(leaf), Iterable) for leaf in leaves_of(options)):
         refuse("options that are no list")
     options = options if type(options) is tuple else tuple_of(entries(options))
-    told = portrayed(options), portrayed(knowing), collapsed(minimise)
-    is_usual = () not in leaves_of(told[0]) and all(kind_of(leaf) is dict for leaf in leaves_of(knowing))
-    if not (is_usual and all(type(leaf) is bool for leaf in leaves_of(told[2]))):
-        native(lambda *parts: decision_of(*map(real_copy, parts)) and None, *told)  # for its errors
+    told = portrayed(options), collapsed(minimise), *_facts(knowing)
+    is_usual = () not in leaves_of(told[0]) and told[2] is not None
+    if not (is_usual and all(type(leaf) is bool for leaf in leaves_of(told[1]))):
+        native(lambda *parts: decision_from(*parts) and None, *told)  # for its errors
     return Request(item, options, told)
+
+
+def _facts(knowing: Any) -> list[Any]:
+    """Its names and then each value, which are far fewer than the whole dicts. Or else None and the whole."""
+    if type(knowing) is Dict and knowing.kind is dict and knowing.is_certain():
+        names = tuple(name for _, name in knowing.parts("key", True))
+        if is_plain(names):
+            return [names, *(portrayed(value) for _, value in knowing.parts("value", True))]
+    return [None, portrayed(knowing)]
+
+
+def decision_from(options: Any, minimise: Any, names: tuple[Any, ...] | None, *facts: Any) -> TrialDecision:
+    """The real decision, for one leaf of each of a request's `told`."""
+    values = list(map(real_copy, facts))
+    return decision_of(
+        real_copy(options), values[0] if names is None else dict(zip(names, values, strict=True)), minimise
+    )
 
 
 def _in_fixed_order(options: Any) -> Any:

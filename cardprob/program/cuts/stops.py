@@ -11,7 +11,6 @@ from cardprob.program.flow import for_each_leaf, holds, leave
 from cardprob.program.library.chance import seeds_used
 from cardprob.program.state import Activation, Restart, Stopped, Way, now
 from cardprob.program.syntax.scopes import Scope
-from cardprob.program.values.base import is_plain
 from cardprob.program.values.counters import are_amounts
 from cardprob.program.values.forms import Form
 from cardprob.program.values.iterators import Suspended
@@ -29,7 +28,7 @@ class Request(NamedTuple):
 
     finish: Any
     subject: Any = None
-    told: tuple[Any, ...] = ()  # for a decision: its options, its knowing and its minimise
+    told: tuple[Any, ...] = ()  # for a decision: all that the player is told, with the options first
     edit: Edit | None = None
     urn: Urn | None = None  # of the pile that is edited
 
@@ -167,14 +166,12 @@ class _Freezer(ContainerFreezer):
     def _consider_as_counter(self, name: str, cell: Cell, position: Position) -> None:
         """Its `return` might otherwise be met only in the last leg."""
         plan = now.plan
-        if (
-            plan.counter is None
-            and plan.has_counters
-            and name in (plan.added_to & position.outline.returned) - plan.not_counters
-        ):
-            if is_plain(value := cell.get()) and are_amounts(value):
-                plan.counter = name
-                raise Restart
+        is_likely = (
+            name in plan.added_to and name in position.outline.returned and name not in plan.not_counters
+        )
+        if is_likely and plan.counter is None and plan.has_counters and are_amounts(cell.get()):
+            plan.counter = name
+            raise Restart
 
     def generator(self, generator: Suspended) -> Part:
         call = generator.activation

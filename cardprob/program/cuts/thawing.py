@@ -70,6 +70,7 @@ class Thawer:
         while self._empty:
             cell, number = self._empty.pop()
             cell.value = self.part(number)
+        now.draws = 0  # so that play moves on before it is cut again
         return trial
 
     def part(self, number: int) -> Any:

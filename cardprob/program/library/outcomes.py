@@ -2,10 +2,13 @@
 
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from cardprob.maths.diagrams.diagram import apply, leaves_of
 from cardprob.program.flow import spread
+from cardprob.program.state import now
 from cardprob.program.values.base import is_plain
-from cardprob.program.values.counters import Tallied
+from cardprob.program.values.counters import Tallied, are_amounts
 from cardprob.program.values.operations import entries
 from cardprob.program.values.rows import Row, is_solid, pair
 
@@ -20,9 +23,18 @@ class WithCounter(NamedTuple):
     after: tuple[Any, ...] = ()
 
 
-def outcome_for(returned: Any) -> Any:
-    has_counter = not is_plain(returned) and any(map(_counters_in, leaves_of(returned)))
-    return spread(returned, _with_counter) if has_counter else exported(returned)
+def outcome_for(returned: Any, has_counted: bool) -> Any:
+    """Until there has been a gain, any number that is returned can be taken for the counter's."""
+    if not is_plain(returned) and any(map(_counters_in, leaves_of(returned))):
+        return spread(returned, _with_counter)
+    is_early = now.plan.counter is not None and now.plan.has_counters and not has_counted
+    return apply(_as_counter, exported(returned)) if is_early else exported(returned)
+
+
+def _as_counter(outcome: Any) -> Any:
+    return (
+        WithCounter(outcome) if are_amounts(outcome) and not isinstance(outcome, bool | np.bool_) else outcome
+    )
 
 
 def _counters_in(leaf: Any) -> list[int]:

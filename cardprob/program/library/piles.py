@@ -21,7 +21,7 @@ from cardprob.problems.decisions import choose
 from cardprob.problems.trial import given
 from cardprob.program.cells import Cell
 from cardprob.program.flow import fail_if, for_each_leaf, leave, spread, when
-from cardprob.program.state import Way, cut_by_choice, now, refuse, start_cutting
+from cardprob.program.state import Way, cut_for_a_pile, now, refuse, start_cutting
 from cardprob.program.values.base import Builtin, Callee, Copy, Entry, Value, is_plain, kind_of, native, view
 from cardprob.program.values.forms import Form, Tally
 from cardprob.program.values.iterators import Pulled
@@ -95,9 +95,8 @@ class FaceDownPile(Value):
             ]
             left = select(forms.shape, own) if type(forms) is Diagram else own[0]
             counts[key] = total((n for n, label in added if key_of(label) == key), left)
-        is_free = not (now.plan.is_patient or now.plan.is_cut)
-        if is_free and prod(len(leaves_of(count)) for count in counts.values()) > FEW_PILES:
-            cut_by_choice()
+        if not now.plan.is_cut and prod(len(leaves_of(count)) for count in counts.values()) > FEW_PILES:
+            cut_for_a_pile()
         self.cards.set(pile_of([(counts[key], labels[key]) for key in labels]))
 
     def listed(self, cards: Any) -> Tally:

@@ -6,7 +6,7 @@ from typing import Any
 
 from cardprob.maths.diagrams.diagram import Diagram
 from cardprob.program.flow import holds
-from cardprob.program.state import Stopped, Uncuttable, cut_by_choice, now, refuse
+from cardprob.program.state import Stopped, Uncuttable, cut_by_choice, now, refuse, running_loops
 from cardprob.program.values.dice import HiddenFace
 from cardprob.support.errors import OverBudget
 
@@ -23,7 +23,7 @@ class LoopWatch:
     def __init__(self, node: Any, turns_in_all: int = 0) -> None:
         """`turns_in_all` is 0 if it is not known."""
         self.node, self._turns_in_all = node, turns_in_all
-        self._written = getattr(node, "written", node)  # the loop as the user wrote it
+        self.written = getattr(node, "written", node)  # the loop as the user wrote it
         self._before, self._depth, self._level = now.guard, len(now.guard), -1
         self._rolls, self._draws = now.rolls, now.draws
         self._first_work = self._work = now.store.work
@@ -40,6 +40,10 @@ class LoopWatch:
         if isinstance(error, OverBudget) and not now.outgrown:
             now.outgrown = running_loops()
         self._running.remove(self)
+
+    def begin(self) -> None:
+        if now.draws and self.written in now.plan.cut_every:
+            self._cut()
 
     def begin_turn(self) -> None:
         """Of a `while`, once its test has let some plays through."""
@@ -79,13 +83,19 @@ class LoopWatch:
     def end_turn(self) -> None:
         self._turns, self._drawing = self._turns + 1, self._drawing + (now.draws > self._draws)
         self._draws = now.draws
-        every = 1 if now.plan.cuts_every_loop else now.plan.cut_every.get(self._written)
+        every = 1 if now.plan.cuts_every_loop else now.plan.cut_every.get(self.written)
         if every and (self._drawing >= every or (type(self.node) is ast.While and self._turns >= IDLE_TURNS)):
             self._cut()
-        elif self._turns_in_all and HiddenFace not in now.memo:
-            cost, self._work = now.store.work - self._work, now.store.work
-            if self._turns > 1 and cost > LONG / 50 and cost * (self._turns_in_all - self._turns) > TOO_LONG:
-                self.cut_from_now_on()
+        self._work = now.store.work
+
+    def will_take_long(self) -> bool:
+        """If the turns to come cost as much as this one has so far. A cut would lose any hidden faces."""
+        cost = now.store.work - self._work
+        to_come = (
+            self._turns_in_all - self._turns - 1 if self._turns_in_all else FEW_TURNS * bool(self._rolling)
+        )
+        is_typical = cost > (LONG / 50 if self._turns > 1 else LONG / 2)
+        return is_typical and cost * to_come > TOO_LONG and HiddenFace not in now.memo
 
     def _cut(self) -> None:
         """Where it cannot be cut it goes on, since it may well end."""
@@ -99,11 +109,6 @@ class LoopWatch:
     def cut_from_now_on(self, every: int | None = None) -> None:
         """Start again, unless that would not help. By default a leg gets a sixteenth of the turns so far."""
         plan = now.plan
-        if not (plan.is_patient or self._written in plan.cut_every) and (every or self._drawing):
-            plan.cut_every[self._written] = every or max(1, self._drawing // 16)
+        if not (plan.is_patient or self.written in plan.cut_every) and (every or now.draws):
+            plan.cut_every[self.written] = every or max(1, self._drawing // 16)
             cut_by_choice()
-
-
-def running_loops() -> list[LoopWatch]:
-    """From the outermost in."""
-    return [loop for call in now.activation.callers() for loop in reversed(call.loops)][::-1]

@@ -249,6 +249,8 @@ def _unfinished_turn(node: ast.For | ast.While, watch: LoopWatch, scope: Scope) 
     if hasattr(node, "rest_of_turn"):
         yield from _turn(node.rest_of_turn, scope)
         watch.end_turn()
+    else:
+        watch.begin()
 
 
 def _function(node: ast.FunctionDef, scope: Scope) -> None:

@@ -7,13 +7,14 @@ from typing import Any
 from cardprob.maths.diagrams.diagram import (
     NOTHING,
     Condition,
+    Diagram,
     apply,
     leaves_of,
     negated,
 )
-from cardprob.program.cells import MISSING, Cell, one_of_two
+from cardprob.program.cells import MISSING, Cell, LastingCell, one_of_two
 from cardprob.program.flow import any_of, fail, spread, when
-from cardprob.program.state import now
+from cardprob.program.state import now, refuse
 
 from .base import Builtin, Copy, Entry, Value, is_plain
 from .operations import (
@@ -30,9 +31,11 @@ from .text import listed
 
 
 class Dict(Keyed):
+    HAS_GROWN, IS_LISTED = "has grown", "is listed"
+
     def __init__(self, kind: type = dict, factory: Any = None) -> None:
         super().__init__(kind)
-        self.factory = factory
+        self.factory, self._uses = factory, set[str]()
 
     def look_up(self, key: Any, missing: Callable[[Any], Any]) -> Any:
         def one(holes: Holes, leaf: Any) -> Any:
@@ -51,10 +54,35 @@ class Dict(Keyed):
             return 0
         if self.factory is None:
             fail(key_error(key))
-        self.set_item(key, value := call(self.factory, []))
+        value = call(self.factory, [])
+        if (
+            type(self.holes) is LastingCell
+            and type(value) is not Diagram
+            and is_plain(value)
+            and not self.holes.is_written
+        ):
+            self.note_use(self.HAS_GROWN)
+        else:
+            self.set_item(key, value)
         return value
 
+    def note_use(self, use: str) -> None:
+        """A defaultdict that outlives the play may grow as it is read, as long as its keys are never asked for."""
+        if type(self.holes) is LastingCell and self.factory is not None:
+            self._uses.add(use)
+            if len(self._uses) > 1:
+                refuse(f"a change to {self.holes.name}, which outlives it")
+
+    def contains(self, item: Any) -> Condition:
+        self.note_use(self.IS_LISTED)
+        return super().contains(item)
+
+    def row_of_holes(self, read: Callable[[Holes], list[Entry]]) -> list[Entry]:
+        self.note_use(self.IS_LISTED)
+        return super().row_of_holes(read)
+
     def do_get(self, key: Any, default: Any = None, /) -> Any:
+        self.note_use(self.IS_LISTED)
         return self.look_up(key, lambda _: default)
 
     def set_item(self, index: Any, value: Any) -> None:
@@ -81,6 +109,7 @@ class Dict(Keyed):
 
     def take_from(self, other: "Dict") -> None:
         """Key by key, with the order of a dict that is still empty taken over unread."""
+        other.note_use(self.IS_LISTED)
         source, own = other.holes.get(), self.holes.get()
         if type(source) is not Holes or type(own) is not Holes or own.by_token or not own.anchor.is_certain():
             for present, hole in other.row_of_holes(Holes.in_order):

@@ -84,14 +84,15 @@ class Slots(Form):
     def length(self) -> Any:
         return len(self.slots) if self.is_solid else size_of(self.cells())
 
-    def find(self, index: int, error: str) -> list[tuple[Condition, int]]:
-        """The slots that may be at an index."""
+    def find(self, index: Any, error: str) -> list[tuple[Condition, int]]:
+        """The slots that may be at an index. It may be random if there are gaps, and it is never negative."""
         if self.is_solid:
             places = range(len(self.slots))
             return [(True, places[index])] if -len(places) <= index < len(places) else fail(IndexError(error))
-        places = range(len(self.slots))[:: 1 if index >= 0 else -1]
+        is_forward = type(index) is Diagram or index >= 0
+        places = range(len(self.slots))[:: 1 if is_forward else -1]
         row = ((here, place) for place in places if (here := presence(self.slots[place][0])) is not False)
-        found = located(row, max(index, ~index))
+        found = located(row, index if is_forward else ~index)
         fail_if(negated(any_of(is_here for is_here, _ in found)), IndexError(error))
         return found
 

@@ -9,7 +9,7 @@ from cardprob.maths.diagrams.diagram import NOTHING, Condition, Diagram, apply, 
 from cardprob.maths.diagrams.shapes import Urn
 from cardprob.program.cells import MISSING, Cell, glance_at
 from cardprob.program.flow import any_of, fail, fail_if, holds, is_possible, known, purely, spread, when
-from cardprob.program.state import Guard, Zone, cut_by_choice, needs_order, now, restart_with
+from cardprob.program.state import Guard, Zone, cut_for_a_pile, needs_order, now, restart_with
 
 from .base import Copy, Entry
 from .dice import below, roll, settled_face, urn_of
@@ -36,6 +36,8 @@ from .rows import (
     from_bound,
     is_slice,
     is_solid,
+    most_present,
+    packed,
     repeated,
     sliced,
     solid,
@@ -133,11 +135,23 @@ class List(Ordered):
             return spread(index, self.item)
         if self._is_dealt_by_picking(index):
             return self._by_form(lambda form: self._pick(form, index))
-        index = as_index(index)
+        if type(index := as_index(index)) is Diagram:
+            self._close_gaps()
         error = f"{self.kind.__name__} index out of range"
-        return self._by_form(
-            lambda form: spread(index, lambda at: _value_at(self._from(form, at), at, error))
-        )
+
+        def one(form: Form) -> Any:
+            if type(form) is Slots and not form.is_solid and min(leaves_of(index)) >= 0:  # in one scan
+                return _value_at(form, known(index), error)
+            return spread(index, lambda at: _value_at(self._from(form, at), at, error))
+
+        return self._by_form(one)
+
+    def _close_gaps(self) -> None:
+        """If most of its slots are sure to be empty."""
+        is_free = type(self.form) is Cell and self.form.is_certain() and not (now.zone or self.form.is_fixed)
+        has_gaps = is_free and type(form := self.forms()) is Slots and not form.is_solid
+        if has_gaps and 4 * most_present(form.cells()) <= len(form.slots):
+            self.replace(packed(form.entries()))
 
     def _from(self, form: Form, start: Any) -> Slots:
         """Slots that hold its items from this index on."""
@@ -153,6 +167,7 @@ class List(Ordered):
             part.stop is None or (type(part.stop) is int and part.stop < 0)
         )
         start = part.start if runs_to_the_end else None
+        self._close_gaps()
         cells = one_row(self.forms(), lambda form: self._from(_latest(form), start).cells())
         return List(mapped(sliced(cells, part), lambda cell: spread(cell, _looked_at)))
 
@@ -161,9 +176,12 @@ class List(Ordered):
         return self.like(Bag(form.tally(), form.site) if type(form) is Bag else self.entries())
 
     def contains(self, item: Any) -> Condition:
-        if type(self.forms(glance=True)) is Bag and is_countable(item):
-            return apply(bool, self.do_count(item))
-        return super().contains(item)
+        if Bag not in map(type, leaves_of(self.forms(glance=True))) or not is_countable(item):
+            return super().contains(item)
+        return self._by_form(
+            lambda form: apply(bool, form.count(item)) if type(form) is Bag else Ordered.contains(self, item),
+            glance=True,
+        )
 
     def do_count(self, item: Any, /) -> Any:
         def one(form: Form) -> Any:
@@ -270,10 +288,12 @@ class List(Ordered):
             restart_with(now.plan.picked_from, self.site)
 
         def one(form: Form) -> None:
-            if self.is_long_and_part_dealt(form) and not (
-                now.plan.is_cut or now.plan.is_patient or form.site
-            ):  # type: ignore[attr-defined]
-                cut_by_choice()  # since a search would turn over every card
+            if (
+                not now.plan.is_cut
+                and self.is_long_and_part_dealt(form)
+                and self.site not in now.plan.picked_from
+            ):
+                cut_for_a_pile()  # since a search would turn over every card
             if type(form) is Shuffled and form.site:
                 self._remove_picked(form, item)
             elif type(form) is Slots and self._is_the_deck_of(item, row := form.entries()):
@@ -423,7 +443,7 @@ def _looked_at(cell: Cell, condition: Condition = True) -> Any:
     return value
 
 
-def _value_at(slots: Slots, index: int, error: str) -> Any:
+def _value_at(slots: Slots, index: Any, error: str) -> Any:
     found = slots.find(index, error)
     return whichever([(is_here, _looked_at(slots.slots[place][1], is_here)) for is_here, place in found])
 
@@ -451,5 +471,6 @@ def by_index(sequence: Any, index: Cell, step: int = 1) -> Iterator[Entry]:
         index.set(apply(lambda at, more: at + step if more else -1, place, has_more))
         if has_more is False or (type(has_more) is Diagram and not is_possible(has_more)):
             return
+        place = apply(lambda at: max(at, 0), place)
         if (value := when(has_more, item, sequence, place)) is not NOTHING:
             yield has_more, value

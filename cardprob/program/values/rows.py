@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
-from itertools import islice, pairwise, zip_longest
+from itertools import compress, islice, pairwise, zip_longest
 from typing import Any, TypeVar
 
 from cardprob.maths.diagrams.diagram import (
@@ -16,6 +16,7 @@ from cardprob.maths.diagrams.diagram import (
     leaves_of,
     negated,
 )
+from cardprob.maths.diagrams.shapes import TOP, Urn, Variable
 from cardprob.program.cells import one_of_two
 from cardprob.program.flow import RECENT, alive, any_of, fail_if, is_possible, known, spread, when
 
@@ -79,14 +80,14 @@ def _counted(presences: Iterable[Condition], most: int) -> Iterator[Any]:
         before = apply(lambda count, more: min(count + more, most), before, present)
 
 
-def located(row: Iterable[tuple[Condition, Held]], place: int) -> list[tuple[Condition, Held]]:
-    """The entries that may be at a place, each with the condition that it is."""
-    found, before = [], 0
+def located(row: Iterable[tuple[Condition, Held]], place: Any) -> list[tuple[Condition, Held]]:
+    """The entries that may be at a place, which may be random, each with the condition that it is."""
+    found, to_go = [], place
     for present, held in row:
-        if (is_here := both(present, apply(operator.eq, before, place))) is not False:
+        if (is_here := both(present, apply(operator.not_, to_go))) is not False:
             found.append((is_here, held))
-        before = apply(lambda count, more: min(count + more, place + 1), before, present)
-        if type(before) is int and before > place:
+        to_go = apply(lambda count, less: max(count - less, -1), to_go, present)
+        if type(to_go) is int and to_go < 0:
             break
     return found
 
@@ -101,12 +102,29 @@ def packed(row: list[Entry]) -> list[Entry]:
     pairs = pairwise(row)
     if all(earlier is True or both(negated(earlier), later) is False for (earlier, _), (later, _) in pairs):
         return row
-    places: list[list[Entry]] = [[] for _ in row]
-    for (present, value), before in zip(row, _counted((p for p, _ in row), len(row)), strict=True):
+    places: list[list[Entry]] = [[] for _ in range(most_present(row))]
+    for (present, value), before in zip(row, _counted((p for p, _ in row), len(places)), strict=True):
         for place in leaves_of(before):
-            if (is_here := both(present, apply(operator.eq, before, place))) is not False:
+            if (
+                place < len(places)
+                and (is_here := both(present, apply(operator.eq, before, place))) is not False
+            ):
                 places[place].append((is_here, value))
     return [(any_of(p for p, _ in found), whichever(found)) for found in places if found]
+
+
+def most_present(row: list[Entry]) -> int:
+    """In any play that can happen. A deck's aces are in 52 entries, of which no more than four are there."""
+    faces: dict[Urn, dict[Variable, Any]] = {}
+    for present, _ in row:
+        if type(present) is Diagram and present.shape.above is TOP and (card := present.shape.variable).urn:
+            is_wanted = present.shape.table[0][present.shape.columns] == present.leaves.index(True)
+            faces.setdefault(card.urn, {}).setdefault(card, is_wanted)
+    spare = 0
+    for urn, wanted in faces.items():
+        cards = sum(compress(urn.counts, reduce(operator.or_, wanted.values())))
+        spare += max(len(wanted) - cards, 0)
+    return len(row) - spare
 
 
 def certain(row: list[Entry]) -> list[Any] | None:
