@@ -13,6 +13,7 @@ from cardprob.results.arithmetic import as_total, is_endless
 from cardprob.results.distribution import Distribution
 from cardprob.results.laws import Law, Listed
 from cardprob.results.summaries import are_equal
+from cardprob.results.tuples import InTuple
 from cardprob.results.unbounded import Unbounded
 from cardprob.support.errors import BadType, TooLarge
 
@@ -153,6 +154,8 @@ def _numbers(chances: Distribution, expected: Distribution) -> Law:
         return chances.law
     parts: list[tuple[Fraction, Any]] = []
     for share, part in Unbounded([(1, chances.law)]).ingredients:
+        if isinstance(part, InTuple):
+            raise TooLarge("Tuples with no last value can be compared only part by part. Use map first.")
         if not isinstance(part, Listed):
             parts.append((share, part))
             continue

@@ -9,6 +9,7 @@ from numbers import Number
 from cardprob.problems.problem import Outcome
 from cardprob.results.distribution import Distribution
 from cardprob.results.laws import Listed
+from cardprob.results.tuples import InTuple
 from cardprob.results.unbounded import Unbounded
 from cardprob.support.errors import CardprobError
 from cardprob.support.exactness import Exact, approximate
@@ -48,6 +49,8 @@ def _tail_moment(whole: Unbounded, tested: Distribution, power: int) -> Fraction
         return sum((law[o] * number**power for o, number in numbers_among(law).items()), Fraction(0))
 
     parts = (
-        share * (listed(p) if isinstance(p, Listed) else p.moment(power)) for share, p in whole.ingredients
+        share * (listed(p) if isinstance(p, Listed) else p.moment(power))
+        for share, p in whole.ingredients
+        if not isinstance(p, InTuple)
     )
     return sum(parts) - listed(tested)

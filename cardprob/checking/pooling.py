@@ -22,7 +22,7 @@ def with_tail_pooled(expected: Distribution) -> Distribution:
 
 
 def last_tested(law: Unbounded, pooled: Distribution) -> int | Fraction | float:
-    numbers = [outcome for outcome in pooled if isinstance(outcome, int | Fraction | float)]
+    numbers = [count for count in map(law.count_in, pooled) if isinstance(count, int | Fraction | float)]
     return max(numbers) if law.direction > 0 else min(numbers)
 
 
@@ -37,7 +37,8 @@ def pooled_counts(
     merged: Counter[Outcome] = Counter()
     for name, count in counts.items():
         outcome = _as_number(name)
-        is_late = isinstance(outcome, int | Fraction | float) and direction * outcome > last
+        number = expected.law.count_in(outcome)
+        is_late = isinstance(number, int | Fraction | float) and direction * number > last
         merged[POOLED if is_late else outcome] += count
     return dict(merged)
 

@@ -133,6 +133,10 @@ class Total:
         return {sign: floors for sign in (1, -1) if (floors := _least_totals(self._live, sign))}
 
     @property
+    def has_a_first_value(self) -> bool:
+        return bool(self._floors)
+
+    @property
     def is_bounded(self) -> bool:
         return len(self._floors) == 2
 

@@ -12,6 +12,7 @@ from cardprob.support.exactness import Exact, exact_numbers
 
 from .arrival import Arrival
 from .laws import Law, Listed
+from .tuples import InTuple
 from .unbounded import Unbounded, law_of
 from .unlisted import Unlisted
 
@@ -101,6 +102,8 @@ def as_total(law: Any) -> Total:
     """Any law of numbers, as what a chain adds up on its way to one end."""
     if isinstance(law, Total):
         return law
+    if isinstance(law, InTuple):
+        law.moment(1)  # for its error
     if isinstance(law, Arrival) and law.limit is None:
         cards = law.chain.cards
         counting = ([(target, Fraction(n, cards), 1) for target, n in each] for each in law.chain.moves)

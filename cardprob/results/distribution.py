@@ -22,7 +22,7 @@ from cardprob.support.inputs import function, hashable, one_of, whole
 from . import summaries
 from .arithmetic import numbers_of, scaled, summed
 from .laws import Law, Listed, whole_weights
-from .unbounded import Unbounded
+from .unbounded import Unbounded, blended
 from .unlisted import Unlisted
 
 MOST_PAIRS_AS_BARS = 8
@@ -77,6 +77,10 @@ class Distribution(Shown, Mapping[Outcome, Fraction]):
 
     def given(self, event: Any) -> "Distribution":
         """The distribution once an `event` is known to hold: an outcome, a set of them, or a predicate."""
+        if isinstance(self.law, Unbounded) and callable(event):
+            if not (kept := self.law.where(event)):
+                raise BadValue("The event cannot happen, so nothing follows from it.")
+            return Distribution(blended(kept), name=self.name)
         return Distribution(self._possible(event), self.law.known(), self.name)
 
     def _possible(self, event: Any) -> dict[Outcome, int]:
@@ -88,6 +92,10 @@ class Distribution(Shown, Mapping[Outcome, Fraction]):
 
     def map(self, f: Callable[[Outcome], Outcome]) -> "Distribution":
         """The distribution of `f(outcome)`. Outcomes that `f` sends to one value merge."""
+        if isinstance(self.law, Unbounded):
+            return Distribution(
+                blended((share, image) for share, _, image in self.law.mapped(function("f", f)))
+            )
         weights: Counter[Outcome] = Counter()
         for _, image, weight in self._images(f):
             weights[image] += weight

@@ -17,6 +17,7 @@ from .laws import Listed
 from .policies import SavedPolicy
 from .result import Result
 from .saving import FORMAT, VERSION, checksum
+from .tuples import InTuple
 from .unbounded import Unbounded
 from .unlisted import Unlisted
 from .values import from_json, read_fraction
@@ -88,6 +89,8 @@ class _Reader:
                 return Unbounded(
                     [(read_fraction(part["weight"]), self.law(part["values"])) for part in parts]
                 )
+            case {"before": before, "count": count, "after": after}:
+                return InTuple(tuple(from_json(before)), self.law(count), tuple(from_json(after)))
             case {"chain": number, "end": end, "limit": limit}:
                 return Arrival(self.chains[number], end, limit)
             case {"tallied chain": number, "end": end, "shift": shift}:

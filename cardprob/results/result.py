@@ -123,11 +123,17 @@ class Result(Distribution):
         return [(weight, self.details[outcome]) for outcome, weight in weights.items()]
 
     def given(self, event: Any) -> "Result":
+        if self._is_unbounded and callable(event):
+            return Result(
+                super().given(event).law, (), {}, Source(f"{self.description}, given an event", self.engine)
+            )
         kept = self._possible(event)
         source = Source(f"{self.description}, given {' or '.join(map(printed, kept))}", self.engine)
         return Result(kept, self.law.known(), self.details, source)
 
     def map(self, f: Callable[[Outcome], Outcome]) -> "Result":
+        if self._is_unbounded:
+            return Result(super().map(f).law, (), {}, Source(f"{self.description}, mapped", self.engine))
         parts = [Share(image, weight, self.details[outcome]) for outcome, image, weight in self._images(f)]
         return gathered(parts, (), Source(f"{self.description}, mapped", self.engine))
 

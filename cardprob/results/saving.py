@@ -16,11 +16,12 @@ from .details import ANY, Detail, Source
 from .distribution import Distribution
 from .laws import Law
 from .policies import written
+from .tuples import InTuple
 from .unbounded import Unbounded
 from .unlisted import Unlisted
 from .values import to_json
 
-FORMAT, VERSION = "cardprob result", 3
+FORMAT, VERSION = "cardprob result", 4
 
 
 def dumps(result: Distribution, details: Mapping[Outcome, Detail], source: Source) -> str:
@@ -47,6 +48,8 @@ def dumps(result: Distribution, details: Mapping[Outcome, Detail], source: Sourc
         data |= {"version": 2, "tallied chains": list(map(_write_tallied, writer.tallied))}
     if table := written(source.policy):
         data |= {"version": 3, "policy table": table}
+    if writer.has_tuples:
+        data["version"] = 4
     return json.dumps(data | {"sha256": checksum(data)}, indent=1)
 
 
@@ -60,6 +63,7 @@ class _Writer:
     def __init__(self) -> None:
         self.chains: Numbering[Chain] = Numbering()
         self.tallied: Numbering[TalliedChain] = Numbering()
+        self.has_tuples = False
 
     def detail(self, detail: Detail) -> dict[str, Any]:
         tallies = [
@@ -67,13 +71,16 @@ class _Writer:
         ]
         return {"length": None if detail.length is None else self.law(detail.length.law), "tallies": tallies}
 
-    def law(self, law: Law | Arrival | Total) -> Any:
+    def law(self, law: Law | Arrival | Total | InTuple) -> Any:
         if isinstance(law, Unlisted):
             return {"mixture": self._weighted(law.components, "length")}
         if isinstance(law, Unbounded):
             return {"unbounded": self._weighted(law.ingredients, "values")}
         if isinstance(law, Arrival):
             return {"chain": self.chains[law.chain], "end": law.end, "limit": law.limit}
+        if isinstance(law, InTuple):
+            self.has_tuples = True
+            return {"before": to_json(law.before), "count": self.law(law.total), "after": to_json(law.after)}
         if isinstance(law, Total):
             return {"tallied chain": self.tallied[law.chain], "end": law.end, "shift": in_full(law.shift)}
         return _write_pairs(law)

@@ -1,6 +1,7 @@
 """A distribution with endlessly many values, such as the number of rolls until two sixes."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from itertools import chain, islice
@@ -13,8 +14,10 @@ from cardprob.maths.tallied import MOST_TERMS, Total
 from cardprob.problems.problem import Outcome
 from cardprob.support.errors import BadType, TooLarge, unknown
 from cardprob.support.exactness import exact
+from cardprob.support.inputs import hashable
 
 from .laws import Law, Listed, OnDemand, whole_weights
+from .tuples import InTuple
 
 HEAD = 20  # values that a table shows
 NO_LAST_VALUE = (
@@ -22,7 +25,7 @@ NO_LAST_VALUE = (
     "mean(), variance(), one value [n], cdf(n), quantile(q), or probability of a set or a range."
 )
 
-Ingredient = tuple[Fraction, Total | Listed]  # with its share
+Ingredient = tuple[Fraction, Total | InTuple | Listed]  # with its share
 
 
 class Unbounded(OnDemand):
@@ -37,6 +40,7 @@ class Unbounded(OnDemand):
         self.ingredients: list[Ingredient] = [(share / whole, part) for share, part in flat]
         self.declared = dict.fromkeys(outcomes)
         self._totals = [(share, part) for share, part in self.ingredients if isinstance(part, Total)]
+        self.tuples = [(share, part) for share, part in self.ingredients if isinstance(part, InTuple)]
         self._listed = [(share, part) for share, part in self.ingredients if isinstance(part, Listed)]
 
     def __getitem__(self, outcome: Outcome) -> Fraction:
@@ -46,6 +50,9 @@ class Unbounded(OnDemand):
         if isinstance(outcome, Real | Decimal):
             value = exact("An outcome", outcome)
             chance += self._summed(value, value)
+        for share, part in self.tuples:
+            if (count := part.count_in(outcome)) is not None:
+                chance += share * Unbounded([(1, part.total)])[count]
         return chance
 
     def _summed(self, low: Any, high: Any, step: int | None = None) -> Fraction:
@@ -70,7 +77,23 @@ class Unbounded(OnDemand):
         return list(dict.fromkeys(chain(self.declared, *(law for _, law in self._listed))))
 
     def knows(self, outcome: Any) -> bool:
-        return isinstance(outcome, Number) or (isinstance(outcome, Hashable) and outcome in self.known())
+        is_known = isinstance(outcome, Hashable) and outcome in self.known()
+        return is_known or self.count_in(outcome) is not None
+
+    def count_in(self, outcome: Any) -> Any:
+        """The number that has no last value, if the outcome is one or holds one. Otherwise None."""
+        counts = (part.count_in(outcome) for _, part in self.tuples)
+        return outcome if isinstance(outcome, Number) else next((n for n in counts if n is not None), None)
+
+    def mapped(self, f: Callable[[Outcome], Any]) -> list[tuple[Fraction, Any, Any]]:
+        """Each part of a law of tuples, with its share and what `f` makes of it."""
+        if self._totals:
+            raise TooLarge(NO_LAST_VALUE)
+        listed = [(share * p, Listed({o: 1}), f(o)) for share, law in self._listed for o, p in law.items()]
+        return listed + [(share, part, part.image(f)) for share, part in self.tuples]
+
+    def where(self, event: Callable[[Outcome], Any]) -> list[tuple[Fraction, Any]]:
+        return [(share, part) for share, part, holds in self.mapped(lambda o: bool(event(o))) if holds]
 
     def _members(self, event: Any) -> Iterable[Outcome]:
         if callable(event):
@@ -84,6 +107,8 @@ class Unbounded(OnDemand):
         return whole_weights(chances) if any(chances.values()) else {}
 
     def probability(self, event: Any) -> Fraction:
+        if callable(event):
+            return sum((share for share, _ in self.where(event)), Fraction(0))
         members = self._members(event)
         if not (isinstance(members, range) and members):
             return sum((self[outcome] for outcome in set(members)), Fraction(0))
@@ -97,13 +122,24 @@ class Unbounded(OnDemand):
     @property
     def direction(self) -> int:
         """1 if its values go on upwards, and -1 if downwards."""
-        return self._totals[0][1].direction
+        return self._every_total()[0].direction
+
+    def _every_total(self) -> list[Total]:
+        return [total for _, total in self._totals] + [part.total for _, part in self.tuples]
 
     def head(self, most: int, leaving: Fraction = Fraction(0)) -> dict[Outcome, Fraction]:
         """The listed outcomes, and up to `most` first values of the totals, until only `leaving` is left."""
-        values = {value for _, total in self._totals for value, _ in _first_terms(total, most, leaving)}
-        first = sorted(values, key=lambda value: self.direction * value)[:most]
-        outcomes = dict.fromkeys(chain(first, *(law for _, law in self._listed)))
+        sign, totals = self.direction, self._every_total()
+        far = max(sign * value for total in totals for value, _ in _first_terms(total, most, leaving))
+        first: dict[Outcome, Any] = {}
+        for _, part in self._totals + self.tuples:
+            for value, _ in islice(part.total.terms() if isinstance(part, InTuple) else part.terms(), most):
+                if sign * value > far:
+                    break
+                first[part.holding(value) if isinstance(part, InTuple) else value] = sign * value
+        last = sorted(first.values())[:most][-1]
+        kept = [outcome for outcome, place in first.items() if place <= last]
+        outcomes = dict.fromkeys(chain(kept, *(law for _, law in self._listed)))
         return {outcome: self[outcome] for outcome in in_order(outcomes, self.declared)}
 
     def rows(self) -> tuple[Mapping[Any, Fraction], str]:
@@ -137,3 +173,27 @@ def _first_terms(total: Total, most: int, leaving: Fraction) -> Iterator[tuple[A
 
 def law_of(total: Total) -> Law:
     return Listed(dict(total.terms())) if total.is_bounded else Unbounded([(1, total)])
+
+
+def blended(parts: Iterable[tuple[Any, Any]]) -> Law:
+    """Each part has its weight, and is a law, a total, a total in a tuple, or one outcome."""
+    laws = [(weight, _as_law(part)) for weight, part in parts]
+    if any(isinstance(law, Unbounded) for _, law in laws):
+        return Unbounded(laws)
+    chances: Counter[Outcome] = Counter()
+    for weight, law in laws:
+        chances.update({outcome: weight * p for outcome, p in law.items()})
+    return Listed(chances)
+
+
+def _as_law(part: Any) -> Law:
+    if isinstance(part, InTuple):
+        is_bounded = part.total.is_bounded
+        return (
+            Listed({part.holding(n): p for n, p in part.total.terms()})
+            if is_bounded
+            else Unbounded([(1, part)])
+        )
+    if isinstance(part, Total):
+        return law_of(part)
+    return part if isinstance(part, Law) else Listed({hashable("An outcome", part): 1})

@@ -99,11 +99,15 @@ class Job:
     def spend(self, seconds: float) -> None:
         """Charge estimated time, not measured time, so that a refusal or a choice of engine repeats."""
         self.work += seconds
-        if self.work > self.max_work:
-            raise OutOfWork("This would take more than a few seconds.")
+        self.expect(0)
         self.allowance -= seconds
         if self.allowance < 0:
             raise TooLarge("Another engine is estimated to be quicker.")
+
+    def expect(self, seconds: float) -> None:
+        """Refuse now, if so much more work would be too much."""
+        if self.work + seconds > self.max_work:
+            raise OutOfWork("This would take more than a few seconds.")
 
     @contextmanager
     def within(self, seconds: float) -> Iterator[None]:

@@ -22,15 +22,16 @@ MOST_ATTEMPTS = 200
 
 
 def solve_by_interpreter(trial: Trial, job: Job, plan: RunPlan, uncut: float, cut: float) -> Result:
-    """It has so many estimated seconds before it makes any cut, and so many after. Finding the best play has no such limit.
+    """It has so many estimated seconds before it makes any cut, and so many after, or a quarter of those if it cuts late. Finding the best play has no such limit.
 
     Raises `Unsupported` for a trial that the interpreter does not take.
     """
-    attempts = iter(range(MOST_ATTEMPTS))
+    attempts, work = iter(range(MOST_ATTEMPTS)), job.work
     try:
         while True:
             stage = plan.is_cut, plan.decides
-            with nullcontext() if plan.decides else job.within(cut if plan.is_cut else uncut):
+            seconds = uncut if not plan.is_cut else cut if job.work - work < uncut / 2 else cut / 4
+            with nullcontext() if plan.decides else job.within(seconds):
                 while stage == (plan.is_cut, plan.decides):
                     if next(attempts, None) is None:
                         raise Unsupported("the trial has too many lists whose order is read")

@@ -72,6 +72,9 @@ class Waiting:
         self.numbers: dict[bytes, int] = {}  # of the states, by row
         self.data = Growing(len(names) + (mould.told or 1))
         self.legs = 0
+        self.state_seconds = (
+            0.0  # the estimated work for each state, if the last leg was large enough to tell
+        )
 
     def where(self) -> str:
         """The innermost place in the user's code at which they wait."""

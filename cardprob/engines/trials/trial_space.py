@@ -26,6 +26,10 @@ from .leg_graphs import LegGraph
 from .piles import KEPT
 from .states import Burning, Editing, Growing, Waiting, amount_of, finish_for
 
+TELLING, MANY_STATES = (
+    0.1,
+    1000,
+)  # the estimated seconds and the states of a leg from which the next is foreseen
 TOO_FULL, ANSWER = 0, 1  # what is found of a pile. The answer to a search is added to the last.
 
 
@@ -76,6 +80,8 @@ class TrialSpace(TrialGraph):
             self._options(rows[:, -waiting.mould.told]) if waiting.mould.told else np.ones(len(states), int)
         )
         owner, option = enumerated(widths)
+        self.job.expect(waiting.state_seconds * len(states) / 2)  # with the benefit of the doubt
+        work = self.job.work
         leg = self.running.leg_from(waiting.mould, rows[owner], option if waiting.mould.told else rows[:, -1])
         arcs = self._entries(leg)
         self.notes()[states, 2:] = np.column_stack(
@@ -84,7 +90,8 @@ class TrialSpace(TrialGraph):
         self.set_branches(states, widths, arcs)
         if not waiting.mould.told:
             self._become_dice(states, arcs)
-        waiting.legs += 1
+        cost, waiting.legs = self.job.work - work, waiting.legs + 1
+        waiting.state_seconds = cost / len(states) if cost > TELLING and len(states) > MANY_STATES else 0
         refuse_endless_growth(self.running, waiting, rows[-1])
 
     def _options(self, column: Array) -> Array:

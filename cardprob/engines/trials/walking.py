@@ -21,10 +21,10 @@ from cardprob.problems.moves import CHOOSING
 from cardprob.problems.problem import REJECTED, Outcome
 from cardprob.problems.trial import Trial
 from cardprob.results.details import Source
-from cardprob.results.distribution import Distribution, mixture
 from cardprob.results.laws import Law, Listed
 from cardprob.results.result import Result
-from cardprob.results.unbounded import law_of
+from cardprob.results.tuples import InTuple
+from cardprob.results.unbounded import blended
 from cardprob.support.errors import OverBudget
 
 from .following import Consults, Following
@@ -157,12 +157,11 @@ class _Solver:
         for end in chain.ends:
             finish = self.space.states[states[end]]
             if finish.outcome is not REJECTED:
-                law = (
-                    law_of(Total(chain, end, self._at_start))
-                    if finish.counts
-                    else Listed({finish.outcome: 1})
+                total = Total(chain, end, self._at_start)
+                counted = InTuple(finish.around[0], total, finish.around[1]) if finish.around else total
+                parts.append(
+                    (chain.moment(end, 0), counted if finish.counts else Listed({finish.outcome: 1}))
                 )
-                parts.append((chain.moment(end, 0), Distribution(law)))
         if not parts:
             raise never_holds()
-        return mixture(parts).law
+        return blended(parts)

@@ -101,6 +101,7 @@ class Snapshot(Flattener):
                 value = if_else(any_of(beside), value, FORGOTTEN)
             number = self.numbered(self.hidden(item, is_down, value))
             whole = apply(_appended, whole, if_else(both(self.in_hand, item.present), number, None))
+            now.store.spend(6e-8 * place * len(leaves_of(whole)))
         return whole
 
     def as_bag(self, tally: Tally) -> Any:
