@@ -6,7 +6,7 @@ from itertools import permutations, product
 from typing import NamedTuple
 
 import pytest
-from trials import DECISIONS, EIGHT_DECKS, HOPELESS, SIMULATORS, TRIALS, WHOLE_DECKS
+from trials import DECISIONS, EIGHT_DECKS, FIRST_ATTEMPTS, HOPELESS, SIMULATORS, TRIALS, WHOLE_DECKS
 
 import cardprob as cp
 from cardprob.games import NAMES
@@ -70,6 +70,10 @@ CASES = {
     **{
         f"unchanged: {name.replace('_', ' ')}": Case(solving(simulator), 20, repeats=1)
         for name, simulator in WHOLE_DECKS.items()
+    },
+    **{
+        f"first attempt: {name.replace('_', ' ')}": Case(solving(trial), 30, repeats=1)
+        for name, trial in FIRST_ATTEMPTS.items()
     },
     **{
         f"refused: {name.replace('_', ' ')}": Case(partial(refused, simulator), 20, repeats=1)

@@ -70,13 +70,13 @@ class Chance:
         """A hand's cards, in a random order."""
         return self.generator.sample(places, len(places))
 
-    def seed(self, is_numpy: bool, seed: Any) -> None:
-        """A trial's own seed is ignored."""
+    def seed(self, kind: str, seed: Any) -> None:
+        """A trial's own seed, for a generator of this kind, is ignored."""
 
     def call(self, name: str, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         """What the trial gets from the method of `random` with this name."""
         if name == "seed":
-            return self.seed(False, next(iter([*arguments, *keywords.values()]), None))
+            return self.seed("Random", next(iter([*arguments, *keywords.values()]), None))
         result = getattr(self.generator, name)(*arguments, **keywords)
         self.note(result if result is not None else f"({name})")
         return result
@@ -87,7 +87,7 @@ class Chance:
 
     def call_numpy(self, name: str, is_legacy: bool, /, *arguments: Any, **keywords: Any) -> Any:
         if name == "seed":
-            return self.seed(True, next(iter([*arguments, *keywords.values()]), None))
+            return self.seed("RandomState", next(iter([*arguments, *keywords.values()]), None))
         result = getattr(self.numpy(is_legacy), name)(*arguments, **keywords)
         self.note(result if result is not None else f"({name})")
         return result

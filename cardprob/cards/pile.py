@@ -106,7 +106,7 @@ class Pile:
 
 
 def shuffled_in(deck: Any, labels: tuple[Any, ...], cards: Any) -> Counter[Any]:
-    """How many cards of each label `shuffle_in` adds to a pile of this deck, which has these labels so far."""
+    """How many cards of each label `shuffle_in` adds to a pile of this deck, with these labels so far."""
     counts: Counter[Any] = Counter()
     for label, count in _listed(deck, labels, cards):
         counts[_as_known(deck, labels, label)] += whole(f"The count of {label!r}", count)

@@ -68,8 +68,11 @@ def numpy_function(name: str, original: Callable[..., Any]) -> Callable[..., Any
     if name != "default_rng":
         return _passed_on(name, original, is_legacy=True)
 
-    def default_rng(*arguments: Any, **keywords: Any) -> Any:
-        return original(*arguments, **keywords) if CURRENT.get() is REAL else NumpyGenerator(spare)
+    def default_rng(seed: Any = None) -> Any:
+        if CURRENT.get() is REAL:
+            return original(seed)
+        CURRENT.get().seed("Generator", None if type(seed) is NumpyGenerator else seed)
+        return NumpyGenerator(spare)
 
     spare = original(0)
     return default_rng

@@ -21,7 +21,7 @@ from cardprob.maths.diagrams.diagram import (
 )
 from cardprob.maths.diagrams.shapes import Shape
 
-from .state import Exit, Guard, Impure, Stopped, Unsupported, Way, Zone, now, refuse
+from .state import Exit, Guard, Impure, Stopped, Uncuttable, Unsupported, Way, Zone, now, refuse
 
 RECENT = 6  # conditions of the guard that a failure is checked against. Any that slips by weighs nothing.
 BRANCH_SECONDS, CONDITION_SECONDS = 6e-6, 2e-7
@@ -198,6 +198,16 @@ def spread(value: Any, action: Callable[[Any], Any]) -> Any:
     if type(value) is not Diagram:
         return action(value)
     return alive(select(value.shape, for_each_leaf(value, action)))
+
+
+def obstacle_to(cut: Callable[[], NoReturn]) -> Uncuttable:
+    """Try a cut. If it cannot be made for all the plays in hand, they all go on, and this says why."""
+    before, mark = now.guard, len(now.exits)
+    try:
+        cut()
+    except Uncuttable as obstacle:
+        now.guard, now.exits[mark:] = before, []
+        return obstacle
 
 
 def alive(value: Any) -> Any:

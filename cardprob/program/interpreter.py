@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, NoReturn
 import numpy as np
 
 from cardprob.maths.arrays import Array
-from cardprob.maths.diagrams.diagram import NOTHING, Diagram, if_else
+from cardprob.maths.diagrams.diagram import NOTHING, Diagram, if_else, leaves_of
 from cardprob.maths.diagrams.shapes import Store, Urn, Variable
 from cardprob.problems.decisions import choose
 from cardprob.problems.surroundings import homes_of, is_users
@@ -22,7 +22,7 @@ from .cuts.frames import stack_in_hand
 from .cuts.requests import needs_a_cut
 from .cuts.stops import Mould, Stop, stop
 from .cuts.thawing import Thawer
-from .flow import for_each_leaf, holds
+from .flow import for_each_leaf, holds, known, obstacle_to
 from .library import class_makers, classes, copying, files, iteration, numpy_arrays, ordering, prelude  # noqa: F401 (for their models)
 from .library.foreign import foreign
 from .library.outcomes import outcome_for
@@ -34,7 +34,6 @@ from .state import (
     Keywords,
     Sighting,
     Stopped,
-    Uncuttable,
     Unsupported,
     Way,
     cut_for_a_pile,
@@ -45,6 +44,7 @@ from .syntax.statements import execute
 from .values.base import Builtin, Value
 from .values.counters import Tallied
 from .values.dice import HiddenFace, show_faces
+from .values.iterators import Pulled
 from .values.objects import Instance
 from .values.operations import call
 from .values.remainders import Claim, check_claims, without
@@ -107,23 +107,19 @@ class Interpreter(Outside):
         return self._leg(lambda: thawer.thawed().call([], {}))
 
     def _leg(self, play: Callable[[], Any]) -> Leg:
-        """The trial's own exceptions are values here. Any that is raised is a use that the interpreter lacks."""
+        """The trial's own exceptions are values here. Any that is raised is a gap in the interpreter."""
         try:
             with np.errstate(all="ignore"):  # impossible plays run too
                 outcome = self._with_departures(play)
         except (CardprobError, Warning, MemoryError):
             raise
         except Exception as error:
+            self._give_up_guesses()
             raise Unsupported(f"the interpreter does not take the trial ({error!r})") from error
         stops = [exit.value for exit in now.exits if exit.way is Way.CUT]
         _check_short_cuts(outcome, stops)
-        return Leg(
-            outcome,
-            stops,
-            self._thawer and self._thawer.top,
-            self._thawer.urns if self._thawer else [],
-            now.shown,
-        )
+        top, urns = (self._thawer.top, self._thawer.urns) if self._thawer else (None, [])
+        return Leg(outcome, stops, top, urns, now.shown)
 
     def _with_departures(self, play: Callable[[], Any]) -> Any:
         outcome = NOTHING
@@ -156,15 +152,19 @@ class Interpreter(Outside):
         if type(request) is Diagram:
             for_each_leaf(request, lambda _: self.interrupt(function, arguments, keywords))
             return
-        try:
+        if known(function) is choose:
+            stop(stack_in_hand(Phase.DURING), request(), self.catalogue, self._has_counted)
+
+        def cut() -> NoReturn:
             stack = stack_in_hand(Phase.DURING)
-        except Uncuttable:
-            if function is choose:
-                raise
-            return  # the operation may manage without
-        if function is not choose:
             cut_for_a_pile()
-        stop(stack, request(), self.catalogue, self._has_counted)
+            stop(stack, request(), self.catalogue, self._has_counted)
+
+        obstacle = obstacle_to(cut)  # and then the operation may manage without
+        if any(
+            isinstance(leaf, Pulled) for value in arguments for leaf in leaves_of(value)
+        ):  # which is used up
+            raise obstacle
 
     @property
     def _has_counted(self) -> bool:

@@ -35,10 +35,11 @@ class InTuple:
 
     def moment(self, power: int) -> NoReturn:
         raise BadType(
-            f"An outcome must be a number, not a tuple. Use map first, as in map(lambda o: o[{len(self.before)}])."
+            f"An outcome must be a number, not a tuple. Use map(lambda o: o[{len(self.before)}]) first."
         )
 
-    up_to = moment
+    def up_to(self, most: Any) -> NoReturn:
+        self.moment(0)
 
     def image(self, f: Callable[[Any], Any]) -> Any:
         """What `f` makes of every such tuple: the total, the total in another tuple, or one outcome."""

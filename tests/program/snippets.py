@@ -50,7 +50,7 @@ def flat(value):
 """
 
 
-def compiled(body, setting=""):
+def compiled(body, setting="", rewrite=str):
     """A trial with this body, whose source is kept where a notebook keeps a cell's."""
     *statements, last = textwrap.dedent(body).strip().splitlines()
     if not last.startswith((" ", "return")):
@@ -58,6 +58,7 @@ def compiled(body, setting=""):
     play = textwrap.indent("\n".join(["log = []", *statements, last]), "    ")
     functions = f"def play():\n{play}\n\ndef trial():\n    return flat(play())\n"
     source = f"{HEADER}\n{textwrap.dedent(setting)}\n{functions}"
+    source = rewrite(source)
     name, scope = f"<snippet {next(SERIALS)}>", {"__name__": "snippet"}
     linecache.cache[name] = len(source), None, source.splitlines(keepends=True), name
     exec(compile(source, name, "exec"), scope)
@@ -66,7 +67,7 @@ def compiled(body, setting=""):
 
 def unchecked():
     """The last check's real plays would supply an exception that the interpreter had missed."""
-    return patch("cardprob.engines.diagrams.solving.check_by_simulation")
+    return patch("cardprob.engines.trials.solving.check_by_simulation")
 
 
 def answer(trial, engine):

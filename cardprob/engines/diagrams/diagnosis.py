@@ -35,15 +35,22 @@ def _value() -> str:
     if now.culprit is None:
         return f"The outcome, {_returned()},"
     node, statement, function = now.culprit
+    if (source := _as_written(statement)) is not statement:  # its parts are no longer the user's words
+        node = statement = source
     within = "" if node is statement or _quoted(node) == _quoted(statement) else f", in {_quoted(statement)},"
     return f"At line {node.lineno}, in {function}, {_quoted(node)}{within}"
+
+
+def _as_written(statement: Any) -> Any:
+    whole = getattr(statement, "whole", statement)
+    return getattr(whole, "source", whole)
 
 
 def _returned() -> str:
     if now.returned is None:
         return "as the trial gives it"
     statement, function = now.returned
-    return f"from {_quoted(statement)} at line {statement.lineno}, in {function}"
+    return f"from {_quoted(_as_written(statement))} at line {statement.lineno}, in {function}"
 
 
 def _outcome(outcome: Diagram) -> str:

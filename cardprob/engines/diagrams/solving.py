@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 from cardprob.maths.arrays import Array
 from cardprob.maths.diagrams.diagram import Diagram, apply, leaves_of
-from cardprob.maths.diagrams.shapes import Store
+from cardprob.maths.diagrams.shapes import Store, TooManyValues, TooWide
 from cardprob.problems.problem import REJECTED, Outcome
 from cardprob.problems.trial import Trial, outcome_of
 from cardprob.program.cuts.stops import Mould
@@ -19,14 +19,15 @@ from cardprob.program.interpreter import Departure, Interpreter, Leg
 from cardprob.program.library.outcomes import WithCounter
 from cardprob.program.plan import RunPlan
 from cardprob.program.state import Sighting, Unsupported, Way, now, running_loops
-from cardprob.support.errors import OutOfTime, OutOfWork, OverBudget
+from cardprob.support.errors import OutOfTime, OverBudget
 from cardprob.support.job import Job
 
 from .diagnosis import diagnosed, where_it_stands
-from .weighing import chances_of
+from .weighing import TooManyHands, chances_of
 from .witness import Witness
 
 DEFAULT_MEMORY = 2 * 10**9  # past which a diagram is not worth waiting for, unless a budget is given
+LEG_SECONDS = 1e-3  # to begin one, and to add it to the walk
 LONG_LEG, STATE_SECONDS = 1.5, 5e-5  # estimated seconds, after which a later leg's loop is cut too
 
 
@@ -53,6 +54,7 @@ class Running:
             return self.interpreter.first_leg()
 
     def leg_from(self, mould: Mould, rows: Array, answers: Array) -> Leg:
+        self.job.spend(LEG_SECONDS)
         self._long_at = now.store.work + LONG_LEG + STATE_SECONDS * len(rows)
         with self._diagnosing(None):
             return self.interpreter.leg_from(mould, rows, answers)
@@ -66,7 +68,7 @@ class Running:
         try:
             yield
         except OverBudget as error:
-            if now.plan.is_cut and isinstance(error, OutOfWork | OutOfTime):
+            if now.plan.is_cut and not isinstance(error, TooWide | TooManyValues | TooManyHands):
                 raise  # it is no one leg that is to blame
             refusal = diagnosed(error, outcome)
             now.plan.refusal = now.plan.refusal or refusal

@@ -68,7 +68,7 @@ def chances_of(shape: Shape, report: Callable[[int, int], None]) -> list[Fractio
 
 
 def ways_from(shape: Shape, top: Variable | None) -> tuple[Array, Array, Array]:
-    """If `top` is the shape's first variable, each of the nodes below it is an origin. Otherwise there is one.
+    """If `top` is the shape's first variable, each node below it is an origin. Otherwise there is one.
 
     Gives pairs of an origin and a group that it can lead to, and their weights.
     """

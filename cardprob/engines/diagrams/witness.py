@@ -20,7 +20,7 @@ class Witness:
     """A face for each variable. One that the ending does not depend on gets its face when it is asked for."""
 
     def __init__(self, condition: Any, cards: Counter[Any] | None = None) -> None:
-        """The condition must have a chance of holding. `cards` are those that piles of earlier legs can give."""
+        """The condition must have a chance of holding. `cards` are all that earlier legs' piles can give."""
         self._cards = cards
         self.faces: dict[Variable, int] = {}
         self._drawn: Counter[tuple[Any, int]] = Counter()

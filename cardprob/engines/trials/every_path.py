@@ -10,6 +10,7 @@ from typing import Any
 from cardprob.engines.endings import check_total
 from cardprob.problems.decisions import Told, TrialDecision, decided_by
 from cardprob.problems.problem import Outcome
+from cardprob.problems.surroundings import Surroundings
 from cardprob.problems.trial import Trial
 from cardprob.program.replay.exact_random import SPARE, ExactChance, Odds, weights_of
 from cardprob.results.details import Source
@@ -24,6 +25,8 @@ NAME = "replay"
 DEEPEST = 1000  # picks in one path
 PICK_BYTES = 500  # a pick holds no memory, but is charged as if it did, so that one budget bounds the time
 PICK_SECONDS = 6e-6
+
+Chances = dict[tuple[Any, ...], dict[Outcome, Fraction]]  # by the history of decisions
 
 
 class _Path(ExactChance):
@@ -92,23 +95,28 @@ def every_path(function: Callable[[], Any], floats: dict[float, Exact]) -> Itera
         picks = path.following()
 
 
-def solve_by_every_path(trial: Trial, job: Job) -> Result:
-    chances: dict[tuple[Any, ...], dict[Outcome, Fraction]] = defaultdict(lambda: defaultdict(Fraction))
+def _chances(trial: Trial, job: Job, surroundings: Surroundings) -> Chances:
+    chances: Chances = defaultdict(lambda: defaultdict(Fraction))
     work = 0
+    for paths, (outcome, path) in enumerate(every_path(trial.once, {}), 1):
+        refuse_changes(surroundings, quickly=True)
+        history = tuple([(told, path.picks[place]) for told, place in path.decisions])
+        chances[history][outcome] += path.chance()
+        picks = len(path.odds) + 5  # starting a play costs about five
+        work += picks
+        job.spend(PICK_SECONDS * picks)
+        job.afford(PICK_BYTES * work, "Playing every path")
+        job.report("Replaying", paths, 0)
+    return chances
+
+
+def solve_by_every_path(trial: Trial, job: Job) -> Result:
     with watched(trial.roots) as surroundings, decided_by(None):
         tables = [(held, len(held)) for _, held in surroundings.reached.values() if type(held) is defaultdict]
-        for paths, (outcome, path) in enumerate(every_path(trial.once, {}), 1):
-            refuse_changes(surroundings, quickly=True)
-            for table, size in tables:  # which grows as it is read, and must be the same for every play
-                while len(table) > size:
-                    table.popitem()
-            history = tuple([(told, path.picks[place]) for told, place in path.decisions])
-            chances[history][outcome] += path.chance()
-            picks = len(path.odds) + 5  # starting a play costs about five
-            work += picks
-            job.spend(PICK_SECONDS * picks)
-            job.afford(PICK_BYTES * work, "Playing every path")
-            job.report("Replaying", paths, 0)
+        chances = _chances(trial, job, surroundings)
+        has_grown = any(len(table) > size for table, size in tables)  # as a defaultdict does when it is read
+        if has_grown and _chances(trial, job, surroundings) != chances:
+            raise two_results()
         if not any(chances):
             check_total(chances[()].values(), 1, NAME)
             result = Result(meeting_condition(chances[()]), (), {}, Source(repr(trial), NAME))

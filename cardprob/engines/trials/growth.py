@@ -55,17 +55,25 @@ def refuse_endless_growth(running: Running, waiting: Waiting, row: Array) -> Non
 
     A policy need not play that way, and a pile would run out.
     """
-    if waiting.legs not in LOOKS_AT or running.has_policy or waiting.mould.piles:
+    if len(waiting.legs) not in LOOKS_AT or running.has_policy or waiting.mould.piles:
         return
     leaves = running.interpreter.catalogue.leaves
     with suppress(Unsupported):
-        for later in _successors(running, waiting, row[None])[:100]:
-            columns = [place for place in range(len(waiting.names)) if later[place] != row[place]]
-            ends = [(leaves[row[place]], leaves[later[place]]) for place in columns]
-            if columns and all(type(end) in (int, Fraction) for pair in ends for end in pair):
-                if _goes_on(running, waiting, row, dict(zip(columns, ends, strict=True))):
-                    _refuse([waiting.names[place] for place in columns])
-                return
+        steps = [
+            _steps(leaves, row[: len(waiting.names)], later)
+            for later in _successors(running, waiting, row[None])[:100]
+        ]
+        for step in sorted(filter(None, steps), key=len)[:3]:
+            if _goes_on(running, waiting, row, step):
+                _refuse([waiting.names[place] for place in step])
+
+
+def _steps(leaves: list[Any], row: Array, later: Array) -> dict[int, tuple[Any, Any]]:
+    """The two values in each column that differs, if they are all numbers."""
+    ends = {
+        place: (leaves[own], leaves[later[place]]) for place, own in enumerate(row) if own != later[place]
+    }
+    return ends if all(type(end) in (int, Fraction) for pair in ends.values() for end in pair) else {}
 
 
 def _goes_on(running: Running, waiting: Waiting, row: Array, steps: dict[int, tuple[Any, Any]]) -> bool:

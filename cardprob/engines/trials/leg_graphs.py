@@ -16,6 +16,8 @@ from cardprob.program.state import Unsupported, now, restart_with
 from .graph import TrialGraph
 from .piles import KEPT
 
+DIE_SECONDS = 6e-5
+
 Sources = tuple[int | None, ...]  # for each pile of a state, the slot that it has in the leg
 
 
@@ -36,7 +38,7 @@ class LegGraph:
         return self._sources[tuple(pile and self._slots[pile[0]] for pile in carried)]
 
     def entries(self, shape: Shape, targets: Array, top: Variable | None) -> Array:
-        """The arc from each state that the leg starts from. `targets` has one for each of the shape's groups."""
+        """The arc from each state that the leg starts from. Each of the shape's groups has a target."""
         layers = shape.layers()
         has_top = bool(layers) and layers[0].variable is top
         below = layers[has_top:]
@@ -58,6 +60,7 @@ class LegGraph:
     def _as_dice(self, shape: Shape, targets: Array, top: Variable | None) -> Array:
         """If no card outlives the leg, all its draws and rolls count as one roll."""
         origins, groups, ways = ways_from(shape, top)
+        now.store.spend(DIE_SECONDS * (int(origins.max()) + 1))
         dice = []
         for own in groups_of(origins):
             own = own[np.argsort(groups[own])]

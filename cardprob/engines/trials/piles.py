@@ -1,4 +1,4 @@
-"""A trial's piles on the walk: a slot for each, and the transfers by which a move rearranges and fills them."""
+"""A trial's piles on the walk: a slot for each, and the transfers that rearrange and fill them."""
 
 from typing import Any
 

@@ -22,9 +22,9 @@ MOST_ATTEMPTS = 200
 
 
 def solve_by_interpreter(trial: Trial, job: Job, plan: RunPlan, uncut: float, cut: float) -> Result:
-    """It has so many estimated seconds before it makes any cut, and so many after, or a quarter of those if it cuts late. Finding the best play has no such limit.
+    """It has so many estimated seconds before any cut, and so many after, or a quarter if it cuts late.
 
-    Raises `Unsupported` for a trial that the interpreter does not take.
+    A trial that decides has no such limit. Raises `Unsupported` for one that the interpreter does not take.
     """
     attempts, work = iter(range(MOST_ATTEMPTS)), job.work
     try:

@@ -15,6 +15,8 @@ from cardprob.program.library.outcomes import WithCounter
 from cardprob.program.state import Way
 from cardprob.support.exactness import Exact
 
+MANY_STATES = 5000  # in a leg from which the next ones can be foreseen
+
 
 class Finish(NamedTuple):
     """How a play ends."""
@@ -71,10 +73,15 @@ class Waiting:
         self.mould, self.names = mould, names
         self.numbers: dict[bytes, int] = {}  # of the states, by row
         self.data = Growing(len(names) + (mould.told or 1))
-        self.legs = 0
-        self.state_seconds = (
-            0.0  # the estimated work for each state, if the last leg was large enough to tell
-        )
+        self.legs: list[tuple[int, float]] = []  # the states of each so far, and its estimated seconds
+
+    def work_ahead(self, states: int) -> float:
+        """For a leg of so many states and two more, if they go on multiplying. Half, to be safe."""
+        before, seconds = self.legs[-1] if self.legs else (0, 0)
+        if before < MANY_STATES:
+            return 0
+        growth = states / before
+        return seconds * growth * (1 + growth + growth**2 if growth > 1.5 else 1) / 2
 
     def where(self) -> str:
         """The innermost place in the user's code at which they wait."""
@@ -84,7 +91,7 @@ class Waiting:
 
 
 class Editing:
-    """The states in which a pile is about to be changed or searched. A row ends with the number of its edit."""
+    """The states in which a pile is about to be changed or searched. A row ends with its edit."""
 
     def __init__(self, waiting: Waiting) -> None:
         self.waiting = waiting  # the states that come next

@@ -26,10 +26,6 @@ from .leg_graphs import LegGraph
 from .piles import KEPT
 from .states import Burning, Editing, Growing, Waiting, amount_of, finish_for
 
-TELLING, MANY_STATES = (
-    0.1,
-    1000,
-)  # the estimated seconds and the states of a leg from which the next is foreseen
 TOO_FULL, ANSWER = 0, 1  # what is found of a pile. The answer to a search is added to the last.
 
 
@@ -54,7 +50,7 @@ class TrialSpace(TrialGraph):
         )  # by state: its place in its mould, what is told, its leg, and its place there
         self._told: Numbering[tuple[int, ...]] = Numbering()
         self._decisions: list[Any] = []
-        self.start = tuple(self._entries(first)[0].tolist())  # type: ignore[assignment]
+        self.start = tuple(self._entries(first)[0].tolist())
 
     def notes(self) -> Array:
         if (more := len(self.states) - self._notes.size) > 0:
@@ -80,7 +76,7 @@ class TrialSpace(TrialGraph):
             self._options(rows[:, -waiting.mould.told]) if waiting.mould.told else np.ones(len(states), int)
         )
         owner, option = enumerated(widths)
-        self.job.expect(waiting.state_seconds * len(states) / 2)  # with the benefit of the doubt
+        self.job.expect(waiting.work_ahead(len(states)))
         work = self.job.work
         leg = self.running.leg_from(waiting.mould, rows[owner], option if waiting.mould.told else rows[:, -1])
         arcs = self._entries(leg)
@@ -90,8 +86,7 @@ class TrialSpace(TrialGraph):
         self.set_branches(states, widths, arcs)
         if not waiting.mould.told:
             self._become_dice(states, arcs)
-        cost, waiting.legs = self.job.work - work, waiting.legs + 1
-        waiting.state_seconds = cost / len(states) if cost > TELLING and len(states) > MANY_STATES else 0
+        waiting.legs.append((len(states), self.job.work - work))
         refuse_endless_growth(self.running, waiting, rows[-1])
 
     def _options(self, column: Array) -> Array:
@@ -99,14 +94,14 @@ class TrialSpace(TrialGraph):
         return np.array([len(self.catalogue.leaves[number]) for number in used.tolist()])[which]
 
     def _become_dice(self, states: Array, arcs: Array) -> None:
-        """A state that leads straight to a die has that die's branches, which halves the states of a chain."""
+        """A state that leads straight to a die has that die's branches, which halves a chain."""
         dice = [self.states[target] is None for target in arcs[:, 0].tolist()]
         is_die = np.array(dice) & (self.kind[arcs[:, 0]] == ROLLING) & ~arcs[:, 1:].any(axis=1)
         self.spans()[states[is_die]] = self.spans()[arcs[is_die, 0]]
 
     def _entries(self, leg: Leg) -> Array:
         with self.running.counting(leg):
-            graph, parts, tables = LegGraph(self, leg.urns, self.catalogue), [], []
+            graph, parts, tables = LegGraph(self, leg.urns, self.catalogue), [], list[Array]()
             for plays, targets in [
                 self._ends(leg.outcome),
                 *(self._stopped(stop, graph) for stop in leg.stops),
@@ -123,7 +118,7 @@ class TrialSpace(TrialGraph):
             return graph.entries(shape, targets, leg.top)
 
     def _ends(self, outcome: Any) -> tuple[Labelled, Array]:
-        numbers, targets = [], []
+        numbers, targets = [], list[tuple[int, int, int]]()
         for leaf in leaves_of(outcome):
             is_cut = type(leaf) is Departure and leaf.exit.way is Way.CUT
             numbers.append(-1 if is_cut else len(targets))

@@ -61,7 +61,7 @@ class Space(ABC):
 
     @abstractmethod
     def branching(self, states: Array) -> tuple[Array, Array, Array]:
-        """The arcs that take no card, such as a decision's or a die's: how many each has, they, and their ways."""
+        """The arcs that take no card, as a decision's or a die's: each state's number, they, their ways."""
 
     @abstractmethod
     def settled(self, state: int, found: int) -> Arc:

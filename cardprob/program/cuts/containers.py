@@ -1,7 +1,8 @@
-"""Freezing what lists, piles, dicts and sets hold. Each keeps as little as the trial has so far been seen to read."""
+"""Freezing what lists, piles, dicts and sets hold: as little as the trial has so far been seen to read."""
 
 import operator
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 from cardprob.maths.diagrams.diagram import NOTHING, Diagram, apply, both, leaves_of, negated
@@ -11,7 +12,7 @@ from cardprob.program.values.base import Entry, is_plain
 from cardprob.program.values.forgetting import History
 from cardprob.program.values.forms import Bag, Form, Slots, Tally, presence
 from cardprob.program.values.operations import binary, mapped, total
-from cardprob.program.values.rows import is_solid, pair, size_of, sliced
+from cardprob.program.values.rows import pair, size_of, sliced
 from cardprob.program.values.shuffles import SHORT_PILE, Mixture, Shuffled
 from cardprob.program.values.tables import Holes, read_hole
 
@@ -22,7 +23,7 @@ from .freezing import Part, ValueFreezer
 
 
 class Edit(NamedTuple):
-    """What a cut does to the pile or the list whose form is in this cell. With neither, it shuffles the list."""
+    """What a cut does to the cards whose form is in this cell. By default it shuffles them."""
 
     cell: Cell
     added: Tally | None = None
@@ -60,12 +61,12 @@ class ContainerFreezer(ValueFreezer):
 
     def form_in(self, cell: Cell, form: Form | Holes, site: Any) -> int:
         if isinstance(form, Holes):
-            return self.once(form, lambda: self._holes(form, site))
+            return self.once(form, partial(self._holes, form, site))
         form = form.successor() if type(form) is Shuffled else form
         if self.edit and self.edit.cell is cell:
             return self._being_edited(form, self.edit)
         if type(form) is Shuffled and form.urn is self.snapshot.cards.turned_up:
-            is_short = not form.site and max(leaves_of(form.length())) <= SHORT_PILE
+            is_short = site is not None and not form.site and max(leaves_of(form.length())) <= SHORT_PILE
             form = form.slots() if is_short else uncuttable("two lists that are dealt from one shuffle")
         if type(form) is Shuffled:
             return self.part(self._shuffled(form))
@@ -100,9 +101,7 @@ class ContainerFreezer(ValueFreezer):
         return self._in_any_order(form, site) if site in plan.in_bags else self.part(self._end_of(form, site))
 
     def _in_order(self, form: Slots, site: Any) -> int:
-        row, whole = _as_held(form), form.jumbled()
-        is_known = whole is not None and is_solid(whole)
-        contents = self._bag([(1, value) for _, value in whole or ()]) if is_known else None
+        row, contents = _as_held(form), self._known_contents(form)
         try:
             items = self.snapshot.items(row)
         except HasParts:
@@ -115,6 +114,14 @@ class ContainerFreezer(ValueFreezer):
             return "slots", self.part(("leaves", leaves)), site, contents
 
         return self.later(part)
+
+    def _known_contents(self, form: Slots) -> tuple[int, ...] | None:
+        """Of a whole deck, which can then be shuffled again without being read."""
+        with suppress(HasParts):
+            cards = [self.snapshot.flat(card) for _, card in form.jumbled() or ()]
+            if cards and Diagram not in map(type, cards):
+                return tuple(sorted(map(self.catalogued, cards)))
+        return None
 
     def _in_any_order(self, form: Form, site: Any) -> int:
         if type(form) is Bag:

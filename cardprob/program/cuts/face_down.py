@@ -51,7 +51,7 @@ class HeldCards:
         return value
 
     def item(self, present: Condition, held: Any, flat: Any) -> Item:
-        is_bare, card = now.face_down.get(held, (True, held)) if type(held) is Diagram else (False, None)
+        is_bare, card = now.face_down.get(held, (True, held)) if type(held) is Diagram else (False, held)
         if not (now.plan.keeps_face_down and urn_of([card])):
             return Item(self.keep(present), self.keep(flat))
         is_read = any_of(both(holds(guard, {}), also) for guard, also in now.looks.get(held, ()))

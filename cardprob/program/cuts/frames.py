@@ -35,7 +35,7 @@ class Unfinished(Callee):
 
 
 def stack_in_hand(phase: Phase) -> Stack:
-    """`phase` is that of the innermost call. If some statement must first be lowered, the run starts again."""
+    """`phase` is that of the innermost call. If a statement must be lowered, the run starts again."""
     if now.zone:
         refuse(
             "a cut in a comparison, a cached function or a generator",

@@ -1,4 +1,4 @@
-"""Rewriting a statement as single operations, so that play can go on from the middle of it and repeat nothing.
+"""Rewriting a statement as single operations, so that play can go on from within it and repeat nothing.
 
 Each finished part is kept in a temporary, whose name has a dot, and is then a variable like any other.
 """
@@ -39,7 +39,9 @@ def lowered(statement: ast.stmt) -> list[ast.stmt] | None:
 def _mark(steps: list[ast.stmt], statement: ast.stmt, depth: int, kept: set[int]) -> None:
     for step in steps:
         if id(step) not in kept:
-            vars(ast.copy_location(step, statement))["depth"] = depth
+            vars(ast.copy_location(step, statement)).update(
+                depth=depth, source=getattr(statement, "source", statement)
+            )
             _mark([*getattr(step, "body", ()), *getattr(step, "orelse", ())], statement, depth, kept)
             ast.fix_missing_locations(step)
 
@@ -100,11 +102,13 @@ class _Lowering:
             value = _changed(value, func=self._kept(_call(stepwise, value.func)))
         elif isinstance(value, ast.ListComp | ast.SetComp | ast.DictComp):
             item = (
-                ast.Tuple([value.key, value.value], ast.Load()) if type(value) is ast.DictComp else value.elt
+                ast.Tuple([value.key, value.value], ast.Load())
+                if isinstance(value, ast.DictComp)
+                else value.elt
             )
             lazy = ast.copy_location(ast.GeneratorExp(item, value.generators), value)
             vars(lazy)["was_eager"] = True
-            kind = {ast.SetComp: set, ast.DictComp: dict}.get(type(value))
+            kind: Any = {ast.SetComp: set, ast.DictComp: dict}.get(type(value))
             value = (
                 _call(prelude.after_gathering, ast.Constant(kind), lazy)
                 if kind

@@ -111,14 +111,14 @@ def _reshuffle(cards: Any) -> Any:
     """Of a list whose cards are random, and are not all face down."""
     if type(cards) is Diagram:
         return cards
-    if type(cards) is not List or type(cards.forms()) is Shuffled:
+    if type(cards) is not List or type(cards.forms(glance=True)) is Shuffled:
         return None
     row = cards.unordered()
     values = [value for _, value in row]
     if len(row) <= FEW_CARDS or (is_solid(row) and Diagram not in map(type, values)):
         return None
-    if type(cards.forms()) is Diagram:
-        return cards.forms()
+    if type(cards.forms(glance=True)) is Diagram:
+        return cards.forms(glance=True)
     urn = next(filter(None, map(_urn_behind, values)), None)
     cards.form.will_change()
     return lambda: Request(_nothing, edit=Edit(cards.form), urn=urn)

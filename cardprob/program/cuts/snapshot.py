@@ -89,7 +89,7 @@ class Snapshot(Flattener):
     def in_order(self, items: list[Item], remembered: float = float("inf")) -> Any:
         """Tuples of numbers. Of a deck's cards that are face up, only so many beside the others are kept."""
         are_down = [self.cards.is_face_down(item) for item in items]
-        is_a_deck = any(down is not False for down in are_down) or any(
+        is_a_deck = any(item.card for item in items) or any(
             has_leaf(item.value, FORGOTTEN) is not False for item in items
         )
         whole: Any = ()
@@ -114,7 +114,7 @@ class Snapshot(Flattener):
 
     def are_all_face_down(self, items: list[Item]) -> Urn | None:
         """Their urn, if so."""
-        urns = {item.card and item.card.urn for item in items}
+        urns = {item.card.urn if item.card else None for item in items}
         if len(urns) != 1 or None in urns:
             return None
         are_up = (both(item.present, negated(self.cards.is_face_down(item))) for item in items)

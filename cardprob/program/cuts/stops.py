@@ -98,7 +98,7 @@ class _Freezer(ContainerFreezer):
             self.has_counted or snapshot.gain is not None,
         )
         mould = Mould(tuple(self.parts), lasting, seeds, piles, has_counted, len(told))
-        urns = [pile.urn and (pile.urn, snapshot.labels_of(pile.urn)) for pile in snapshot.piles]
+        urns = [(pile.urn, snapshot.labels_of(pile.urn)) if pile.urn else None for pile in snapshot.piles]
         return Stop(
             mould,
             plays,

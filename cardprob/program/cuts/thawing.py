@@ -268,7 +268,7 @@ class Thawer:
         return Queued(self.part(row))
 
     def _watched(self, source: int, passed: int) -> Watched:
-        made = Watched(_after(self.part(source), self.part(passed)), self.part(source))
+        made = Watched(_after(stream(self.part(source)), self.part(passed)), self.part(source))
         made.passed = [self.part(passed)]
         return made
 
@@ -306,10 +306,10 @@ def _are_hashable_and_differ(values: list[Any]) -> bool:
     return len(set(values)) == len(values)
 
 
-def _after(source: Any, passed: Any) -> Iterator[Entry]:
-    """Its items, but for so many of the first."""
+def _after(items: Iterator[Entry], passed: Any) -> Iterator[Entry]:
+    """But for so many of the first."""
     before: Any = 0
-    for present, value in stream(source):
+    for present, value in items:
         if (is_next := both(present, apply(operator.ge, before, passed))) is not False:
             yield is_next, value
         before = total([present], before)

@@ -86,7 +86,7 @@ class Luck(Value):
         if a is None:
             return
         seeds = seeds_used()
-        if is_possible(seeds.contains(seed := pair(self.kind is random.Random, a))):
+        if is_possible(seeds.contains(seed := pair(self.kind.__name__, a))):
             raise seeded_twice()
         seeds.do_append(seed)
 

@@ -33,9 +33,9 @@ class ExactChance(Chance, ABC):
         self._floats = floats
         self._seeds: list[Any] = []
 
-    def seed(self, is_numpy: bool, seed: Any) -> None:
+    def seed(self, kind: str, seed: Any) -> None:
         if seed is not None:
-            if (used := (is_numpy, repr(seed))) in self._seeds:
+            if (used := (kind, np.asarray(seed).tolist())) in self._seeds:
                 self.halt(seeded_twice())
             self._seeds.append(used)
 

@@ -116,6 +116,8 @@ def _check_depth(outline: Outline, depth: int) -> None:
     if depth > DEEPEST:
         if outline.is_a_loop and not now.plan.is_patient and outline.node not in now.plan.cut_every:
             now.plan.cut_every[outline.node] = 1
+            now.plan.added_to |= outline.parameters
+            now.plan.seems_endless = True
             cut_by_choice()
         refuse(f"a function that calls itself over {DEEPEST} deep (write that as a loop)")
 

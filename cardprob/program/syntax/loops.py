@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Any
 
 from cardprob.maths.diagrams.diagram import Diagram
-from cardprob.program.flow import holds
+from cardprob.program.flow import holds, obstacle_to
 from cardprob.program.state import Stopped, Uncuttable, cut_by_choice, now, refuse, running_loops
 from cardprob.program.values.dice import HiddenFace
 from cardprob.support.errors import OverBudget
@@ -100,11 +100,8 @@ class LoopWatch:
     def _cut(self) -> None:
         """Where it cannot be cut it goes on, since it may well end."""
         if not self._obstacle:
-            guard, now.activation.statement = now.guard, self.node
-            try:
-                now.host.cut()
-            except Uncuttable as obstacle:
-                now.guard, self._obstacle = guard, obstacle
+            now.activation.statement = self.node
+            self._obstacle = obstacle_to(now.host.cut)
 
     def cut_from_now_on(self, every: int | None = None) -> None:
         """Start again, unless that would not help. By default a leg gets a sixteenth of the turns so far."""

@@ -28,7 +28,7 @@ def are_amounts(value: Any) -> bool:
 
 
 class Tallied(Value):
-    """All the gains of the earlier legs, plus `offset`. That is None while the number seems never to be read."""
+    """All the gains of the earlier legs, plus `offset`. That is None if it seems never to be read."""
 
     is_a_guess = True
 

@@ -62,12 +62,13 @@ class Dict(Keyed):
             and not self.holes.is_written
         ):
             self.note_use(self.HAS_GROWN)
+            now.has_effects = True
         else:
             self.set_item(key, value)
         return value
 
     def note_use(self, use: str) -> None:
-        """A defaultdict that outlives the play may grow as it is read, as long as its keys are never asked for."""
+        """A defaultdict that outlives the play may grow as it is read, if its keys are never asked for."""
         if type(self.holes) is LastingCell and self.factory is not None:
             self._uses.add(use)
             if len(self._uses) > 1:

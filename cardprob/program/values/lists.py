@@ -233,7 +233,7 @@ class List(Ordered):
         if type(index) is int and index == 0:
             self._resizing(lambda form: self._to_change(form).insert(0, value))
         else:
-            self._splice(index, index, solid([value]))
+            self._splice(index := as_index(index), index, solid([value]))
 
     def _splice(self, start: Any, stop: Any, new: list[Entry]) -> None:
         row = self.entries()
@@ -437,10 +437,9 @@ def _has_twins(urn: Urn) -> bool:
 
 def _looked_at(cell: Cell, condition: Condition = True) -> Any:
     """A cut can leave a card face down in the plays that have not read it."""
-    value = cell.get()
-    if now.plan.is_cut and type(value) is Diagram:
-        now.looks.setdefault(value, []).append((now.guard, condition))
-    return value
+    if now.plan.is_cut and type(held := Cell.get(cell)) is Diagram:
+        now.looks.setdefault(held, []).append((now.guard, condition))
+    return cell.get()
 
 
 def _value_at(slots: Slots, index: Any, error: str) -> Any:

@@ -14,8 +14,7 @@ from hopeless import PACK, rising_pairs, swapped_by_hand, whole_hand
 
 import cardprob as cp
 
-UNBOUNDED = {"wait_for_five_six"}
-CASES = [case for case in plain_decks.ANSWERS + public_styles.ANSWERS if case[0].__name__ not in UNBOUNDED]
+CASES = plain_decks.ANSWERS + public_styles.ANSWERS
 
 
 @pytest.mark.parametrize(
@@ -23,7 +22,7 @@ CASES = [case for case in plain_decks.ANSWERS + public_styles.ANSWERS if case[0]
 )
 def test_reference_value(simulator, _, outcome, value):
     result = cp.solve(simulator)
-    assert result.engine == "diagrams"
+    assert result.engine == ("draw-order" if simulator is public_styles.wait_for_five_six else "diagrams")
     assert (result.mean() if outcome == "mean" else result[outcome]) == Fraction(value)
 
 
@@ -119,6 +118,7 @@ def test_a_check_compares_fractions():
 )
 def test_a_refusal_names_the_line_and_the_value(simulator, message, monkeypatch):
     monkeypatch.setattr("cardprob.engines.simulators.SECOND_TRY", 0.2)
+    monkeypatch.setattr("cardprob.engines.simulators.WITH_CUTS", 0.2)
     with pytest.raises(cp.TooLarge, match=message):
         cp.solve(simulator, max_memory="100MB")
 
@@ -126,6 +126,7 @@ def test_a_refusal_names_the_line_and_the_value(simulator, message, monkeypatch)
 def test_work_is_limited_unless_there_is_a_max_time(monkeypatch):
     monkeypatch.setattr("cardprob.engines.simulators.FIRST_TRY", 0.05)
     monkeypatch.setattr("cardprob.engines.simulators.SECOND_TRY", 0.01)
+    monkeypatch.setattr("cardprob.engines.simulators.WITH_CUTS", 0.01)
     with pytest.raises(cp.TooLarge, match=r"in hand_value, .* or max_time=60"):
         cp.solve(plain_decks.blackjack_dealer)
     assert cp.solve(plain_decks.blackjack_dealer, max_time=600)["bust"] == Fraction(2039239971, 7190920100)

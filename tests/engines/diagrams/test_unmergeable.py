@@ -40,7 +40,7 @@ def test_a_large_one_is_refused_with_its_line(monkeypatch):
         cp.solve(any_face)
 
 
-def test_a_global_that_an_endless_trial_makes_is_not_passed_over():
+def test_a_global_that_an_endless_trial_sets_is_part_of_its_state():
     def rounds_to_reach():
         global needed
         needed = random.randint(1, 6)
@@ -49,6 +49,5 @@ def test_a_global_that_an_endless_trial_makes_is_not_passed_over():
             rounds += 1
         return rounds
 
-    with pytest.raises(cp.CardprobError, match="changes needed"):
-        cp.solve(rounds_to_reach)
+    assert cp.solve(rounds_to_reach).mean() == Fraction(49, 20)
     assert "needed" not in globals()

@@ -190,5 +190,5 @@ def test_a_variable_that_is_doubled_or_negated_is_no_counter():
 
 
 def test_two_unbounded_counts_are_refused_with_the_form_that_works():
-    with pytest.raises(cp.TooLarge, match=r"spent in until_six.*`return helper\(\)`"):
+    with pytest.raises(cp.TooLarge, match=r"spent in until_six.*One count may go unbounded"):
         cp.solve(lambda: until_six() + until_six())

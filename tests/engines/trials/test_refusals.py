@@ -1,6 +1,7 @@
 """Each way in which a trial can have no exact answer is a clear error, and leaves nothing behind."""
 
 import datetime
+import heapq
 import itertools
 import os
 import random
@@ -8,6 +9,7 @@ import threading
 import time
 import traceback
 from collections import defaultdict
+from fractions import Fraction
 from random import randint
 from random import random as unit
 from time import perf_counter
@@ -87,9 +89,8 @@ def test_a_clear_error(trial, message, engine):
     assert (SEEN, GAMES, len(PILE)) == ([], 0, 5)
 
 
-def test_a_change_that_is_put_back_cannot_fool_merging():
-    with pytest.raises(ValueError, match="changes SEEN"):
-        cp.solve(changes_and_puts_back)
+def test_a_change_that_is_put_back_is_harmless():
+    assert cp.solve(changes_and_puts_back) == cp.Distribution({0: 1, 1: 2, 2: 1})
 
 
 def stuck(escape=False):
@@ -133,22 +134,31 @@ def compares_its_count():
     return rolls > 3
 
 
-def shuffles_a_list():
-    cards = list(range(52))
+def heaps_a_deck():
+    cards, heap = list(range(52)), []
     random.shuffle(cards)
-    return type(cards[0])
+    heapq.heappush(heap, cards[0])
+    return heap[0]
+
+
+def multiplies():
+    mine = hers = 1
+    for _ in range(60):
+        mine, hers = (3 * mine + randint(0, 2)) % 307, (5 * hers + randint(0, 2)) % 311
+    return mine == hers
 
 
 @pytest.mark.parametrize(
     ("trial", "message"),
     [
-        (keeps_every_toss, r"multiplying are: tosses in keeps_every_toss.*Try keeping only"),
+        (keeps_every_toss, r"in keeps_every_toss, `for _ in range\(100\)` can take over.*Try keeping only"),
+        (multiplies, r"multiplying are: (hers|mine) in multiplies"),
         (compares_its_count, "keeps growing is rolls in compares_its_count"),
-        (shuffles_a_list, r"face down, because line \d+, in shuffles_a_list, uses type"),
+        (heaps_a_deck, r"too many orders.*since line \d+, in heaps_a_deck, has a call of heappush"),
         (compiled("def trial():\n while random.randint(0, 1): pass", readable=False), "no source"),
     ],
 )
-def test_the_walks_refusal_for_size_names_the_cause(trial, message):
+def test_a_refusal_for_size_names_the_cause(trial, message):
     with pytest.raises(cp.TooLarge, match=message):
         cp.solve(trial, max_memory="60MB", engine="draw-order")
 
@@ -215,6 +225,32 @@ def test_other_threads_keep_their_own_randomness():
 SEEN_FACES = defaultdict(int)
 
 
-def test_a_dict_that_grows_when_it_is_read_is_refused():
+def test_a_dict_that_grows_when_it_is_read_is_refused_if_that_shows():
+    result = cp.solve(lambda: SEEN_FACES[randint(1, 6)] + randint(0, 1))
+    assert (result.engine, result.mean(), SEEN_FACES) == ("diagrams", Fraction(1, 2), {})
     with pytest.raises(cp.CardprobError, match="defaultdict, which grows"):
         cp.solve(lambda: SEEN_FACES[randint(1, 6)] + randint(0, len(SEEN_FACES)))
+
+
+@ENGINES
+@pytest.mark.parametrize(
+    "make",
+    [
+        "random.seed(seed) or random",
+        "random.Random(seed)",
+        "np.random.default_rng(seed)",
+        "np.random.seed(seed) or np.random",
+    ],
+)
+@pytest.mark.parametrize("readable", [True, False])
+def test_a_seed_that_is_used_twice_is_refused(make, readable, engine):
+    source = f"""
+import numpy as np
+def trial():
+    seed, rolls = random.randrange(3), []
+    for _ in range(2):
+        rolls.append(({make}).choice([1, 2]))
+    return rolls[0] == rolls[1]
+"""
+    with pytest.raises(cp.CardprobError, match="one seed twice"):
+        cp.solve(compiled(source, readable), engine=engine)

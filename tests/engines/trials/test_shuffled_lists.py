@@ -223,6 +223,4 @@ def test_a_write_through_a_slice_of_an_array_is_never_lost():
         hand[0] = 9
         return int(deck[0])
 
-    assert dict(cp.solve(trial)) == {9: 1}
-    with pytest.raises(ValueError, match="writes to an array"):
-        cp.solve(trial, engine="draw-order")
+    assert dict(cp.solve(trial)) == dict(cp.solve(trial, engine="replay")) == {9: 1}

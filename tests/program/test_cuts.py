@@ -1,0 +1,94 @@
+"""Cuts against CPython on every path. Wherever play is cut, the answer is the same, or else it is refused."""
+
+from random import Random
+from unittest.mock import patch
+
+import dealing
+import grammar
+import pytest
+import test_builtins
+import test_language
+from hypothesis import given, reject, settings
+from hypothesis import strategies as st
+from pauses import first, with_pauses
+from snippets import compiled, unchecked
+
+import cardprob as cp
+from cardprob.engines import simulators
+
+RANDOMS = st.integers(0, 10**9).map(Random)
+
+
+class Refused(BaseException):
+    pass
+
+
+def refused(trial, job, obstacle):
+    assert "the interpreter does not take the trial" not in obstacle, f"It has crashed: {obstacle}"
+    raise Refused(obstacle)
+
+
+def ending(trial, policy, **options):
+    """The chances, or None if a play can raise: which error is met first is the engine's own affair."""
+    try:
+        with unchecked(), patch.object(simulators, "_by_replay", refused):
+            return dict(cp.solve(trial, policy=policy, **options))
+    except cp.TooLarge as error:
+        raise Refused from error
+    except AssertionError as error:
+        if "crashed" in str(error):
+            raise
+    except Exception:
+        pass
+    return None
+
+
+def assert_unchanged(trial, policy, oracle=None):
+    assert ending(oracle or trial, policy, engine="replay", max_memory="8MB") == ending(
+        trial, policy, engine="draw-order"
+    )
+
+
+FIXED = [*test_language.STATEMENTS, *test_builtins.SEQUENCES, *test_builtins.ITERATION, *test_builtins.TABLES]
+
+
+@pytest.mark.parametrize("part", range(4))
+def test_the_language_with_a_cut_anywhere(part):
+    programs, refusals = FIXED[part::4], 0
+    for seed, program in enumerate(programs):
+        try:
+            assert_unchanged(compiled(program, test_language.SETTING, with_pauses(Random(seed))), first)
+        except Refused:
+            refusals += 1
+    assert refusals < len(programs) / 4
+
+
+@settings(max_examples=25)
+@given(RANDOMS)
+def test_any_program_with_a_cut_anywhere(random):
+    try:
+        assert_unchanged(compiled(grammar.program(random), grammar.SETTING, with_pauses(random, 0.04)), first)
+    except Refused:
+        reject()
+
+
+def dealt_at_random(random):
+    """Replay cannot shuffle a module's own deck, and so gets one of its own."""
+    source = dealing.program(random)
+    trial, oracle = (
+        compiled(start + source, dealing.SETTING, dealing.unflattened) for start in ("", "OWN = [0, 1, 1, 2]")
+    )
+    with (
+        patch("cardprob.program.cuts.requests.FEW_CARDS", 1),
+        patch("cardprob.program.values.lists.SHORT_PILE", 0),
+    ):
+        assert_unchanged(trial, lambda decision: decision.options[decision.knowing["a"] == 1], oracle)
+
+
+@settings(max_examples=40)
+@given(RANDOMS)
+def test_dealing_with_every_loop_cut(random):
+    try:
+        dealt_at_random(random)
+    except Refused:
+        reject()
