@@ -27,8 +27,8 @@ from cardprob.program.state import Restart, now
 from cardprob.support.errors import TooLarge
 
 from .growth import check_length
-from .legs import Legs
 from .strategy import Decisions, Option, worth_of
+from .stretches import Stretches
 from .trial_space import TrialSpace
 
 ROW_BYTES = 300
@@ -59,7 +59,7 @@ class Beliefs:
     def __init__(self, space: TrialSpace, tails: Tails) -> None:
         self.space, self.tails = space, tails
         self.steps: Stepper = tails.steps
-        self.legs, self.graph = Legs(tails), Decisions()
+        self.stretches, self.graph = Stretches(tails), Decisions()
         self._situations: Numbering[bytes] = Numbering()
         self._told: Numbering[Told] = Numbering()
         self._beliefs: dict[tuple[Any, ...], int] = {}
@@ -84,9 +84,9 @@ class Beliefs:
         return self
 
     def _next(self, current: _Round, depth: int) -> _Round | None:
-        leg, stops = self.legs.along(current.taking)
-        reached = current.held.then(leg, self.space)
-        denominators = [total * leg.scale for total in current.totals.tolist()]
+        stretch, stops = self.stretches.along(current.taking)
+        reached = current.held.then(stretch, self.space)
+        denominators = [total * stretch.scale for total in current.totals.tolist()]
         self._earn(current.options, reached, denominators)
         kinds = self.space.kind[stops.state]
         self._check_ends(stops.state[kinds == ENDED], is_after_deciding=depth > 1)

@@ -1,4 +1,4 @@
-"""A leg of a trial: the play from one decision to the next, or to an end or a tail."""
+"""A stretch of a trial: the play from one decision to the next, or to an end or a tail."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,14 +18,14 @@ from cardprob.problems.moves import CHOOSING
 from .growth import check_length
 from .guards import Fails, never_ends
 
-SHORT = 16  # levels, within which a leg is not worth searching for cycles
+SHORT = 16  # levels, within which a stretch is not worth searching for cycles
 
 
 class _Long(Exception):
-    """The leg may come back round."""
+    """The stretch may come back round."""
 
 
-class Legs:
+class Stretches:
     def __init__(self, tails: Tails) -> None:
         self.space, self.tails = tails.space, tails
         self.walk = Walk(tails.steps, self._stops)
