@@ -63,6 +63,26 @@ def test_the_language_with_a_cut_anywhere(part):
     assert refusals < len(programs) / 4
 
 
+@pytest.mark.parametrize(
+    "program",
+    [
+        "seat = Box(); act = seat.up if d(2) else seat.down\npause()\nact(), seat.n",
+        "table = {frozenset(some()): 1, (d(), Box): 2}\npause()\ntable.get(frozenset([0, 2])), len(table)",
+        "table = {frozenset(some()): [], Box(): []}\npause()\ntable.get(frozenset([0, 2])), len(table)",
+        "items = (ONE if d(2) else TWO).items()\npause()\nlist(items)",
+    ],
+)
+def test_states_of_one_mould_that_differ_in_what_is_no_number(program):
+    setting = """
+    class Box:
+        n = 0
+        def up(self): self.n += 1
+        def down(self): self.n -= 1
+    ONE, TWO = {1: 1}, {2: 2}
+    """
+    assert_unchanged(compiled(program, setting, with_pauses(Random(0), 0)), first)
+
+
 @settings(max_examples=25)
 @given(RANDOMS)
 def test_any_program_with_a_cut_anywhere(random):

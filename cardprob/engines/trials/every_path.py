@@ -26,7 +26,7 @@ DEEPEST = 1000  # picks in one path
 PICK_BYTES = 500  # a pick holds no memory, but is charged as if it did, so that one budget bounds the time
 PICK_SECONDS = 6e-6
 
-Chances = dict[tuple[Any, ...], dict[Outcome, Fraction]]  # by the history of decisions
+ByHistory = dict[tuple[Any, ...], dict[Outcome, Fraction]]  # by the history of decisions
 
 
 class _Path(ExactChance):
@@ -95,8 +95,8 @@ def every_path(function: Callable[[], Any], floats: dict[float, Exact]) -> Itera
         picks = path.following()
 
 
-def _chances(trial: Trial, job: Job, surroundings: Surroundings) -> Chances:
-    chances: Chances = defaultdict(lambda: defaultdict(Fraction))
+def _chances(trial: Trial, job: Job, surroundings: Surroundings) -> ByHistory:
+    chances: ByHistory = defaultdict(lambda: defaultdict(Fraction))
     work = 0
     for paths, (outcome, path) in enumerate(every_path(trial.once, {}), 1):
         refuse_changes(surroundings, quickly=True)

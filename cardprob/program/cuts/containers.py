@@ -7,19 +7,21 @@ from typing import Any, NamedTuple
 
 from cardprob.maths.diagrams.diagram import NOTHING, Diagram, apply, both, leaves_of, negated
 from cardprob.program.cells import Cell, LastingCell
+from cardprob.program.flow import spread
 from cardprob.program.state import needs_order, now
-from cardprob.program.values.base import Entry, is_plain
-from cardprob.program.values.forgetting import History
+from cardprob.program.values.base import Entry
+from cardprob.program.values.forgetting import ListEnd
 from cardprob.program.values.forms import Bag, Form, Slots, Tally, presence
+from cardprob.program.values.objects import Instance
 from cardprob.program.values.operations import binary, mapped, total
 from cardprob.program.values.rows import pair, size_of, sliced
 from cardprob.program.values.shuffles import SHORT_PILE, Mixture, Shuffled
-from cardprob.program.values.tables import Holes, read_hole
+from cardprob.program.values.tables import Holes, Pigeonhole
 
 from .catalogue import HasParts
 from .face_down import Item
 from .frames import uncuttable
-from .freezing import Part, ValueFreezer
+from .freezing import FrozenPart, ValueFreezer
 
 
 class Edit(NamedTuple):
@@ -74,7 +76,7 @@ class ContainerFreezer(ValueFreezer):
             return self.part(("mixture", self.column(self._bag(form.tally()))))
         return self._list(form, site)
 
-    def _shuffled(self, form: Shuffled) -> Part:
+    def _shuffled(self, form: Shuffled) -> FrozenPart:
         size = form.length()
         if form.is_whole:
             return "deck", tuple(self.snapshot.labels_of(form.urn)), tuple(form.urn.counts), form.site
@@ -107,7 +109,7 @@ class ContainerFreezer(ValueFreezer):
         except HasParts:
             return self.part(("slots", self.sequence(row), site, None))
 
-        def part() -> Part:
+        def part() -> FrozenPart:
             if not contents and (urn := self.snapshot.are_all_face_down(items)):
                 return "rest", self.snapshot.slot_for(urn), self.column(size_of(row)), None
             leaves = self.column(self.snapshot.in_order(items, now.plan.remembered.get(site, 0)))
@@ -133,7 +135,7 @@ class ContainerFreezer(ValueFreezer):
         except HasParts:
             needs_order(site)
 
-        def part() -> Part:
+        def part() -> FrozenPart:
             if urn := self.snapshot.are_all_face_down(items):
                 return "rest", self.snapshot.slot_for(urn), self.column(size_of(row)), None
             return (
@@ -144,11 +146,11 @@ class ContainerFreezer(ValueFreezer):
 
         return self.later(part)
 
-    def _end_of(self, form: Form, site: Any) -> Part:
+    def _end_of(self, form: Form, site: Any) -> FrozenPart:
         reach, cap = now.plan.reach.get(site, 0), now.plan.length_cap.get(site, 0)
-        if not isinstance(form, History):
+        if not isinstance(form, ListEnd):
             earlier = 0 if reach else form.length()
-            form = History(form.in_order() if reach else Slots([]), site, earlier, earlier)
+            form = ListEnd(form.in_order() if reach else Slots([]), site, earlier, earlier)
         row = form.slots.entries()
         dropped = apply(lambda size: max(size - reach, 0), size_of(row))
         capped = apply(lambda so_far, more: min(so_far + more, cap), form.capped, dropped)
@@ -163,38 +165,38 @@ class ContainerFreezer(ValueFreezer):
 
     # Dicts and sets
 
-    def _holes(self, holes: Holes, site: Any) -> Part:
-        is_a_set = all(
-            hole.value.value is NOTHING and not hole.value.writes for hole in holes.by_token.values()
-        )
-        is_ordered = site in now.plan.in_order or (holes.is_certain and not is_a_set)
-        row = holes.in_order() if is_ordered else holes.unordered()
-        guess = None if is_ordered else site
-        if is_a_set or not holes.is_certain:
-            read = mapped(
-                row, lambda hole: pair(read_hole(hole, "key"), None if is_a_set else read_hole(hole, "value"))
-            )
+    def _holes(self, holes: Holes, site: Any) -> FrozenPart:
+        """Fixed keys are part of the mould, and each has a cell. Random ones are data, if they can be."""
+        values = [hole.value for hole in holes.by_token.values()]
+        is_a_set = bool(values) and all(cell.value is NOTHING and not cell.writes for cell in values)
+        has_fixed_keys = holes.is_certain and not is_a_set
+        guess = None if has_fixed_keys or site in now.plan.in_order else site
+        row = holes.unordered() if guess else holes.in_order()
+        if not has_fixed_keys:
             with suppress(HasParts):
-                flat = [(present, self.snapshot.flat(both, present)) for present, both in read]
-                if is_ordered:
-                    return (
-                        "table",
-                        self.column(self.snapshot.in_order([Item(*entry) for entry in flat])),
-                        guess,
-                        is_a_set,
-                    )
-                return "table", self.column(self.snapshot.as_bag(flat)), guess, is_a_set
+                return "table", self.column(self._pairs(row, is_a_set, not guess)), guess, is_a_set
         kept = [self.only(hole) for present, hole in row if self.only(present)]
-        keys = [self.only(read_hole(hole, "key")) for hole in kept]
-        cells = [
-            self.cell(hole.value, key if type(key) is str else None)
-            for hole, key in zip(kept, keys, strict=True)
-        ]
-        return "holes", tuple(zip(map(self._key, keys), cells, strict=True)), guess
+        return "holes", tuple(map(self._key_and_cell, kept)), guess
 
-    def _key(self, key: Any) -> int:
-        """A plain one is part of the mould, so that the dict's keys stay certain."""
-        return self.part(("constant", self.catalogued(key))) if is_plain(key) else self.value(key)
+    def _pairs(self, row: list[Entry], is_a_set: bool, in_order: bool) -> Any:
+        def read(hole: Pigeonhole) -> Any:
+            return pair(hole.key.get(), None if is_a_set else hole.value.get())
+
+        pairs = mapped(row, lambda holes: spread(holes, read))
+        flat = [(present, self.snapshot.flat(both, present)) for present, both in pairs]
+        return (
+            self.snapshot.in_order([Item(*entry) for entry in flat])
+            if in_order
+            else self.snapshot.as_bag(flat)
+        )
+
+    def _key_and_cell(self, hole: Pigeonhole) -> tuple[int, int]:
+        key = self.only(hole.key.get())
+        try:
+            frozen = self.part(("constant", self.catalogued(self.only(self.snapshot.flat(key)))))
+        except HasParts:
+            frozen = self.value(key) if type(key) is Instance else uncuttable("a key that holds an object")
+        return frozen, self.cell(hole.value, key if type(key) is str else None)
 
     # Cuts that look into a pile, or change it
 
@@ -216,7 +218,7 @@ class ContainerFreezer(ValueFreezer):
         )
         return self.part(("rest", slot, self.column(size), form.site))
 
-    def _reshuffled(self, items: list[Item]) -> Part:
+    def _reshuffled(self, items: list[Item]) -> FrozenPart:
         cards = self.snapshot.cards
         are_down = [
             item.card is not None and item.card.urn is cards.turned_up and cards.is_face_down(item, True)
@@ -230,7 +232,7 @@ class ContainerFreezer(ValueFreezer):
         urn = cards.turned_up if any(is_down is not False for is_down in are_down) else None
         return self._restocked(urn, size, self.snapshot.as_bag(face_up))
 
-    def _restocked(self, urn: Any, size: Any, added: Any) -> Part:
+    def _restocked(self, urn: Any, size: Any, added: Any) -> FrozenPart:
         slot = self.snapshot.slot_for(urn, set().union(*leaves_of(added)))
         self._note_edit(apply(lambda n, bag: Restock(slot, n, bag), size, added))
         return "rest", slot, self.column(apply(operator.add, size, apply(len, added))), None

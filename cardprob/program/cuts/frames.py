@@ -16,11 +16,11 @@ from cardprob.program.syntax.scopes import Scope
 from cardprob.program.values.base import Bound, Callee, Value, is_plain
 from cardprob.program.values.objects import Instance, special_method
 
-from .continuations import Continuation, Phase, Position, continuation_at, original
+from .continuations import Continuation, Phase, Whereabouts, continuation_at, original
 from .liveness import captured_by
 from .lowering import lowered, operation_of
 
-Stack = dict[Activation, Position]  # from the innermost call out
+Calls = dict[Activation, Whereabouts]  # from the innermost call out
 
 
 class Unfinished(Callee):
@@ -34,21 +34,23 @@ class Unfinished(Callee):
         return run(self.activation, self.body, self.scope)
 
 
-def stack_in_hand(phase: Phase) -> Stack:
+def stack_in_hand(phase: Phase) -> Calls:
     """`phase` is that of the innermost call. If a statement must be lowered, the run starts again."""
     if now.zone:
         refuse(
             "a cut in a comparison, a cached function or a generator",
             Impure if phase is Phase.DURING else Uncuttable,
         )
-    stack: Stack = {}
+    stack: Calls = {}
     too_coarse: list[ast.stmt] = []
     callee = None
     for call in now.activation.callers():
         if callee:
             phase = Phase.BEFORE if callee.scope.outline.is_generator else Phase.DURING
         is_at_start = call.statement is call.scope.outline.node
-        stack[call] = Position(call.scope.outline, None if is_at_start else original(call.statement), phase)
+        stack[call] = Whereabouts(
+            call.scope.outline, None if is_at_start else original(call.statement), phase
+        )
         too_coarse += _coarse_loops(stack[call])
         if not _can_go_on(call, callee, phase):
             too_coarse.append(original(call.statement))
@@ -57,14 +59,14 @@ def stack_in_hand(phase: Phase) -> Stack:
     return stack
 
 
-def check_waiting(position: Position) -> None:
+def check_waiting(position: Whereabouts) -> None:
     """For a generator that is not running."""
     statement = position.statement
     is_delegating = position.phase is Phase.AFTER and type(getattr(statement, "value", None)) is ast.YieldFrom
     lower([*_coarse_loops(position), *([statement] if is_delegating and statement else [])])
 
 
-def continuation(position: Position) -> Continuation:
+def continuation(position: Whereabouts) -> Continuation:
     return continuation_at(position) or uncuttable("a `finally` or the body of a class")
 
 
@@ -72,7 +74,7 @@ def uncuttable(place: str) -> NoReturn:
     refuse(f"a decision, a reshuffle or a long loop, where play cannot be cut because of {place}", Uncuttable)
 
 
-def _coarse_loops(position: Position) -> list[ast.stmt]:
+def _coarse_loops(position: Whereabouts) -> list[ast.stmt]:
     """The `for` loops around a position whose iterators are in no variable."""
     around = [
         *continuation(position).enclosing,

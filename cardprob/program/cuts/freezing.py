@@ -36,7 +36,7 @@ from .frames import uncuttable
 from .liveness import captured_by
 from .snapshot import Snapshot
 
-Part = tuple[Any, ...]
+FrozenPart = tuple[Any, ...]
 
 
 class Differs(Exception):
@@ -50,16 +50,16 @@ class ValueFreezer(ABC):
     def __init__(self, catalogue: Catalogue, has_counted: bool) -> None:
         """`has_counted` if an earlier leg has had a gain."""
         self.snapshot, self.has_counted = Snapshot(catalogue), has_counted
-        self.parts: list[Part] = []
+        self.parts: list[FrozenPart] = []
         self.variable = ""  # that is being frozen
         self._numbers: dict[int, tuple[int, Any]] = {}  # by id, with the object so that it stays alive
-        self._waiting: list[tuple[int, str, Callable[[], Part]]] = []
+        self._waiting: list[tuple[int, str, Callable[[], FrozenPart]]] = []
 
-    def part(self, made: Part) -> int:
+    def part(self, made: FrozenPart) -> int:
         self.parts.append(made)
         return len(self.parts) - 1
 
-    def later(self, make: Callable[[], Part]) -> int:
+    def later(self, make: Callable[[], FrozenPart]) -> int:
         """A part that can be made only when it is known what else the cut keeps."""
         self._waiting.append((len(self.parts), self.variable, make))
         return self.part(())
@@ -72,7 +72,7 @@ class ValueFreezer(ABC):
     def column(self, value: Any) -> int:
         return self.snapshot.column(value, self.variable)
 
-    def once(self, held: Any, make: Callable[[], Part]) -> int:
+    def once(self, held: Any, make: Callable[[], FrozenPart]) -> int:
         if id(held) not in self._numbers:
             now.store.spend(2e-5)
             self._numbers[id(held)] = (number := self.part(())), held
@@ -104,7 +104,7 @@ class ValueFreezer(ABC):
             return self.once(leaf, lambda: self._object(leaf))
         return self.later(lambda: self._leaf(items[0]))
 
-    def _leaf(self, item: Any) -> Part:
+    def _leaf(self, item: Any) -> FrozenPart:
         snapshot = self.snapshot
         return "leaf", self.column(snapshot.hidden(item, snapshot.cards.is_face_down(item), item.value))
 
@@ -164,7 +164,7 @@ class ValueFreezer(ABC):
             self.number(value, name) if name is not None and name in now.plan.added_to else self.value(value)
         )
 
-    def _object(self, leaf: Any) -> Part:
+    def _object(self, leaf: Any) -> FrozenPart:
         """What has an identity, or holds something that has."""
         match leaf:
             case tuple():
@@ -217,7 +217,7 @@ class ValueFreezer(ABC):
                 return "slice", *map(self.value, (leaf.start, leaf.stop, leaf.step))
         return self._code_or_iterator(leaf)
 
-    def _code_or_iterator(self, leaf: Any) -> Part:
+    def _code_or_iterator(self, leaf: Any) -> FrozenPart:
         match leaf:
             case Closure():
                 defaults = tuple((name, self.value(value)) for name, value in leaf.defaults.items())
@@ -244,7 +244,7 @@ class ValueFreezer(ABC):
                 return self.generator(leaf)
         uncuttable(f"{self.variable}, which holds a {leaf.kind.__name__}")
 
-    def _instance(self, instance: Instance) -> Part:
+    def _instance(self, instance: Instance) -> FrozenPart:
         core = self.value(instance.core) if hasattr(instance, "core") else None
         variable, fields = self.variable, []
         for name, cell in list(instance.fields.items()):
@@ -254,7 +254,7 @@ class ValueFreezer(ABC):
         self.variable = variable
         return "instance", instance.kind, core, tuple(fields)
 
-    def _point(self, point: Point) -> Part:
+    def _point(self, point: Point) -> FrozenPart:
         return "point", point.is_spent, self.value(apply(tuple, point.stretch))
 
     def catalogued(self, constant: Any) -> int:
@@ -269,4 +269,4 @@ class ValueFreezer(ABC):
         """The cell that holds a list's form, or a dict's or a set's holes."""
 
     @abstractmethod
-    def generator(self, generator: Suspended) -> Part: ...
+    def generator(self, generator: Suspended) -> FrozenPart: ...

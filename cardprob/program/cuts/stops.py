@@ -18,9 +18,9 @@ from cardprob.program.values.tables import Holes
 
 from .catalogue import Catalogue
 from .containers import ContainerFreezer, Edit
-from .continuations import INNER, Phase, Position, original
-from .frames import Stack, check_waiting, continuation, hold_classes_still
-from .freezing import Differs, Part
+from .continuations import INNER, Phase, Whereabouts, original
+from .frames import Calls, check_waiting, continuation, hold_classes_still
+from .freezing import Differs, FrozenPart
 
 
 class Request(NamedTuple):
@@ -36,7 +36,7 @@ class Request(NamedTuple):
 class Mould(NamedTuple):
     """All that some states have in common. The trial's own call is the first part."""
 
-    parts: tuple[Part, ...]
+    parts: tuple[FrozenPart, ...]
     lasting: tuple[tuple[LastingCell, int], ...]  # what has been put in places that outlive the play
     seeds: int
     piles: tuple[tuple[int, ...], ...]  # the labels that each may hold
@@ -57,7 +57,7 @@ class Stop(NamedTuple):
     names: list[str]
 
 
-def stop(stack: Stack, request: Request | None, catalogue: Catalogue, has_counted: bool) -> NoReturn:
+def stop(stack: Calls, request: Request | None, catalogue: Catalogue, has_counted: bool) -> NoReturn:
     if holds(now.guard, {}) is False:
         raise Stopped
     hold_classes_still()
@@ -72,7 +72,7 @@ def stop(stack: Stack, request: Request | None, catalogue: Catalogue, has_counte
 
 class _Freezer(ContainerFreezer):
     def __init__(
-        self, catalogue: Catalogue, has_counted: bool, stack: Stack, request: Request | None
+        self, catalogue: Catalogue, has_counted: bool, stack: Calls, request: Request | None
     ) -> None:
         super().__init__(catalogue, has_counted)
         self.stack, self.request = stack, request
@@ -135,7 +135,7 @@ class _Freezer(ContainerFreezer):
         self.parts[number] = self._frame(position, call.scope, self._inner(position, callees))
         return number
 
-    def _inner(self, position: Position, callees: list[Activation]) -> Any:
+    def _inner(self, position: Whereabouts, callees: list[Activation]) -> Any:
         if position.phase is not Phase.DURING:
             return lambda: None
         if callees:
@@ -143,7 +143,7 @@ class _Freezer(ContainerFreezer):
         request: Any = self.request
         return lambda: self.part(("answering", request.finish, self.value(request.subject)))
 
-    def _frame(self, position: Position, scope: Scope, inner: Any) -> Part:
+    def _frame(self, position: Whereabouts, scope: Scope, inner: Any) -> FrozenPart:
         outline, live = position.outline, set(continuation(position).live)
         if "__class__" in live:  # `super()` reads the first parameter too
             live.update(outline.positional[:1])
@@ -155,7 +155,7 @@ class _Freezer(ContainerFreezer):
                 self._consider_as_counter(variable, cells[name], position)
                 self.cell(cells[name], variable)
 
-        def variables() -> Part:
+        def variables() -> FrozenPart:
             """One that is dead here may be alive in a function that was defined here."""
             kept = ((name, self.number_if_kept(cells[name])) for name in sorted(cells, key=_by_age))
             return "variables", tuple((name, number) for name, number in kept if number is not None)
@@ -163,7 +163,7 @@ class _Freezer(ContainerFreezer):
         captured = self.captured(outline, scope.outer)
         return "frame", position, self.catalogued(scope.module), self.later(variables), captured, inner()
 
-    def _consider_as_counter(self, name: str, cell: Cell, position: Position) -> None:
+    def _consider_as_counter(self, name: str, cell: Cell, position: Whereabouts) -> None:
         """Its `return` might otherwise be met only in the last leg."""
         plan = now.plan
         is_likely = (
@@ -173,18 +173,18 @@ class _Freezer(ContainerFreezer):
             plan.counter = name
             raise Restart
 
-    def generator(self, generator: Suspended) -> Part:
+    def generator(self, generator: Suspended) -> FrozenPart:
         call = generator.activation
         if call in self.stack:
             frame = self._call(call)
         else:
             scope = call.scope or generator.new_scope()
             waits_at = (
-                Position(scope.outline, original(call.statement), Phase.AFTER)
+                Whereabouts(scope.outline, original(call.statement), Phase.AFTER)
                 if call.scope
                 else generator.thawed_at
             )
-            position = waits_at or Position(scope.outline, None, Phase.BEFORE)
+            position = waits_at or Whereabouts(scope.outline, None, Phase.BEFORE)
             check_waiting(position)
             frame = self.part(self._frame(position, scope, lambda: None))
         return "generator", frame, generator.site, generator.converts_stop, generator.pulls_another
@@ -195,7 +195,7 @@ def _by_age(name: str) -> tuple[str, int]:
     return variable, int(serial) if serial.isdigit() else -1
 
 
-def _only_returns(position: Position) -> bool:
+def _only_returns(position: Whereabouts) -> bool:
     first, *rest = continuation(position).body
     while (
         type(first) is ast.Assign

@@ -12,7 +12,7 @@ from cardprob.maths.diagrams.diagram import NOTHING, Diagram, apply, both, if_el
 from cardprob.maths.diagrams.distinct import numbered
 from cardprob.maths.diagrams.shapes import TOP, Urn, Variable, extended, merged
 from cardprob.program.cells import INHERITED, MISSING, Cell, LastingCell, has_leaf
-from cardprob.program.flow import when
+from cardprob.program.flow import spread, when
 from cardprob.program.library.chance import seeds_used
 from cardprob.program.library.classes import record
 from cardprob.program.library.iteration import Queued
@@ -26,7 +26,7 @@ from cardprob.program.values.continuous import Continuous, Point, Stretch
 from cardprob.program.values.counters import Tallied
 from cardprob.program.values.dice import card_from
 from cardprob.program.values.dicts import Dict, DictView
-from cardprob.program.values.forgetting import FORGOTTEN, ForgetfulCell, Heap, History
+from cardprob.program.values.forgetting import FORGOTTEN, ForgetfulCell, Heap, ListEnd
 from cardprob.program.values.forms import Bag, Slots, Tally, copies_in, is_countable
 from cardprob.program.values.iterators import Cursor, Suspended, Watched
 from cardprob.program.values.objects import Instance
@@ -34,15 +34,15 @@ from cardprob.program.values.operations import attribute, collapsed, entries, st
 from cardprob.program.values.rows import Row, Slice, solid, tuple_of, unpacked
 from cardprob.program.values.sets import Set
 from cardprob.program.values.shuffles import UNKNOWN, Mixture, Shuffled
-from cardprob.program.values.tables import Holes
+from cardprob.program.values.tables import Holes, expanded_key
 
 from .catalogue import Catalogue
-from .continuations import INNER, Position
+from .continuations import INNER, Whereabouts
 from .face_down import FaceDown
 from .frames import Unfinished, continuation
 from .stops import Mould
 
-Named = tuple[tuple[str, int], ...]
+ByName = tuple[tuple[str, int], ...]
 
 
 class Thawer:
@@ -67,11 +67,20 @@ class Thawer:
             cell.value, cell.writes = INHERITED, []
         self._empty += self.mould.lasting
         trial, now.memo[seeds_used] = self.part(0), self.part(self.mould.seeds)
-        while self._empty:
-            cell, number = self._empty.pop()
-            cell.value = self.part(number)
+        self._fill(0)
         now.draws = 0  # so that play moves on before it is cut again
         return trial
+
+    def _fill(self, first: int) -> None:
+        while len(self._empty) > first:
+            cell, number = self._empty.pop()
+            cell.value = self.part(number)
+
+    def _whole(self, number: int) -> Any:
+        """A part that is to be read at once."""
+        first, made = len(self._empty), self.part(number)
+        self._fill(first)
+        return made
 
     def part(self, number: int) -> Any:
         if number not in self._made:
@@ -140,10 +149,10 @@ class Thawer:
         self._empty.append((cell, held))
         return cell
 
-    def _cells(self, named: Named) -> dict[str, Cell]:
+    def _cells(self, named: ByName) -> dict[str, Cell]:
         return {name: self.part(number) for name, number in named}
 
-    def _instance(self, kind: type, core: int | None, fields: Named) -> Instance:
+    def _instance(self, kind: type, core: int | None, fields: ByName) -> Instance:
         made = Instance(kind, None if core is None else self.part(core))
         made.fields = self._cells(fields)
         return made
@@ -204,8 +213,8 @@ class Thawer:
         made.contents = solid(self.leaves[number] for number in contents) if contents else None
         return made
 
-    def _history(self, row: int, site: Any, earlier: int, capped: int) -> History:
-        return History(Slots(self.part(row)), site, self.part(earlier), self._column(capped))
+    def _history(self, row: int, site: Any, earlier: int, capped: int) -> ListEnd:
+        return ListEnd(Slots(self.part(row)), site, self.part(earlier), self._column(capped))
 
     # Dicts and sets
 
@@ -219,13 +228,13 @@ class Thawer:
         made.site, made.has_history, made.holes = site, has_history, self.part(holes)
         return made
 
-    def _view(self, owner: int, part: str) -> DictView:
-        return DictView(self.part(owner), part)
+    def _view(self, owner: int, part: str) -> Any:
+        return spread(self.part(owner), lambda leaf: DictView(leaf, part))
 
     def _holes(self, pairs: tuple[tuple[int, int], ...], guessed_at: Any) -> Holes:
         made = Holes()
         for key, cell in pairs:
-            made.preset(collapsed(self.part(key)), self.part(cell))
+            made.preset(self._whole(key), self.part(cell))
         made.guessed_at, made.is_certain = guessed_at, not guessed_at
         return made
 
@@ -238,23 +247,25 @@ class Thawer:
         )
         for present, entry in row:
             key, value = unpacked(entry, 2)
-            table.add(key, present) if is_a_set else when(present, table.set_item, key, value)
+            hole = table.add(when(present, expanded_key, key), present)
+            if not is_a_set:
+                when(present, spread, hole, lambda own, value=value: own.value.set(value))
         made = table.holes.get()
         made.guessed_at, made.is_certain = guessed_at, False
         return made
 
     # Functions and iterators
 
-    def _outer(self, outline: Outline, module: int, captured: Named) -> Scope | None:
+    def _outer(self, outline: Outline, module: int, captured: ByName) -> Scope | None:
         return Scope(outline, self._cells(captured), None, self.leaves[module]) if captured else None
 
-    def _closure(self, outline: Outline, module: int, captured: Named, defaults: Named) -> Closure:
+    def _closure(self, outline: Outline, module: int, captured: ByName, defaults: ByName) -> Closure:
         return Closure(
             outline, self._outer(outline, module, captured), self.leaves[module], self._cells(defaults)
         )
 
-    def _bound(self, function: int, owner: int) -> Bound:
-        return Bound(self.part(function), self.part(owner))
+    def _bound(self, function: int, owner: int) -> Any:
+        return spread(self.part(function), lambda leaf: Bound(leaf, self.part(owner)))
 
     def _method(self, owner: int, name: str) -> Any:
         return attribute(self.part(owner), name)
@@ -272,11 +283,11 @@ class Thawer:
         made.passed = [self.part(passed)]
         return made
 
-    def _variables(self, named: Named) -> dict[str, Cell]:
+    def _variables(self, named: ByName) -> dict[str, Cell]:
         return self._cells(named)
 
     def _frame(
-        self, position: Position, module: int, variables: int, captured: Named, inner: int | None
+        self, position: Whereabouts, module: int, variables: int, captured: ByName, inner: int | None
     ) -> Unfinished:
         outline = position.outline
         cells = {name: Cell(MISSING) for name in outline.parameters | outline.variables} | self.part(

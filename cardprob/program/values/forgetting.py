@@ -31,7 +31,7 @@ class Heap(Form):
         return self.slots.entries()
 
 
-class History(Heap):
+class ListEnd(Heap):
     """The last items of a list. `earlier` counts the others, and `capped` counts them up to a limit."""
 
     def __init__(self, slots: Slots, site: Any, earlier: Any, capped: Any) -> None:

@@ -13,7 +13,7 @@ from cardprob.program.state import Guard, Zone, cut_for_a_pile, needs_order, now
 
 from .base import Copy, Entry
 from .dice import below, roll, settled_face, urn_of
-from .forgetting import Heap, History
+from .forgetting import Heap, ListEnd
 from .forms import Bag, Form, Slots, is_countable, presence, tally_of
 from .operations import (
     as_index,
@@ -102,12 +102,12 @@ class List(Ordered):
     def measured(self) -> Any:
         """As `length`, for the trial's own `len`, which may be a counter."""
         return self._by_form(
-            lambda form: form.measured() if type(form) is History else form.length(), glance=True
+            lambda form: form.measured() if type(form) is ListEnd else form.length(), glance=True
         )
 
     def truth(self) -> Condition:
         def has_any(form: Form) -> Condition:
-            if type(form) is History:
+            if type(form) is ListEnd:
                 return truth(form.measured())
             if type(form) is Slots:
                 return any_of(present for present, _ in form.cells())
@@ -155,7 +155,7 @@ class List(Ordered):
 
     def _from(self, form: Form, start: Any) -> Slots:
         """Slots that hold its items from this index on."""
-        is_recent = type(form) is History and type(start) is int and start < 0
+        is_recent = type(form) is ListEnd and type(start) is int and start < 0
         return form.end(-start) if is_recent else self._slots(form)  # type: ignore[attr-defined]
 
     def _slice(self, part: Any) -> Any:
