@@ -18,7 +18,7 @@ from cardprob.problems.race import Race
 from cardprob.problems.trial import Trial
 from cardprob.results.details import Source
 from cardprob.results.result import Result, gathered_laws
-from cardprob.support.errors import BadType, BadValue, OutOfTime, OutOfWork, TooLarge
+from cardprob.support.errors import BadType, BadValue, OutOfTime, OutOfWork, OverBudget, TooLarge
 from cardprob.support.inputs import one_of
 from cardprob.support.job import Job
 
@@ -74,8 +74,9 @@ def run(problem: Problem, name: str, job: Job) -> Result:
     try:
         return engine(problem, job)
     except TooLarge as error:
-        more = MORE.get(type(error), "a larger max_memory")
-        refusal = f"{error} Try {error.advice or problem.advice()}, or {more}."
+        more = f", or {MORE.get(type(error), 'a larger max_memory')}"
+        is_past_any_budget = error.advice and not isinstance(error, OverBudget)
+        refusal = f"{error} Try {error.advice or problem.advice()}{'' if is_past_any_budget else more}."
     raise TooLarge(refusal)  # outside the handler, so that the traceback does not keep the plan alive
 
 

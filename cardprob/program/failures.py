@@ -23,6 +23,8 @@ class OnePlay(Protocol):
 
     def group_of(self, shape: Shape) -> int: ...
 
+    def is_arbitrary(self, shape: Shape) -> bool: ...
+
 
 class _Spelt(str):
     """An object's text, in place of the object."""
@@ -33,7 +35,9 @@ class _Spelt(str):
 def events_in(shown: list[Sighting], play: OnePlay) -> list[Any]:
     """The cards and numbers of one leg."""
     return [
-        _seen(value, play)
+        _Spelt("(any card)")
+        if type(value) is Diagram and play.is_arbitrary(value.shape)
+        else _seen(value, play)
         for guard, value, only_if in list(shown)
         if (only_if is None or only_if in play.needed) and _is_under(guard, play)
     ]

@@ -113,6 +113,10 @@ class Interpreter(Outside):
                 outcome = self._with_departures(play)
         except (CardprobError, Warning, MemoryError):
             raise
+        except RecursionError:
+            raise Unsupported(
+                "the trial has a function that calls itself very deeply (write that as a loop)"
+            ) from None
         except Exception as error:
             self._give_up_guesses()
             raise Unsupported(f"the interpreter does not take the trial ({error!r})") from error

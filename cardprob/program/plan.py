@@ -43,4 +43,6 @@ class RunPlan:
     counter: Any = None  # the one that is returned. The others are never read, and are forgotten.
     not_counters: set[Any] = field(default_factory=set)
     rivals: list[Any] = field(default_factory=list)  # that are returned too, and might have been the counter
+    moduli: dict[Any, int] = field(default_factory=dict)  # by which they are divided, as in `turn % 2`
+    factors: dict[Any, int] = field(default_factory=dict)  # by which they are multiplied as they are returned
     has_counters: bool = True

@@ -151,6 +151,8 @@ class Distribution(Shown, Mapping[Outcome, Fraction]):
 
     def covariance(self) -> Fraction:
         """Of the two numbers in each outcome."""
+        if isinstance(self.law, Unbounded) and self.law.tuples:
+            return self.law.covariance()
         if not self._has_pairs():
             raise BadType("covariance needs outcomes that are pairs of numbers, such as (aces, kings).")
         first, second = (self.expect(itemgetter(side)) for side in (0, 1))

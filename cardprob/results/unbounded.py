@@ -12,7 +12,7 @@ from cardprob.display.numbers import grouped, in_order
 from cardprob.maths.rationals import in_full
 from cardprob.maths.tallied import MOST_TERMS, Total
 from cardprob.problems.problem import Outcome
-from cardprob.support.errors import BadType, TooLarge, unknown
+from cardprob.support.errors import BadType, BadValue, TooLarge, unknown
 from cardprob.support.exactness import exact
 from cardprob.support.inputs import hashable
 
@@ -119,6 +119,16 @@ class Unbounded(OnDemand):
     def moment(self, power: int) -> Fraction:
         return sum((share * part.moment(power) for share, part in self.ingredients), Fraction(0))
 
+    def covariance(self) -> Fraction:
+        """One number of each pair is fixed in each part, so their product's mean is the means' product."""
+        firsts, seconds = self.mapped(lambda o: _of_pair(o)[0]), self.mapped(lambda o: _of_pair(o)[1])
+        means = [
+            (share, _as_law(first).moment(1), _as_law(second).moment(1))
+            for (share, _, first), (_, _, second) in zip(firsts, seconds, strict=True)
+        ]
+        product = sum((share * x * y for share, x, y in means), Fraction(0))
+        return product - sum(share * x for share, x, _ in means) * sum(share * y for share, _, y in means)
+
     @property
     def direction(self) -> int:
         """1 if its values go on upwards, and -1 if downwards."""
@@ -161,6 +171,12 @@ class Unbounded(OnDemand):
 
     def plotted(self) -> dict[Outcome, Fraction]:
         return self.head(1000, leaving=Fraction(1, 200))
+
+
+def _of_pair(outcome: Any) -> Any:
+    if not (isinstance(outcome, tuple) and len(outcome) == 2):
+        raise BadValue("covariance needs outcomes that are pairs of numbers, such as (aces, kings).")
+    return outcome
 
 
 def _first_terms(total: Total, most: int, leaving: Fraction) -> Iterator[tuple[Any, Fraction]]:

@@ -22,6 +22,7 @@ random.shuffle(objects)
 pile = cp.Deck({0: 2, 1: 2, 2: 1}).shuffled()
 hand, discard, past, held, box, seen, tally = [], [], [], [], Box(), set(), Counter()
 a = b = n = i = 0
+scores = [0, 0]
 hole = None
 """
 RULES = {
@@ -31,7 +32,7 @@ RULES = {
     "small": "a | b | 0 | 1 | <card>",
     "test": """a | b == 1 | d(2) | <card> > a | 1 in hand | <small> in deck | deck.count(1) > 1 | len(deck) > 2
         | past[-2:] == [0, 1] | len(past) < 2 | past and past[-1] | hole == 1 | a in seen | tally[1] | len(pile) > 3
-        | hand.count(0) | held and held[-1].rank | box.last in held | cp.choose([0, 1], knowing={"a": a})""",
+        | n % 2 | n % 3 == 1 | hand.count(0) | held and held[-1].rank         | box.last in held | cp.choose([0, 1], knowing={"a": a})""",
     "simple": """a = <card> | b = <card> | hole = <card> | hand.append(<card>) | hand.append(<card>) | past.append(<small>)
         | discard.append(<card>) | n += <small> | n = n + 1 | box.score += <small> | i += 1 | seen.add(<small>)
         | tally[<small>] += 1 | random.shuffle(deck) | deck += discard; discard = []; random.shuffle(deck)
@@ -43,10 +44,12 @@ RULES = {
         | objects and held.append(objects.pop()) | box.last = objects[0] if objects else None | hand.sort()
         | a = random.choice(deck or [0]); deck and deck.remove(a) | b = deck.pop(random.randrange(len(deck))) if deck else 0
         | random.shuffle(OWN); b = OWN[0] | hand = random.sample(deck, min(2, len(deck))) | cp.given(<test> or d(2))
-        | deck = [card for card in deck if card != a] | pile = cp.Deck({0: 1, 1: 2}).shuffled()""",
+        | deck = [card for card in deck if card != a] | pile = cp.Deck({0: 1, 1: 2}).shuffled()
+        | scores[a % 2] += <small> | n -= <small> | a = n % 2""",
     "loop": "for _ in range(2): | for _ in range(3): | for b in deck[:2]: | for i, a in enumerate(tuple(deck)[:3]):",
     "outcome": """n | n + a | a, n | box.score | len(past) | b, len(past) | sorted(hand) | hand, a | hole, b | <card>, <card>
-        | sorted(deck), len(pile) | deck | past[-1:], n | seen, tally[0] | [own.rank for own in held] | sum(discard) + n""",
+        | sorted(deck), len(pile) | deck | past[-1:], n | seen, tally[0] | [own.rank for own in held] | sum(discard) + n
+        | -n | a - 2 * n | scores[0] | scores[1] + a""",
 }
 OPTIONS = {name: [option.strip() for option in rule.split("|")] for name, rule in RULES.items()}
 
@@ -83,5 +86,8 @@ def program(random):
 def unflattened(source):
     """A count that is returned as it is can be the counter."""
     returns = re.findall("return (.*)", source[source.index("def play") : source.index("def trial")])
-    are_counts = all(re.fullmatch(r"([ab], )?(n|n \+ a|box.score|len\(past\))", value) for value in returns)
+    are_counts = all(
+        re.fullmatch(r"([ab], )?(-?n|n \+ a|a - 2 \* n|box.score|scores.*|len\(past\))", value)
+        for value in returns
+    )
     return source.replace("flat(play())", "play()") if are_counts else source

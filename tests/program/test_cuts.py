@@ -100,6 +100,7 @@ def dealt_at_random(random):
     )
     with (
         patch("cardprob.program.cuts.requests.FEW_CARDS", 1),
+        patch("cardprob.program.cuts.requests.SHORT_PILE", 0),
         patch("cardprob.program.values.lists.SHORT_PILE", 0),
     ):
         assert_unchanged(trial, lambda decision: decision.options[decision.knowing["a"] == 1], oracle)

@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 
 from cardprob.maths.arrays import Array
-from cardprob.maths.diagrams.diagram import Diagram, key_of
-from cardprob.maths.diagrams.shapes import Shape, Variable
-from cardprob.program.values.shuffles import UNKNOWN
+from cardprob.maths.diagrams.diagram import Diagram
+from cardprob.maths.diagrams.shapes import Shape, Urn, Variable
 
 
 class NoWitness(Exception):
@@ -19,14 +18,21 @@ class NoWitness(Exception):
 class Witness:
     """A face for each variable. One that the ending does not depend on gets its face when it is asked for."""
 
-    def __init__(self, condition: Any, cards: Counter[Any] | None = None) -> None:
-        """The condition must have a chance of holding. `cards` are all that earlier legs' piles can give."""
-        self._cards = cards
+    def __init__(
+        self, condition: Any, cards: dict[Urn, list[int]] | None = None, knows_cards: bool = True
+    ) -> None:
+        """The condition must have a chance of holding. `cards` are all that some urns give in this leg."""
         self.faces: dict[Variable, int] = {}
+        self._cards, self._knows_cards = cards or {}, knows_cards
         self._drawn: Counter[tuple[Any, int]] = Counter()
         if type(condition) is Diagram:
             self._search(condition.shape.layers(), condition.leaves.index(True))
-        self.needed, self._cards = set(self.faces), None
+        self.needed = set(self.faces)
+
+    def is_arbitrary(self, shape: Shape) -> bool:
+        """Does it depend on a card for which there may be none left, once the other legs have had theirs?"""
+        variables = (layer.variable for layer in shape.layers())
+        return any(v.urn in self._cards and not (self._knows_cards and v in self.needed) for v in variables)
 
     def _search(self, layers: list[Shape], goal: int) -> None:
         """Depth first, through the nodes from which the goal could be reached with any cards."""
@@ -60,9 +66,8 @@ class Witness:
                 self._drawn[variable.urn, self.faces.pop(variable)] -= variable.urn is not None
 
     def _is_left(self, variable: Variable, face: int) -> bool:
-        if self._cards is not None and variable.urn and variable.weights[face] == UNKNOWN:
-            return self._cards[key_of(variable.urn.faces[face])] > self._drawn[variable.urn, face]
-        return variable.weights[face] > self._drawn[variable.urn, face]
+        counts = self._cards.get(variable.urn, variable.weights) if variable.urn else variable.weights
+        return counts[face] > self._drawn[variable.urn, face]
 
     def _take(self, variable: Variable, face: int) -> None:
         self.faces[variable] = face

@@ -42,12 +42,14 @@ def check_length(space: Any, steps: int) -> None:
 
 
 def too_long(variables: str) -> TooLarge:
-    return TooLarge(
+    after_deciding = " After a decision, every return must include it." if now.plan.decides else ""
+    error = TooLarge(
         f"A play can go past {LONGEST:,} turns without coming back to an earlier state, and may never end. "
-        f"{variables} Try a bound on the loop, or cardprob.simulate. One count may go unbounded: a number "
-        "that is only added to, and is then returned, alone or in a tuple. After a decision, every return "
-        "must include it."
+        f"{variables} One count may go unbounded: a number that is only added to, and is then returned, "
+        f"alone or in a tuple.{after_deciding}"
     )
+    error.advice = "a bound on the loop, keeping a lead in place of two scores, or cardprob.simulate"
+    return error
 
 
 def refuse_endless_growth(running: Running, waiting: Waiting, row: Array) -> None:

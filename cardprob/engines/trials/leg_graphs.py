@@ -27,13 +27,13 @@ class LegGraph:
     def __init__(self, graph: TrialGraph, inherited: list[Urn], catalogue: Any) -> None:
         self.graph, self._catalogue, self._inherited = graph, catalogue, len(inherited)
         self._slots: Numbering[Urn] = Numbering({urn: slot for slot, urn in enumerate(inherited)})
-        self._faces: dict[Urn, list[Any]] = {urn: list(map(catalogue.number, urn.faces)) for urn in inherited}
+        self.faces: dict[Urn, list[Any]] = {urn: list(map(catalogue.number, urn.faces)) for urn in inherited}
         self._sources: Numbering[Sources] = Numbering({(): 0})
 
     def sources(self, carried: list[tuple[Urn, list[int]] | None]) -> int:
         """Each urn comes with the number of each of its faces."""
         for urn, faces in filter(None, carried):
-            if self._faces.setdefault(urn, faces) != faces:
+            if self.faces.setdefault(urn, faces) != faces:
                 raise Unsupported("the trial has a deck whose cards differ from play to play")
         return self._sources[tuple(pile and self._slots[pile[0]] for pile in carried)]
 
@@ -120,9 +120,9 @@ class LegGraph:
         return KEPT if own == wanted else self.graph.transfers.number(tuple((slot, ()) for slot in wanted))
 
     def _labels(self, urn: Urn) -> list[int]:
-        if urn not in self._faces:  # its cards are gone by the end of the leg, so any names will do
-            self._faces[urn] = [("face", place) for place in range(len(urn.faces))]
-        return [self.graph.transfers.labels[face] for face in self._faces[urn]]
+        if urn not in self.faces:  # its cards are gone by the end of the leg, so any names will do
+            self.faces[urn] = [("face", place) for place in range(len(urn.faces))]
+        return [self.graph.transfers.labels[face] for face in self.faces[urn]]
 
     def _column_of(self, urn: Urn, columns: list[int]) -> dict[int, int]:
         column_of: dict[int, int] = {}

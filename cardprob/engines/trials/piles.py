@@ -1,5 +1,6 @@
 """A trial's piles on the walk: a slot for each, and the transfers that rearrange and fill them."""
 
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -38,6 +39,16 @@ class Transfers:
             if lot
             else KEPT
         )
+
+    def after(self, number: int, piles: list[Counter[int]]) -> list[Counter[int]]:
+        """For one play's real cards."""
+        moved = [
+            (Counter() if source is None else piles[source].copy(), lot)
+            for source, lot in self._transfers[number]
+        ]
+        for pile, lot in moved:
+            pile.update(dict(lot))
+        return piles if number == KEPT else [pile for pile, _ in moved]
 
     def set_apart(self, *labels: int) -> None:
         self._lots[frozenset(labels)] = None

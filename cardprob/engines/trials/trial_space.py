@@ -10,11 +10,10 @@ from cardprob.engines.diagrams.solving import Running
 from cardprob.engines.walk.space import Arc, Classes
 from cardprob.maths.arrays import Array, distinct_rows, enumerated, uniques
 from cardprob.maths.diagrams.diagram import Diagram, Labelled, leaves_of, overlaid, reduced
-from cardprob.maths.diagrams.shapes import TOP, Shape, Variable
+from cardprob.maths.diagrams.shapes import TOP, Shape, Urn, Variable
 from cardprob.maths.lookups import Numbering
 from cardprob.problems.decisions import TrialDecision
 from cardprob.problems.moves import CHOOSING, MEASURING, PLAYING, ROLLING
-from cardprob.program.cuts.containers import Restock
 from cardprob.program.cuts.requests import decision_from
 from cardprob.program.cuts.stops import Mould, Stop
 from cardprob.program.interpreter import Departure, Leg
@@ -36,6 +35,7 @@ class Played(NamedTuple):
     states: Array  # that its groups lead to
     top: Variable | None
     shown: list[Sighting]
+    faces: dict[Urn, list[Any]]  # the name of each, in the urns that the walk draws from
 
 
 class TrialSpace(TrialGraph):
@@ -114,7 +114,7 @@ class TrialSpace(TrialGraph):
             examples, which = distinct_rows(*targets.T)
             shape, numbers = reduced(shape, which[numbers])
             targets = targets[examples[numbers]]
-            self.played.append(Played(shape, targets[:, 0], leg.top, leg.shown))
+            self.played.append(Played(shape, targets[:, 0], leg.top, leg.shown, graph.faces))
             return graph.entries(shape, targets, leg.top)
 
     def _ends(self, outcome: Any) -> tuple[Labelled, Array]:
@@ -176,13 +176,11 @@ class TrialSpace(TrialGraph):
 
     def _editing(self, waiting: Waiting, stop: Stop) -> Array:
         editing = self._editings.setdefault(waiting, Editing(waiting))
-        rows, edits = (
-            np.column_stack([stop.rows, stop.edits]),
-            [self.catalogue.leaves[n] for n in uniques(stop.edits)],
-        )
-        for label in {edit.label for edit in edits if type(edit) is not Restock} - {-1}:
+        rows = np.column_stack([stop.rows, stop.edits])
+        changes = [self.catalogue.leaves[number] for number in uniques(stop.edits)]
+        for label in {change.sought for change in changes} - {-1}:
             self.transfers.set_apart(self.transfers.labels[label])
-        states, new = self.numbered(MEASURING, as_bytes(rows), editing.numbers, editing, edits[0].slot)
+        states, new = self.numbered(MEASURING, as_bytes(rows), editing.numbers, editing, changes[0].slot)
         self.notes()[states[new], 0] = editing.data.extend(rows[new]) + np.arange(len(new))
         return states
 
@@ -196,17 +194,13 @@ class TrialSpace(TrialGraph):
         distinct, which = np.unique(states, return_inverse=True)
         edits = [self._edit_at(state)[0] for state in distinct.tolist()]
         class_of = {label: i for i, labels in enumerate(classes) for label in labels}
-        labels, searches = self.transfers.labels, np.zeros((len(edits), 2), int)
-        for row, edit in zip(searches, edits, strict=True):
-            if type(edit) is not Restock and edit.label in labels:
-                row[:] = class_of[labels[edit.label]], edit.most
-        sizes, wanted = cards.sum(axis=1), np.array([edit.size for edit in edits])[which]
-        if (sizes < wanted).any():
+        columns = [class_of[self.transfers.labels[edit.sought]] if edit.sought >= 0 else -1 for edit in edits]
+        sizes, beside, most = np.array([(edit.size, edit.beside, edit.most) for edit in edits])[which].T
+        held = cards.sum(axis=1)
+        if (held < sizes).any():
             _ran_dry()
-        found = (
-            np.minimum(cards[np.arange(len(cards)), searches[which, 0]], searches[which, 1]) if classes else 0
-        )
-        return np.where(sizes > wanted, TOO_FULL, ANSWER + found)
+        copies = np.pad(cards, [(0, 0), (0, 1)])[np.arange(len(cards)), np.array(columns)[which]]
+        return np.where(held > sizes, TOO_FULL, ANSWER + np.minimum(copies + beside, most))
 
     def settled(self, state: int, found: int) -> Arc:
         (edit, row), waiting = self._edit_at(state), self.states[state].waiting
@@ -216,10 +210,9 @@ class TrialSpace(TrialGraph):
         key = row[:-1].tobytes() + np.int32(answer).tobytes()
         if key not in waiting.numbers:
             self._states(waiting, np.frombuffer(key, np.int32)[None])
-        if type(edit) is Restock:
-            lot = tuple((labels[label], count) for label, count in Counter(edit.added).items())
-        else:
-            lot = ((labels[edit.label], -1),) if edit.removes and answer else ()
+        gained = Counter(edit.added)
+        gained[edit.sought] -= edit.removes and answer
+        lot = tuple((labels[label], count) for label, count in gained.items() if count)
         return waiting.numbers[key], 0, self.transfers.in_place(len(waiting.mould.piles), edit.slot, lot)
 
     def _asked(self, states: list[int], labels: Iterable[int]) -> list[Arc]:

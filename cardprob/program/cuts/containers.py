@@ -14,7 +14,7 @@ from cardprob.program.values.forgetting import ListEnd
 from cardprob.program.values.forms import Bag, Form, Slots, Tally, presence
 from cardprob.program.values.objects import Instance
 from cardprob.program.values.operations import binary, mapped, total
-from cardprob.program.values.rows import pair, size_of, sliced
+from cardprob.program.values.rows import is_solid, pair, size_of, sliced
 from cardprob.program.values.shuffles import SHORT_PILE, Mixture, Shuffled
 from cardprob.program.values.tables import Holes, Pigeonhole
 
@@ -23,36 +23,36 @@ from .face_down import Item
 from .frames import uncuttable
 from .freezing import FrozenPart, ValueFreezer
 
+FEW_SCORES = 8  # in a list whose entries may be counters
+
 
 class Edit(NamedTuple):
-    """What a cut does to the cards whose form is in this cell. By default it shuffles them."""
+    """What a cut does to the cards whose form is in this cell."""
 
     cell: Cell
     added: Tally | None = None
-    sought: tuple[Any, int, bool] | None = None  # a card, the most copies to count, and whether to take one
+    sought: Any = None  # a card, whose copies are counted up to `most`
+    most: int = 0
+    removes: bool = False  # one of them
+    shuffles: bool = True
+    hidden_at: Any = None  # the place in the code, if the order that it leaves is not a fair one
 
 
-class Restock(NamedTuple):
-    """Cards join a pile, once it has been dealt down to its true size."""
+class PileChange(NamedTuple):
+    """An edit, as the walk makes it once the pile has been dealt down to its true size."""
 
     slot: int
     size: int
     added: tuple[int, ...]
-
-
-class Search(NamedTuple):
-    """The copies of a label in a pile are counted, once it has been dealt down to its true size."""
-
-    slot: int
-    size: int
-    label: int
+    sought: int  # or -1
+    beside: int  # its copies that are face up
     most: int
     removes: bool
 
 
 class ContainerFreezer(ValueFreezer):
     edit: Edit | None = None
-    edited: Any = None  # a `Restock` or a `Search` for each play
+    edited: Any = None  # a `PileChange` for each play
 
     def contents(self, cell: Cell, site: Any) -> int:
         if type(cell) is LastingCell:
@@ -66,7 +66,7 @@ class ContainerFreezer(ValueFreezer):
             return self.once(form, partial(self._holes, form, site))
         form = form.successor() if type(form) is Shuffled else form
         if self.edit and self.edit.cell is cell:
-            return self._being_edited(form, self.edit)
+            return self._being_edited(form, self.edit, site)
         if type(form) is Shuffled and form.urn is self.snapshot.cards.turned_up:
             is_short = site is not None and not form.site and max(leaves_of(form.length())) <= SHORT_PILE
             form = form.slots() if is_short else uncuttable("two lists that are dealt from one shuffle")
@@ -104,6 +104,9 @@ class ContainerFreezer(ValueFreezer):
 
     def _in_order(self, form: Slots, site: Any) -> int:
         row, contents = _as_held(form), self._known_contents(form)
+        if site in now.plan.added_to and is_solid(row) and len(row) <= FEW_SCORES:
+            scores = tuple(self.number(value, (site, place)) for place, (_, value) in enumerate(row))
+            return self.part(("slots", self.part(("parts", scores)), site, None))
         try:
             items = self.snapshot.items(row)
         except HasParts:
@@ -200,45 +203,60 @@ class ContainerFreezer(ValueFreezer):
 
     # Cuts that look into a pile, or change it
 
-    def _being_edited(self, form: Form, edit: Edit) -> int:
-        if type(form) is not Shuffled:
-            row = form.jumbled()
-            try:
-                items = self.snapshot.items(form.in_order().entries() if row is None else row)
-            except HasParts:
-                uncuttable("a deck of cards that can change")
-            return self.later(lambda: self._reshuffled(items))
-        size = form.length()
-        if edit.sought is None:
-            return self.part(self._restocked(form.urn, size, self._bag(edit.added or [])))
-        slot, (card, most, removes) = self.snapshot.slot_for(form.urn), edit.sought
-        labels = dict(zip(form.urn.faces, self.snapshot.labels_of(form.urn), strict=True))
-        self._note_edit(
-            apply(lambda n, leaf: Search(slot, n, labels.get(leaf, -1), most, removes), size, card)
-        )
-        return self.part(("rest", slot, self.column(size), form.site))
+    def _being_edited(self, form: Form, edit: Edit, site: Any) -> int:
+        if type(form) is Shuffled:
+            return self.part(
+                self._changed(edit, form.urn, form.length(), self._bag(edit.added or []), form.site)
+            )
+        row = form.jumbled() if edit.shuffles else None
+        try:
+            items = self.snapshot.items(form.in_order().entries() if row is None else row)
+        except HasParts:
+            uncuttable("a deck of cards that can change")
+        self.snapshot.cards.keep(edit.sought)
+        return self.later(lambda: self._laid_out(items, edit, site))
 
-    def _reshuffled(self, items: list[Item]) -> FrozenPart:
-        cards = self.snapshot.cards
+    def _laid_out(self, items: list[Item], edit: Edit, site: Any) -> FrozenPart:
+        """A list with some cards of the pile face down, and others face up."""
+        snapshot, urn = self.snapshot, self.snapshot.cards.turned_up
         are_down = [
-            item.card is not None and item.card.urn is cards.turned_up and cards.is_face_down(item, True)
+            item.card is not None and item.card.urn is urn and snapshot.cards.is_face_down(item, True)
             for item in items
         ]
-        size = total(both(item.present, is_down) for item, is_down in zip(items, are_down, strict=True))
-        face_up = [
-            (both(item.present, negated(is_down)), item.value)
-            for item, is_down in zip(items, are_down, strict=True)
-        ]
-        urn = cards.turned_up if any(is_down is not False for is_down in are_down) else None
-        return self._restocked(urn, size, self.snapshot.as_bag(face_up))
+        pairs = list(zip(items, are_down, strict=True))
+        size = total(both(item.present, is_down) for item, is_down in pairs)
+        face_up = snapshot.as_bag(
+            [(both(item.present, negated(is_down)), item.value) for item, is_down in pairs]
+        )
+        pile = self._changed(
+            edit, urn if any(is_down is not False for is_down in are_down) else None, size, face_up
+        )
+        if edit.shuffles:
+            return pile
+        return (
+            "slots",
+            self.part(("leaves", self.column(snapshot.in_order(items, are_down=are_down)))),
+            site,
+            None,
+        )
 
-    def _restocked(self, urn: Any, size: Any, added: Any) -> FrozenPart:
-        slot = self.snapshot.slot_for(urn, set().union(*leaves_of(added)))
-        self._note_edit(apply(lambda n, bag: Restock(slot, n, bag), size, added))
-        return "rest", slot, self.column(apply(operator.add, size, apply(len, added))), None
+    def _changed(self, edit: Edit, urn: Any, size: Any, face_up: Any, hidden_at: Any = None) -> FrozenPart:
+        """The cards that are face up join the pile if it is shuffled."""
+        snapshot, leaves = self.snapshot, self.snapshot.catalogue.leaves
+        added = face_up if edit.shuffles else ()
+        slot = snapshot.slot_for(urn, set().union(*leaves_of(added)))
+        numbers = set(snapshot.piles[slot].labels).union(*leaves_of(face_up)) if edit.most else set()
+        if len(labels := {leaves[number]: number for number in numbers}) < len(numbers):
+            uncuttable("equal cards that differ")
 
-    def _note_edit(self, edited: Any) -> None:
-        self.edited = self.snapshot.cards.keep(edited)
+        def change(size: int, face_up: tuple[int, ...], card: Any) -> PileChange:
+            sought = labels.get(card, -1)
+            joining = face_up if edit.shuffles else ()
+            return PileChange(slot, size, joining, sought, face_up.count(sought), edit.most, edit.removes)
+
+        self.edited = snapshot.cards.keep(apply(change, size, face_up, edit.sought))
+        after = self.column(apply(operator.add, size, apply(len, added)))
+        return "rest", slot, after, edit.hidden_at if edit.shuffles else hidden_at
 
 
 def _as_held(form: Slots) -> list[Entry]:

@@ -21,9 +21,10 @@ from cardprob.program.syntax.scopes import Scope
 from cardprob.program.values.arrays import Masked, NumpyArray
 from cardprob.program.values.base import Bound, Builtin, Entry, is_plain
 from cardprob.program.values.continuous import Continuous, Point
-from cardprob.program.values.counters import Tallied, are_amounts
+from cardprob.program.values.counters import Tallied, are_amounts, remainder_of
 from cardprob.program.values.dice import urn_of
 from cardprob.program.values.dicts import Dict, DictView
+from cardprob.program.values.forgetting import FORGOTTEN, ForgetfulCell
 from cardprob.program.values.iterators import Cursor, Suspended, Watched
 from cardprob.program.values.lists import List
 from cardprob.program.values.objects import Instance
@@ -102,11 +103,11 @@ class ValueFreezer(ABC):
         except HasParts:
             leaf = self.only(apply(self._unless_flat, value))
             return self.once(leaf, lambda: self._object(leaf))
-        return self.later(lambda: self._leaf(items[0]))
+        return self.later(lambda: self._leaf(items[0], items[0].value))
 
-    def _leaf(self, item: Any) -> FrozenPart:
+    def _leaf(self, item: Any, face_up: Any) -> FrozenPart:
         snapshot = self.snapshot
-        return "leaf", self.column(snapshot.hidden(item, snapshot.cards.is_face_down(item), item.value))
+        return "leaf", self.column(snapshot.hidden(item, snapshot.cards.is_face_down(item), face_up))
 
     def _unless_flat(self, leaf: Any) -> Any:
         try:
@@ -125,22 +126,14 @@ class ValueFreezer(ABC):
 
     def _counter(self, value: Any) -> int:
         first = next(leaf for leaf in leaves_of(value) if isinstance(leaf, Tallied))
-        alike = (
-            isinstance(leaf, Tallied)
-            and leaf.name == first.name
-            and (leaf.offset is None) == (first.offset is None)
-            for leaf in leaves_of(value)
-        )
-        if not all(alike):
+        if first.factor != 1 or not all(map(first.is_like, leaves_of(value))):
             first.refuse("")
-        return self._tallied(
-            first.name, None if first.offset is None else spread(value, lambda leaf: leaf.offset)
-        )
+        offset = None if first.offset is None else spread(value, lambda leaf: leaf.offset)
+        return self._tallied(first.name, offset, spread(value, lambda leaf: leaf.remainder))
 
-    def _tallied(self, name: Any, amount: Any) -> int:
-        return self.part(
-            ("counter", name, None if amount is None else self.column(self.snapshot.counted(amount)))
-        )
+    def _tallied(self, name: Any, amount: Any, remainder: Any) -> int:
+        offset = None if amount is None else self.column(self.snapshot.counted(amount))
+        return self.part(("counter", name, offset, self.column(remainder)))
 
     def number(self, value: Any, name: Any) -> int:
         """A value that may be a counter, if it is only added to under this name."""
@@ -152,7 +145,7 @@ class ValueFreezer(ABC):
             or (name == plan.counter and self.has_counted)
         ):
             return self.value(value)
-        return self._tallied(name, value if name == plan.counter else None)
+        return self._tallied(name, value if name == plan.counter else None, remainder_of(name, value))
 
     def cell(self, cell: Cell, name: Any = None) -> int:
         if type(cell) is LastingCell:
@@ -203,7 +196,7 @@ class ValueFreezer(ABC):
             case DictView():
                 return "view", self.value(leaf.owner), leaf.part
             case NumpyArray() if leaf.cells.ndim < 2 or leaf.cells.flags.c_contiguous:
-                return "array", leaf.dtype.str, leaf.cells.shape, tuple(map(self.cell, leaf.cells.flat))
+                return "array", leaf.dtype.str, leaf.cells.shape, self._cells_of(leaf)
             case Masked():
                 return "masked", leaf.dtype.str, self.sequence(leaf.entries())
             case Continuous():
@@ -243,6 +236,24 @@ class ValueFreezer(ABC):
             case Suspended() if leaf.is_in_step():
                 return self.generator(leaf)
         uncuttable(f"{self.variable}, which holds a {leaf.kind.__name__}")
+
+    def _cells_of(self, array: NumpyArray) -> tuple[int, ...]:
+        """As a list does, an array that is a deck forgets the cards that have been read."""
+        site, cells = (NumpyArray, array.dtype.str, array.cells.shape), list(array.cells.flat)
+        is_a_deck = any(type(cell) is ForgetfulCell or urn_of([Cell.get(cell)]) for cell in cells)
+        if not is_a_deck or site in now.plan.remembered or array.dtype == object:
+            return tuple(map(self.cell, cells))
+        return tuple(
+            self.cell(cell) if type(cell) is LastingCell or cell.is_fixed else self._forgetful(cell, site)
+            for cell in cells
+        )
+
+    def _forgetful(self, cell: Cell, site: Any) -> int:
+        def part() -> FrozenPart:
+            (item,) = self.snapshot.items([(True, Cell.get(cell))])
+            return "forgetful", site, self.later(lambda: self._leaf(item, FORGOTTEN))
+
+        return self.once(cell, part)
 
     def _instance(self, instance: Instance) -> FrozenPart:
         core = self.value(instance.core) if hasattr(instance, "core") else None

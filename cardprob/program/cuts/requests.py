@@ -8,6 +8,7 @@ from cardprob.display.numbers import sort_key
 from cardprob.maths.diagrams.diagram import Diagram, apply, leaves_of
 from cardprob.maths.diagrams.shapes import Urn
 from cardprob.problems.decisions import TrialDecision, choose, decision_of
+from cardprob.program.cells import Cell
 from cardprob.program.flow import fail_if, known, spread
 from cardprob.program.library.chance import Luck
 from cardprob.program.library.copies import portrayed, real_copy
@@ -16,11 +17,11 @@ from cardprob.program.state import Keywords, now, refuse
 from cardprob.program.values.base import Builtin, is_plain, kind_of, native
 from cardprob.program.values.dice import urn_of
 from cardprob.program.values.dicts import Dict
-from cardprob.program.values.forms import FEW_CARDS, is_countable
+from cardprob.program.values.forms import FEW_CARDS, Slots, is_countable
 from cardprob.program.values.lists import List
 from cardprob.program.values.operations import collapsed, entries, in_any_order, item
 from cardprob.program.values.rows import as_one_tuple, is_solid, tuple_of
-from cardprob.program.values.shuffles import Shuffled
+from cardprob.program.values.shuffles import SHORT_PILE, Shuffled
 
 from .containers import Edit
 from .stops import Request
@@ -131,18 +132,25 @@ def _urn_behind(value: Any) -> Urn | None:
 def _search(cards: List, name: str, card: Any) -> Any:
     form = cards.forms(glance=True)
     if type(form) is Diagram:
-        return (
-            form
-            if any(type(leaf) is Shuffled and cards.is_long_and_part_dealt(leaf) for leaf in form.leaves)
-            else None
-        )
-    if not (is_countable(card) and cards.is_long_and_part_dealt(form)):
+        return form if any(_urn_to_search(cards, leaf, name) for leaf in form.leaves) else None
+    if not (is_countable(card) and (urn := _urn_to_search(cards, form, name))):
         return None
+    most, removes = max(leaves_of(form.length())) if name == "count" else 1, name == "remove"
+    edit = Edit(cards.form, None, card, most, removes, removes, cards.removal if removes else None)
     finish = {"remove": _removed, "count": _count, "__contains__": _is_there}[name]
-    most = max(leaves_of(form.length())) if name == "count" else 1
-    return lambda: Request(
-        finish, cards, edit=Edit(cards.form, sought=(card, most, name == "remove")), urn=form.urn
-    )
+    return lambda: Request(finish, cards, edit=edit, urn=urn)
+
+
+def _urn_to_search(cards: List, form: Any, name: str) -> Urn | None:
+    """If the list is part of a deck, with many cards face down."""
+    if name == "remove" and cards.removal in now.plan.in_order:
+        return None
+    if type(form) is not Slots:
+        return form.urn if cards.is_long_and_part_dealt(form) else None
+    values = [Cell.get(cell) for _, cell in form.slots]
+    urns = list(filter(None, map(_urn_behind, values)))
+    is_simple = len(urns) > SHORT_PILE and all(map(is_countable, values))
+    return urns[0] if is_simple and type(cards.form) is Cell and form.jumbled() is None else None
 
 
 def _count(cards: List, answer: Any) -> Any:
@@ -157,4 +165,4 @@ def _removed(cards: List, answer: Any) -> None:
     """The first such card has gone, so the order of the others is no longer a fair one."""
     fail_if(apply(operator.not_, answer), cards.lacks("remove"))
     form = cards.forms()
-    cards.replace(Shuffled(form.urn, apply(lambda size: max(size - 1, 0), form.length()), cards.site))
+    cards.replace(Shuffled(form.urn, apply(lambda size: max(size - 1, 0), form.length()), cards.removal))

@@ -86,9 +86,11 @@ class Snapshot(Flattener):
             return face_up
         return if_else(is_down, FaceDown(self.slot_for(item.card.urn)), face_up)
 
-    def in_order(self, items: list[Item], remembered: float = float("inf")) -> Any:
+    def in_order(
+        self, items: list[Item], remembered: float = float("inf"), are_down: list[Condition] | None = None
+    ) -> Any:
         """Tuples of numbers. Of a deck's cards that are face up, only so many beside the others are kept."""
-        are_down = [self.cards.is_face_down(item) for item in items]
+        are_down = are_down or [self.cards.is_face_down(item) for item in items]
         is_a_deck = any(item.card for item in items) or any(
             has_leaf(item.value, FORGOTTEN) is not False for item in items
         )

@@ -1,10 +1,11 @@
 """Making a cut: the plays in hand are frozen, with every call that they are in the middle of, and leave."""
 
 import ast
+import operator
 from typing import Any, NamedTuple, NoReturn
 
 from cardprob.maths.arrays import Array
-from cardprob.maths.diagrams.diagram import Labelled, leaves_of
+from cardprob.maths.diagrams.diagram import Labelled, apply, leaves_of
 from cardprob.maths.diagrams.shapes import Urn, Variable
 from cardprob.program.cells import INHERITED, Cell, LastingCell
 from cardprob.program.flow import for_each_leaf, holds, leave
@@ -91,7 +92,8 @@ class _Freezer(ContainerFreezer):
         for value in told:
             snapshot.cards.keep(value)
         self.finish()
-        gain = 0 if snapshot.gain is None else snapshot.gain
+        factor = now.plan.factors.get(now.plan.counter, 1)
+        gain = 0 if snapshot.gain is None else apply(operator.mul, snapshot.gain, factor)
         plays, rows = snapshot.rows([*snapshot.columns, *told, gain, self.edited])
         piles, has_counted = (
             tuple(pile.labels for pile in snapshot.piles),

@@ -139,15 +139,18 @@ class Thawer:
             else record(kind, [value for _, value in self.part(row)])
         )
 
-    def _counter(self, name: Any, column: int | None) -> Tallied:
+    def _counter(self, name: Any, column: int | None, remainder: int) -> Tallied:
         self.counters.add(name)
-        return Tallied(name, None if column is None else self._column(column))
+        return Tallied(name, None if column is None else self._column(column), self._column(remainder))
 
     def _cell(self, is_fixed: bool, held: int) -> Cell:
         cell = Cell(MISSING)
         cell.is_fixed = is_fixed
         self._empty.append((cell, held))
         return cell
+
+    def _forgetful(self, site: Any, held: int) -> Cell:
+        return ForgetfulCell(site, self.part(held))
 
     def _cells(self, named: ByName) -> dict[str, Cell]:
         return {name: self.part(number) for name, number in named}

@@ -23,6 +23,7 @@ from cardprob.program.flow import (
 from cardprob.program.state import Impure, Stopped, Way, now, refuse
 from cardprob.program.values.arithmetic import combined
 from cardprob.program.values.base import Entry, Value, view
+from cardprob.program.values.lists import List
 from cardprob.program.values.operations import attribute, call, item, set_item, stream, truth_when
 from cardprob.support.errors import TooLarge
 
@@ -126,6 +127,8 @@ def _update(node: ast.AugAssign, scope: Scope) -> None:
         return combined(OPERATOR_NAMES[type(node.op)], old, evaluate(node.value, scope), is_in_place=True)
 
     def update_item(container: Any, index: Any) -> None:
+        if now.plan.is_cut and type(container) is List and type(node.op) in (ast.Add, ast.Sub):
+            now.plan.added_to.add(container.site)
         set_item(container, index, updated(item(container, index)))
 
     def update_attribute(owner: Any, name: str) -> None:

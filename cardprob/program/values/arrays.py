@@ -13,6 +13,7 @@ from cardprob.program.state import now, refuse
 from .base import Builtin, Copy, Entry, Value, is_plain, kind_of, native
 from .continuous import Continuous
 from .dice import HiddenFace, show_faces
+from .forgetting import looked_at
 from .operations import binary, call, collapsed, entries, mapped, truth, unary
 from .rows import Ordered, Row, as_one_tuple, certain, solid
 from .text import UNSAID, Text
@@ -94,7 +95,7 @@ class NumpyArray(Value):
     def part(self, cells: Any) -> Any:
         """What numpy has made from the cells: one of them, a view or a copy."""
         if isinstance(cells, Cell):
-            return cells.get()
+            return looked_at(cells)
         found = NumpyArray(cells, self.dtype)
         return found if np.may_share_memory(cells, self.cells) else found.do_copy()
 

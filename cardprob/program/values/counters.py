@@ -4,7 +4,9 @@ That is a guess. Any other use of the number starts the run again, with the numb
 """
 
 import operator
+from collections.abc import Callable
 from fractions import Fraction
+from math import lcm
 from typing import Any, NoReturn
 
 import numpy as np
@@ -32,8 +34,9 @@ class Tallied(Value):
 
     is_a_guess = True
 
-    def __init__(self, name: Any, offset: Any) -> None:
-        self.name, self.offset = name, offset
+    def __init__(self, name: Any, offset: Any, remainder: Any = 0, factor: Any = 1) -> None:
+        """`remainder` is that of the whole number, by the plan's modulus. The gains count `factor` times."""
+        self.name, self.offset, self.remainder, self.factor = name, offset, remainder, factor
 
     @property
     def kind(self) -> Any:
@@ -52,18 +55,43 @@ class Tallied(Value):
         if self.offset is None:
             now.plan.rivals.append(self.name)
             self.refuse("")
-        return self.offset
+        if self.name not in now.plan.factors:
+            now.plan.factors[self.name] = self.factor
+            if self.factor != 1:
+                raise Restart
+        return self.offset if self.factor == now.plan.factors[self.name] else self.refuse("")
 
     def operate(self, name: str, *others: Any) -> Any:
-        if name in ("iadd", "isub"):
+        if name in ("iadd", "isub", "imul", "imod"):
             return NotImplemented
         if name == "format":
             return Text([UNSAID])
-        if name not in SUMS:
-            self.refuse("")
-        if not are_amounts(others[0]):
+        if others and not are_amounts(others[0]):
             next((leaf for leaf in leaves_of(others[0]) if isinstance(leaf, Tallied)), self).refuse("")
-        return Tallied(self.name, None if self.offset is None else apply(SUMS[name], self.offset, *others))
+        match name, others:
+            case (("add" | "radd" | "sub"), [amount]):
+                return self._changed(lambda value: apply(SUMS[name], value, amount), 1)
+            case "rsub", [amount]:
+                return self._changed(lambda value: apply(operator.sub, amount, value), -1)
+            case "neg", []:
+                return self.operate("mul", -1)
+            case (("mul" | "rmul"), [int(times)]):
+                return self._changed(lambda value: apply(operator.mul, value, times), times)
+            case "mod", [int(divisor)] if divisor > 0:
+                return self._remainder_by(divisor)
+        self.refuse("")
+
+    def _changed(self, change: Callable[[Any], Any], times: int) -> "Tallied":
+        offset = None if self.offset is None else change(self.offset)
+        remainder = remainder_of(self.name, change(self.remainder))
+        return Tallied(self.name, offset, remainder, self.factor * times)
+
+    def _remainder_by(self, divisor: int) -> Any:
+        """As for whose turn it is."""
+        if (modulus := now.plan.moduli.get(self.name, 0)) and modulus % divisor == 0:
+            return apply(operator.mod, self.remainder, divisor)
+        now.plan.moduli[self.name] = lcm(modulus or 1, divisor)
+        raise Restart
 
     def attribute(self, name: str) -> Any:
         self.refuse("")
@@ -76,8 +104,22 @@ class Tallied(Value):
 
     @staticmethod
     def merge(condition: Condition, then: Any, otherwise: Any) -> "Tallied | None":
-        if not (type(then) is type(otherwise) is Tallied and then.name == otherwise.name):
+        if not (type(then) is type(otherwise) is Tallied and then.is_like(otherwise)):
             return None
-        if then.offset is None or otherwise.offset is None:
-            return Tallied(then.name, None) if then.offset is otherwise.offset else None
-        return Tallied(then.name, if_else(condition, then.offset, otherwise.offset))
+        offset = None if then.offset is None else if_else(condition, then.offset, otherwise.offset)
+        return Tallied(
+            then.name, offset, if_else(condition, then.remainder, otherwise.remainder), then.factor
+        )
+
+    def is_like(self, other: Any) -> bool:
+        is_same = isinstance(other, Tallied) and (self.name, self.factor) == (other.name, other.factor)
+        return is_same and (self.offset is None) == (other.offset is None)
+
+
+def remainder_of(name: Any, value: Any) -> Any:
+    """As much of a counter as a state keeps."""
+    if name not in now.plan.moduli:
+        return 0
+    if any(type(leaf) is not int for leaf in leaves_of(value)):
+        Tallied(name, None).refuse("")
+    return apply(operator.mod, value, now.plan.moduli[name])

@@ -4,7 +4,7 @@ import operator
 from math import inf
 from typing import Any
 
-from cardprob.maths.diagrams.diagram import Condition, apply
+from cardprob.maths.diagrams.diagram import Condition, Diagram, apply
 from cardprob.program.cells import Cell, has_leaf, replaced
 from cardprob.program.flow import is_possible
 from cardprob.program.state import Restart, needs_order, now, restart_with
@@ -65,7 +65,7 @@ class Length(Tallied):
     """A counter that can also be compared with a fixed number, as in `len(rolls) < 2`."""
 
     def __init__(self, whole: Tallied, capped: Any) -> None:
-        super().__init__(whole.name, whole.offset)
+        super().__init__(whole.name, whole.offset, whole.remainder)
         self._capped = capped
 
     def operate(self, name: str, *others: Any) -> Any:
@@ -76,6 +76,13 @@ class Length(Tallied):
 
     def truth(self) -> Condition:
         return self.operate("gt", 0)
+
+
+def looked_at(cell: Cell, condition: Condition = True) -> Any:
+    """A cut can leave a card face down in the plays that have not read it."""
+    if now.plan.is_cut and type(held := Cell.get(cell)) is Diagram:
+        now.looks.setdefault(held, []).append((now.guard, condition))
+    return cell.get()
 
 
 class ForgetfulCell(Cell):

@@ -13,7 +13,7 @@ from cardprob.program.state import Guard, Zone, cut_for_a_pile, needs_order, now
 
 from .base import Copy, Entry
 from .dice import below, roll, settled_face, urn_of
-from .forgetting import Heap, ListEnd
+from .forgetting import Heap, ListEnd, looked_at
 from .forms import Bag, Form, Slots, is_countable, presence, tally_of
 from .operations import (
     as_index,
@@ -125,7 +125,7 @@ class List(Ordered):
                 return
             seen = len(self.resizings)
             passed.append(present)
-            if (value := when(present, spread, cell, _looked_at)) is not NOTHING:
+            if (value := when(present, spread, cell, looked_at)) is not NOTHING:
                 yield present, value
 
     def item(self, index: Any) -> Any:
@@ -169,7 +169,7 @@ class List(Ordered):
         start = part.start if runs_to_the_end else None
         self._close_gaps()
         cells = one_row(self.forms(), lambda form: self._from(_latest(form), start).cells())
-        return List(mapped(sliced(cells, part), lambda cell: spread(cell, _looked_at)))
+        return List(mapped(sliced(cells, part), lambda cell: spread(cell, looked_at)))
 
     def do_copy(self) -> Any:
         form = self.forms()
@@ -308,9 +308,14 @@ class List(Ordered):
 
         self._resizing(one)
 
+    @property
+    def removal(self) -> Any:
+        """The place, in the plan, of the guess that it is shuffled after each `remove`."""
+        return self.site, "remove"
+
     def is_long_and_part_dealt(self, form: Form) -> bool:
-        """Then a cut can look for a card in it, and take that out, as long as its order is not read after."""
-        if type(form) is not Shuffled or form.is_whole or self.site in now.plan.in_order:
+        """Then a cut can look for a card in it."""
+        if type(form) is not Shuffled or form.is_whole:
             return False
         is_simple = all(map(is_countable, form.urn.faces)) and not _has_twins(form.urn)
         return is_simple and form.picked.get() is None and max(leaves_of(form.length())) > SHORT_PILE
@@ -406,7 +411,7 @@ class List(Ordered):
         stock = self.forms()
         picked = stock.picked.get() if type(stock) is Shuffled else None
         if type(picked) is not _Picked or picked.card is not card:
-            needs_order(self.site)
+            needs_order(getattr(stock, "site", None) or self.site)
         stock.picked.set(None)
         return card
 
@@ -435,16 +440,9 @@ def _has_twins(urn: Urn) -> bool:
     return now.memo[key]
 
 
-def _looked_at(cell: Cell, condition: Condition = True) -> Any:
-    """A cut can leave a card face down in the plays that have not read it."""
-    if now.plan.is_cut and type(held := Cell.get(cell)) is Diagram:
-        now.looks.setdefault(held, []).append((now.guard, condition))
-    return cell.get()
-
-
 def _value_at(slots: Slots, index: Any, error: str) -> Any:
     found = slots.find(index, error)
-    return whichever([(is_here, _looked_at(slots.slots[place][1], is_here)) for is_here, place in found])
+    return whichever([(is_here, looked_at(slots.slots[place][1], is_here)) for is_here, place in found])
 
 
 def _popped(slots: Slots, index: int, error: str) -> Any:

@@ -142,6 +142,83 @@ def test_of_two_numbers_that_are_returned_the_unbounded_one_is_the_counter():
     assert (result.map(lambda o: o[0])[1], result.map(lambda o: o[1]).mean()) == (Fraction(1, 2), 5)
 
 
+def first_of_two_players():
+    rolls, me = [0, 0], 0
+    while True:
+        rolls[me] += 1
+        if die() == 6:
+            return rolls[0]
+        me = 1 - me
+
+
+def six_on_an_even_turn():
+    turn = 0
+    while True:
+        turn += 1
+        if die() == 6 and turn % 2 == 0:
+            return turn
+
+
+def at_two_coins_a_roll():
+    rerolls = 0
+    while (roll := die()) < 5:
+        rerolls += 1
+    return roll - 2 * rerolls
+
+
+@pytest.mark.parametrize(
+    ("trial", "mean"),
+    [
+        (first_of_two_players, Fraction(36, 11)),
+        (six_on_an_even_turn, 12),
+        (at_two_coins_a_roll, Fraction(3, 2)),
+    ],
+)
+def test_a_counter_in_a_list_with_its_remainder_read_or_at_a_price(trial, mean):
+    assert cp.solve(trial).mean() == mean
+
+
+def test_the_covariance_of_a_counter_and_what_stands_beside_it():
+    def trial():
+        rolls = 1
+        while die() < 4:
+            rolls += 1
+        return int(rolls % 2 == 0), rolls
+
+    # An even count has chance 1/3 and adds 8/9 to the mean, which is 2.
+    assert cp.solve(trial).covariance() == Fraction(8, 9) - Fraction(2, 3)
+
+
+def test_a_list_is_searched_after_a_card_went_to_its_bottom():
+    def trial():
+        library = ["land", "land", "spell", "tutor", "combo"]
+        random.shuffle(library)
+        hand = [library.pop(0)]
+        for _ in range(2):
+            if library[0] == "spell":
+                library.append(library.pop(0))
+            hand.append(library.pop(0))
+            if "tutor" in hand and "combo" in library:
+                library.remove("combo")
+                hand.append("combo")
+                random.shuffle(library)
+        return tuple(sorted(hand))
+
+    assert cp.solve(trial, engine="draw-order") == cp.solve(trial, engine="replay")
+
+
+def test_the_cards_in_an_errors_note_are_ones_that_the_deck_has():
+    def trial():
+        deck = ["a", "b", "c"]
+        random.shuffle(deck)
+        while not (deck.pop() == "c" and die() == 6):
+            pass
+
+    with pytest.raises(IndexError) as caught:
+        cp.solve(trial, engine="draw-order")
+    assert all(caught.value.__notes__[0].count(repr(card)) <= 1 for card in "abc")
+
+
 def test_a_loop_without_bound_inside_a_sum():
     assert cp.solve(lambda: sum(craps()[0] for _ in range(3)))[3] == Fraction(244, 495) ** 3
 
