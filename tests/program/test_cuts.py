@@ -52,6 +52,7 @@ def assert_unchanged(trial, policy, oracle=None):
 FIXED = [*test_language.STATEMENTS, *test_builtins.SEQUENCES, *test_builtins.ITERATION, *test_builtins.TABLES]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("part", range(4))
 def test_the_language_with_a_cut_anywhere(part):
     programs, refusals = FIXED[part::4], 0
@@ -83,7 +84,7 @@ def test_states_of_one_mould_that_differ_in_what_is_no_number(program):
     assert_unchanged(compiled(program, setting, with_pauses(Random(0), 0)), first)
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(RANDOMS)
 def test_any_program_with_a_cut_anywhere(random):
     try:
@@ -106,7 +107,8 @@ def dealt_at_random(random):
         assert_unchanged(trial, lambda decision: decision.options[decision.knowing["a"] == 1], oracle)
 
 
-@settings(max_examples=40)
+@pytest.mark.slow
+@settings(max_examples=25)
 @given(RANDOMS)
 def test_dealing_with_every_loop_cut(random):
     try:

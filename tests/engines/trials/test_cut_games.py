@@ -16,6 +16,7 @@ import cardprob as cp
 OWN_DECK = [0, 1, 1, 2]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("trial", "_", "outcome", "value"),
     first_attempts.ANSWERS,

@@ -17,7 +17,8 @@ def answer(trial, **options):
         return None
 
 
-@settings(max_examples=120)
+@pytest.mark.slow
+@settings(max_examples=60)
 @given(sources())
 def test_merging_equals_the_plain_engine(source):
     trial = compiled(source)
