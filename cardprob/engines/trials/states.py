@@ -15,6 +15,7 @@ from cardprob.program.library.outcomes import WithCounter
 from cardprob.program.state import Way
 from cardprob.support.exactness import Exact
 
+SOME_STATES = 2000  # enough that a leg's work is in proportion to them
 MANY_STATES = 5000  # in a leg from which the next ones can be foreseen
 
 
@@ -78,10 +79,11 @@ class Waiting:
     def work_ahead(self, states: int) -> float:
         """For a leg of so many states and two more, if they go on multiplying. Half, to be safe."""
         before, seconds = self.legs[-1] if self.legs else (0, 0)
-        if before < MANY_STATES:
+        if before < SOME_STATES:
             return 0
         growth = states / before
-        return seconds * growth * (1 + growth + growth**2 if growth > 1.5 else 1) / 2
+        is_multiplying = growth > 1.5 and before >= MANY_STATES
+        return seconds * growth * (1 + growth + growth**2 if is_multiplying else 1) / 2
 
     def where(self) -> str:
         """The innermost place in the user's code at which they wait."""

@@ -95,6 +95,7 @@ class Snapshot(Flattener):
             has_leaf(item.value, FORGOTTEN) is not False for item in items
         )
         whole: Any = ()
+        numbers = []  # yet to be appended. Where there may be a gap, lists that differ so far can merge
         for place, (item, is_down) in enumerate(zip(items, are_down, strict=True)):
             value = item.value
             if is_a_deck and remembered < len(items):
@@ -102,8 +103,10 @@ class Snapshot(Flattener):
                 beside = are_down[max(place - reach, 0) : place + reach + 1] if reach else []
                 value = if_else(any_of(beside), value, FORGOTTEN)
             number = self.numbered(self.hidden(item, is_down, value))
-            whole = apply(_appended, whole, if_else(both(self.in_hand, item.present), number, None))
-            now.store.spend(6e-8 * place * len(leaves_of(whole)))
+            numbers.append(if_else(both(self.in_hand, item.present), number, None))
+            if item.present is not True or place == len(items) - 1:
+                whole, numbers = apply(_appended, whole, *numbers), []
+                now.store.spend(6e-8 * place * len(leaves_of(whole)))
         return whole
 
     def as_bag(self, tally: Tally) -> Any:
@@ -149,8 +152,8 @@ class Snapshot(Flattener):
         return (shape, row_of), np.column_stack(columns)
 
 
-def _appended(numbers: tuple[int, ...], number: int | None) -> tuple[int, ...]:
-    return numbers if number is None else (*numbers, number)
+def _appended(whole: tuple[int, ...], *numbers: int | None) -> tuple[int, ...]:
+    return (*whole, *[number for number in numbers if number is not None])
 
 
 def _with_copies(numbers: tuple[int, ...], count: int, number: int) -> tuple[int, ...]:
