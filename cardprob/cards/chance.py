@@ -6,8 +6,8 @@ from bisect import bisect_right
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
-from itertools import accumulate, zip_longest
-from typing import Any, NoReturn, Protocol
+from itertools import accumulate
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -29,22 +29,6 @@ class Halt(BaseException):
     """Ends a play early. It is no Exception, so that the trial's own handlers let it pass."""
 
 
-class Stack(Protocol):
-    """The cards of a pile. Each is known by the place of its label."""
-
-    chance: "Chance"
-
-    def size(self) -> int: ...
-
-    def take(self, cards: int) -> Sequence[int] | None:
-        """So many random cards, in order of place. None if there are too few, and then none is taken."""
-
-    def burn(self, cards: int) -> bool:
-        """Whether there were so many to discard."""
-
-    def add(self, counts: Sequence[int]) -> None: ...
-
-
 class Chance:
     """One play's luck, from a generator of random numbers. The engines' subclasses supply it otherwise."""
 
@@ -55,9 +39,6 @@ class Chance:
         self.trail: deque[Any] = deque(maxlen=TRAIL)
         self.events = 0
         self.halted: Any = None  # why the play was ended early
-
-    def stack(self, counts: Sequence[int]) -> Stack:
-        return Counted(self, counts)
 
     def hand(self, counts: Sequence[int], cards: int) -> Sequence[int]:
         """The places of so many random cards."""
@@ -170,31 +151,3 @@ class Playing:
 
     def __exit__(self, *_: object) -> None:
         CURRENT.reset(self.previous)
-
-
-class Counted:
-    """The plain stack: a count for each label."""
-
-    def __init__(self, chance: Chance, counts: Sequence[int]) -> None:
-        self.chance, self.counts = chance, list(counts)
-
-    def size(self) -> int:
-        return sum(self.counts)
-
-    def take(self, cards: int) -> Sequence[int] | None:
-        if cards > self.size():
-            return None
-        places = self.chance.hand(self.counts, cards)
-        for place in places:
-            self.counts[place] -= 1
-        return places
-
-    def burn(self, cards: int) -> bool:
-        return self.take(cards) is not None
-
-    def add(self, counts: Sequence[int]) -> None:
-        self.counts = summed(self.counts, counts)
-
-
-def summed(counts: Sequence[int], more: Sequence[int]) -> list[int]:
-    return [a + b for a, b in zip_longest(counts, more, fillvalue=0)]

@@ -1,14 +1,15 @@
 """A shuffled pile, which a trial draws from."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Set
 from typing import Any, NoReturn
 
-from cardprob.support.errors import BadType, BadValue, Unknown
+from cardprob.support.errors import BadType, BadValue, Unknown, nearest
 from cardprob.support.inputs import hashable, whole
 from cardprob.support.limits import MOST_DEALT
 
-from .chance import CURRENT, REAL, Stack
+from .card import read_card
+from .chance import CURRENT, REAL
 
 
 class EmptyPile(BadValue, IndexError):
@@ -27,44 +28,54 @@ class Pile:
     (('a', 'a', 'b'), 0)
     """
 
-    __slots__ = ("deck", "labels", "stack")
+    __slots__ = ("_bottom", "_chance", "_middle", "_top", "deck", "labels")
 
     def __init__(self, deck: Any) -> None:
         if not hasattr(deck, "shuffled"):
             raise BadType(f"A pile is made from a Deck, with deck.shuffled(), not from {deck!r}.")
         if not deck.is_whole:
             raise BadValue("A deck whose counts are symbols or Fractions cannot be shuffled.")
-        self.deck = deck
-        self.labels: tuple[Any, ...] = deck.labels  # the deck's, then any others that are shuffled in
-        self.stack = CURRENT.get().stack(deck.sizes)
+        self.deck, self._chance = deck, CURRENT.get()
+        self.labels: tuple[Any, ...] = deck.labels  # the deck's, then any others that have joined it
+        # A card is known by the place of its label. The middle has no order until it is drawn from.
+        self._top: list[int] = []
+        self._middle: list[int] = list(deck.sizes)  # a count for each label
+        self._bottom: list[int] = []
 
     def draw(self) -> Any:
         """Take the top card, and give its label."""
         label = self.labels[self._take(1)[0]]
-        self.stack.chance.note(label)
+        self._chance.note(label)
         return label
 
     def deal(self, n: int) -> tuple[Any, ...]:
         """Take `n` cards, and give a tuple of their labels in the order drawn."""
-        chance, places = self.stack.chance, self._take(check_dealt("deal", n))
-        cards = tuple(map(self.labels.__getitem__, chance.arranged(places)))
-        chance.note(cards)
-        return cards
+        return self._shown(self._take(check_dealt("deal", n), in_order=True))
 
     def hand(self, n: int) -> tuple[Any, ...]:
         """Take `n` cards, as a hand with no order of its own: a tuple of labels in the deck's order."""
-        places, own = self._take(check_dealt("deal", n)), len(self.deck.labels)
-        hand = tuple(map(self.labels.__getitem__, places))
+        places, own = sorted(self._take(check_dealt("deal", n))), len(self.deck.labels)
         if len(self.labels) > own + 1:  # the order in which other labels joined the pile must not show
-            first = sum(place < own for place in places)
-            hand = (*hand[:first], *sorted(hand[first:], key=repr))
-        self.stack.chance.note(hand)
-        return hand
+            places.sort(key=lambda place: (place, "") if place < own else (own, repr(self.labels[place])))
+        return self._shown(places)
 
     def burn(self, n: int = 1) -> None:
         """Discard `n` cards unseen."""
-        if not self._own_stack().burn(check_dealt("burn", n)):
-            raise too_few(n)
+        self._take(check_dealt("burn", n))
+
+    def peek(self, n: int | None = None) -> Any:
+        """The top card, or a tuple of the top `n`. They stay where they are."""
+        places = self._take(1 if n is None else check_dealt("peek at", n), in_order=True)
+        self._top[:0] = places
+        return self._shown(places)[0] if n is None else self._shown(places)
+
+    def put_on_top(self, cards: Any) -> None:
+        """Put a list of `cards`, or one label, on the pile. The first of them is drawn first."""
+        self._top[:0] = self._joining(stacked(self.deck, self.labels, cards))
+
+    def put_on_bottom(self, cards: Any) -> None:
+        """Put a list of `cards`, or one label, under the pile. The first of them is drawn first."""
+        self._bottom += self._joining(stacked(self.deck, self.labels, cards))
 
     def shuffle_in(self, cards: Any) -> None:
         """Put cards into the pile, and shuffle it.
@@ -72,28 +83,74 @@ class Pile:
         Args:
             cards: A list of labels, a dict of counts, or one label. A list or a dict may bring new labels.
         """
-        stack, counts = self._own_stack(), shuffled_in(self.deck, self.labels, cards)
-        self.labels += tuple(label for label in counts if label not in self.labels)
-        stack.add([counts[label] for label in self.labels])
+        counts = shuffled_in(self.deck, self.labels, cards)
+        for place, count in zip(self._joining(counts), counts.values(), strict=True):
+            self._middle[place] += count
+        self._shuffle()
 
-    def _take(self, cards: int) -> Sequence[int]:
-        places = self._own_stack().take(cards) if cards else ()
-        if places is None:
+    def remove(self, card: Any) -> None:
+        """Search for one `card`, take it out, and shuffle. If there is none, it raises a ValueError."""
+        if not self.count(card):
+            raise not_found(self.deck, card)
+        self._shuffle()
+        self._middle[self.labels.index(sought(self.deck, self.labels, card))] -= 1
+
+    def count(self, card: Any) -> int:
+        """How many of this `card` are left. `card in pile` says whether any is."""
+        self._check_owner()
+        if (label := sought(self.deck, self.labels, card)) not in self.labels:
+            return 0
+        place = self.labels.index(label)
+        return self._top.count(place) + self._middle[place] + self._bottom.count(place)
+
+    def _take(self, cards: int, in_order: bool = False) -> list[int]:
+        """It takes none if there are too few."""
+        if cards > self._size():
             raise too_few(cards)
-        return places
+        upper = self._top[:cards]
+        unknown = min(cards - len(upper), sum(self._middle))
+        middle = self._chance.hand(self._middle, unknown) if unknown else ()
+        lower = self._bottom[: cards - len(upper) - unknown]
+        del self._top[: len(upper)], self._bottom[: len(lower)]
+        for place in middle:
+            self._middle[place] -= 1
+        return [*upper, *(self._chance.arranged(middle) if in_order else middle), *lower]
 
-    def _own_stack(self) -> Stack:
+    def _shown(self, places: list[int]) -> tuple[Any, ...]:
+        cards = tuple(map(self.labels.__getitem__, places))
+        self._chance.note(cards)
+        return cards
+
+    def _joining(self, labels: Collection[Any]) -> list[int]:
+        """The places of cards that are about to join the pile."""
+        self._check_owner()
+        self.labels += tuple(label for label in dict.fromkeys(labels) if label not in self.labels)
+        self._middle += [0] * (len(self.labels) - len(self._middle))
+        return list(map(self.labels.index, labels))
+
+    def _shuffle(self) -> None:
+        for place in self._top + self._bottom:
+            self._middle[place] += 1
+        self._top, self._bottom = [], []
+
+    def _size(self) -> int:
+        self._check_owner()
+        return len(self._top) + sum(self._middle) + len(self._bottom)
+
+    def _check_owner(self) -> None:
         chance = CURRENT.get()
-        if self.stack.chance is not chance and chance is not REAL:
+        if self._chance is not chance and chance is not REAL:
             chance.halt(
                 BadValue(
                     "A pile that was shuffled outside the trial is used in it. Call deck.shuffled() inside."
                 )
             )
-        return self.stack
+
+    def __contains__(self, card: Any) -> bool:
+        return self.count(card) > 0
 
     def __len__(self) -> int:
-        return self._own_stack().size()
+        return self._size()
 
     def __iter__(self) -> NoReturn:
         raise BadType("A pile lies face down. Use pile.draw() while len(pile), or pile.deal(len(pile)).")
@@ -113,6 +170,25 @@ def shuffled_in(deck: Any, labels: tuple[Any, ...], cards: Any) -> Counter[Any]:
     return counts
 
 
+def stacked(deck: Any, labels: tuple[Any, ...], cards: Any) -> list[Any]:
+    """The labels that `put_on_top` or `put_on_bottom` adds, in order."""
+    if isinstance(cards, Set | Mapping) and cards not in deck.labels:
+        raise BadType(f"Cards are stacked in order, so give them as a list, not a {type(cards).__name__}.")
+    return [_as_known(deck, labels, label) for label, _ in _listed(deck, labels, cards)]
+
+
+def sought(deck: Any, labels: tuple[Any, ...], card: Any) -> Any:
+    """The label that a search is for."""
+    if isinstance(card, list | set | dict):
+        raise BadType(f"A pile is searched for one label at a time, not for a {type(card).__name__}.")
+    label = _as_known(deck, labels, card)
+    if card not in labels and label in labels and read_card(card) not in (None, label):
+        raise BadValue(
+            f"This pile knows {card!r} only as {label!r}. Search for that, or keep the cards apart."
+        )
+    return label
+
+
 def _listed(deck: Any, labels: tuple[Any, ...], cards: Any) -> Iterable[tuple[Any, int]]:
     is_label = cards in deck.counts or (isinstance(cards, str) and cards in labels)
     if is_label or not isinstance(cards, Iterable):
@@ -126,7 +202,7 @@ def _spelt(deck: Any, text: str) -> Iterable[Any]:
     try:
         return deck.order(text, replace=True)
     except Unknown as error:
-        raise Unknown(f"{error} To shuffle in a new label, put it in a list: [{text!r}].") from None
+        raise Unknown(f"{error} To add a new label, put it in a list: [{text!r}].") from None
 
 
 def _as_known(deck: Any, labels: tuple[Any, ...], label: Any) -> Any:
@@ -143,3 +219,9 @@ def check_dealt(verb: str, n: Any) -> int:
 def too_few(cards: int) -> EmptyPile:
     lack = "is empty" if cards == 1 else f"has fewer than {cards} cards left"
     return EmptyPile(f"The pile {lack}. Test len(pile) first, or put cards back with pile.shuffle_in.")
+
+
+def not_found(deck: Any, card: Any) -> BadValue:
+    if card in deck.labels or (deck.playing_cards and deck.spelling.find(card)):
+        return BadValue(f"The pile has no {card!r} left. Test `card in pile` first.")
+    return BadValue(f"The pile has no {card!r}. {nearest(card, deck.labels)}")

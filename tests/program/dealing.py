@@ -28,11 +28,12 @@ hole = None
 RULES = {
     "cards": "[0, 0, 1, 2] | [0, 1, 1, 2, 2] | [0, 1, 2]",
     "card": """(deck.pop() if deck else 0) | (deck.pop(0) if deck else 0) | (pile.draw() if pile else 0)
-        | (deck[0] if deck else 0) | (deck[i] if i < len(deck) else 0) | (deck[-1] if deck else 1) | d(2)""",
+        | (deck[0] if deck else 0) | (deck[i] if i < len(deck) else 0) | (deck[-1] if deck else 1) | d(2)
+        | (pile.peek() if pile else 0)""",
     "small": "a | b | 0 | 1 | <card>",
     "test": """a | b == 1 | d(2) | <card> > a | 1 in hand | <small> in deck | deck.count(1) > 1 | len(deck) > 2
         | past[-2:] == [0, 1] | len(past) < 2 | past and past[-1] | hole == 1 | a in seen | tally[1] | len(pile) > 3
-        | n % 2 | n % 3 == 1 | hand.count(0) | held and held[-1].rank         | box.last in held | cp.choose([0, 1], knowing={"a": a})""",
+        | <small> in pile | pile.count(<small>) > 1 | n % 2 | n % 3 == 1 | hand.count(0) | held and held[-1].rank         | box.last in held | cp.choose([0, 1], knowing={"a": a})""",
     "simple": """a = <card> | b = <card> | hole = <card> | hand.append(<card>) | hand.append(<card>) | past.append(<small>)
         | discard.append(<card>) | n += <small> | n = n + 1 | box.score += <small> | i += 1 | seen.add(<small>)
         | tally[<small>] += 1 | random.shuffle(deck) | deck += discard; discard = []; random.shuffle(deck)
@@ -45,6 +46,8 @@ RULES = {
         | a = random.choice(deck or [0]); deck and deck.remove(a) | b = deck.pop(random.randrange(len(deck))) if deck else 0
         | random.shuffle(OWN); b = OWN[0] | hand = random.sample(deck, min(2, len(deck))) | cp.given(<test> or d(2))
         | deck = [card for card in deck if card != a] | pile = cp.Deck({0: 1, 1: 2}).shuffled()
+        | pile.put_on_top([<small>, <card>]) | pile.put_on_bottom(hand); hand = [] | pile.put_on_bottom([<card>])
+        | a in pile and pile.remove(a) | 2 in pile and pile.remove(2) | hand = list(pile.peek(min(2, len(pile))))
         | scores[a % 2] += <small> | n -= <small> | a = n % 2""",
     "loop": "for _ in range(2): | for _ in range(3): | for b in deck[:2]: | for i, a in enumerate(tuple(deck)[:3]):",
     "outcome": """n | n + a | a, n | box.score | len(past) | b, len(past) | sorted(hand) | hand, a | hole, b | <card>, <card>

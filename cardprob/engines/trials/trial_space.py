@@ -210,7 +210,7 @@ class TrialSpace(TrialGraph):
         key = row[:-1].tobytes() + np.int32(answer).tobytes()
         if key not in waiting.numbers:
             self._states(waiting, np.frombuffer(key, np.int32)[None])
-        gained = Counter(edit.added)
+        gained = Counter(() if edit.may_fail and not answer else edit.added)
         gained[edit.sought] -= edit.removes and answer
         lot = tuple((labels[label], count) for label, count in gained.items() if count)
         return waiting.numbers[key], 0, self.transfers.in_place(len(waiting.mould.piles), edit.slot, lot)

@@ -36,6 +36,7 @@ class Edit(NamedTuple):
     removes: bool = False  # one of them
     shuffles: bool = True
     hidden_at: Any = None  # the place in the code, if the order that it leaves is not a fair one
+    may_fail: bool = False  # if the card is not found, nothing is added
 
 
 class PileChange(NamedTuple):
@@ -48,6 +49,7 @@ class PileChange(NamedTuple):
     beside: int  # its copies that are face up
     most: int
     removes: bool
+    may_fail: bool
 
 
 class ContainerFreezer(ValueFreezer):
@@ -252,7 +254,8 @@ class ContainerFreezer(ValueFreezer):
         def change(size: int, face_up: tuple[int, ...], card: Any) -> PileChange:
             sought = labels.get(card, -1)
             joining = face_up if edit.shuffles else ()
-            return PileChange(slot, size, joining, sought, face_up.count(sought), edit.most, edit.removes)
+            beside = face_up.count(sought)
+            return PileChange(slot, size, joining, sought, beside, edit.most, edit.removes, edit.may_fail)
 
         self.edited = snapshot.cards.keep(apply(change, size, face_up, edit.sought))
         after = self.column(apply(operator.add, size, apply(len, added)))

@@ -179,9 +179,12 @@ class ValueFreezer(ABC):
             case FaceDownPile():
                 return (
                     "pile",
-                    self.catalogued(leaf.deck),
-                    self.contents(leaf.cards, None),
-                    self.cell(leaf.new_labels),
+                    self.catalogued(leaf.labels.deck),
+                    self.cell(leaf.labels.new),
+                    self.value(leaf.top),
+                    self.contents(leaf.middle, None),
+                    self.value(leaf.bottom),
+                    self.cell(leaf.under),
                 )
             case Dict():
                 return (

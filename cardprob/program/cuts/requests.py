@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from cardprob.display.numbers import sort_key
-from cardprob.maths.diagrams.diagram import Diagram, apply, leaves_of
+from cardprob.maths.diagrams.diagram import Diagram, apply, if_else, leaves_of
 from cardprob.maths.diagrams.shapes import Urn
 from cardprob.problems.decisions import TrialDecision, choose, decision_of
 from cardprob.program.cells import Cell
@@ -20,14 +20,15 @@ from cardprob.program.values.dicts import Dict
 from cardprob.program.values.forms import FEW_CARDS, Slots, is_countable
 from cardprob.program.values.lists import List
 from cardprob.program.values.operations import collapsed, entries, in_any_order, item
-from cardprob.program.values.rows import as_one_tuple, is_solid, tuple_of
-from cardprob.program.values.shuffles import SHORT_PILE, Shuffled
+from cardprob.program.values.rows import as_one_tuple, is_solid, pair, tuple_of, unpacked
+from cardprob.program.values.shuffles import SHORT_PILE, UNKNOWN, Shuffled
 
 from .containers import Edit
 from .stops import Request
 
 SEARCHES = ("remove", "count", "__contains__")
-ON_PILES = ("shuffle_in", "remove")
+PILE_PARAMETERS = {"shuffle_in": "cards", "remove": "card", "count": "card"}
+ON_PILES = ("shuffle_in", *SEARCHES)
 
 
 def needs_a_cut(function: Any, arguments: list[Any], keywords: Keywords) -> Any:
@@ -42,16 +43,20 @@ def needs_a_cut(function: Any, arguments: list[Any], keywords: Keywords) -> Any:
         return (lambda: Builtin(_decision).call(arguments, keywords)) if now.plan.decides else None
     if function is operator.contains and len(arguments) == 2:
         owner, name, arguments = known(arguments[0]), "__contains__", arguments[1:]
+        if type(owner) is Diagram and FaceDownPile in map(type, owner.leaves):
+            return owner
     elif type(function) is Builtin and function.origin:
         owner, name = function.origin
     else:
         return None
+    if type(owner) is FaceDownPile and not arguments and set(keywords) == {PILE_PARAMETERS.get(name)}:
+        arguments, keywords = list(keywords.values()), {}
     if keywords or len(arguments) != 1:
         return None
     if isinstance(owner, Luck) and name == "shuffle":
         return _reshuffle(known(arguments[0]))
-    if type(owner) is FaceDownPile and name == "shuffle_in":
-        return _restock(owner, arguments[0])
+    if type(owner) is FaceDownPile and name in ON_PILES:
+        return _on_a_pile(owner, name, arguments[0])
     return _search(owner, name, arguments[0]) if type(owner) is List and name in SEARCHES else None
 
 
@@ -98,14 +103,45 @@ def _nothing(subject: Any, answer: Any) -> None:
     pass
 
 
-def _restock(pile: FaceDownPile, cards: Any) -> Any:
-    def request() -> Request:
-        return Request(_nothing, edit=Edit(pile.cards, added=pile.listed(cards)), urn=forms.urn)
+def _on_a_pile(pile: FaceDownPile, name: str, cards: Any) -> Any:
+    """A count needs no cut if it is known what the pile held as the leg began."""
+    form = known(pile.middle.get())
+    if type(form) is not Shuffled:
+        return form if type(form) is Diagram else None
+    if name == "shuffle_in":
+        return lambda: Request(
+            _unstack,
+            pile,
+            edit=Edit(pile.middle, pile.labels.shuffled_in(cards) + pile.stacked()),
+            urn=form.urn,
+        )
+    if name != "remove" and UNKNOWN not in form.urn.counts:
+        return None
 
-    forms = known(pile.cards.get())
-    if type(forms) is Diagram:
-        return forms
-    return request if type(forms) is Shuffled else None
+    def request() -> Request:
+        most, removes = max(leaves_of(pile.length())) if name == "count" else 1, name == "remove"
+        edit = Edit(
+            pile.middle, pile.stacked(), pile.labels.sought(cards), most, removes, removes, may_fail=True
+        )
+        if removes:
+            return Request(_removed_from_pile, pair(pile, cards), edit=edit, urn=form.urn)
+        return Request(_count if name == "count" else _is_there, edit=edit, urn=form.urn)
+
+    return request
+
+
+def _unstack(pile: Any, answer: Any) -> None:
+    spread(pile, FaceDownPile.unstack)
+
+
+def _removed_from_pile(subject: Any, answer: Any) -> None:
+    """The cut has counted the top and bottom cards in with the rest, which they join only if it is found."""
+    pile, card = unpacked(subject, 2)
+    form, is_found = pile.middle.get(), apply(bool, answer)
+    size = apply(operator.sub, form.length(), if_else(is_found, 1, pile.stacked_size()))
+    pile.middle.set(Shuffled(form.urn, apply(lambda cards: max(cards, 0), size)))
+    pile.check_found(card, is_found)
+    pile.unstack()
 
 
 def _reshuffle(cards: Any) -> Any:
@@ -153,11 +189,11 @@ def _urn_to_search(cards: List, form: Any, name: str) -> Urn | None:
     return urns[0] if is_simple and type(cards.form) is Cell and form.jumbled() is None else None
 
 
-def _count(cards: List, answer: Any) -> Any:
+def _count(cards: Any, answer: Any) -> Any:
     return answer
 
 
-def _is_there(cards: List, answer: Any) -> Any:
+def _is_there(cards: Any, answer: Any) -> Any:
     return apply(bool, answer)
 
 

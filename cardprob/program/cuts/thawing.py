@@ -16,6 +16,7 @@ from cardprob.program.flow import spread, when
 from cardprob.program.library.chance import seeds_used
 from cardprob.program.library.classes import record
 from cardprob.program.library.iteration import Queued
+from cardprob.program.library.pile_labels import PileLabels
 from cardprob.program.library.piles import FaceDownPile
 from cardprob.program.state import now
 from cardprob.program.syntax.functions import Closure, activation_of
@@ -184,8 +185,8 @@ class Thawer:
         made.site, made.form = site, self.part(form)
         return made
 
-    def _pile(self, deck: int, cards: int, new_labels: int) -> FaceDownPile:
-        return FaceDownPile(self.leaves[deck], self.part(cards), self.part(new_labels))
+    def _pile(self, deck: int, new_labels: int, *parts: int) -> FaceDownPile:
+        return FaceDownPile(PileLabels(self.leaves[deck], self.part(new_labels)), *map(self.part, parts))
 
     def _deck(self, labels: tuple[int, ...], counts: tuple[int, ...], site: Any) -> Shuffled:
         return Shuffled(Urn([self.leaves[label] for label in labels], list(counts)), sum(counts), site)

@@ -1,39 +1,41 @@
 """cardprob's own piles, decks and conditions, as a trial uses them."""
 
 import operator
-from collections.abc import Callable, Iterator
-from math import prod
+from collections.abc import Callable
+from functools import partial
+from math import inf, prod
 from typing import Any
 
 from cardprob.cards.deck import Deck
-from cardprob.cards.pile import Pile, check_dealt, shuffled_in, too_few
+from cardprob.cards.pile import Pile, check_dealt, not_found, too_few
 from cardprob.maths.diagrams.diagram import (
     NOTHING,
+    Condition,
     Diagram,
     apply,
+    both,
     if_else,
-    key_of,
+    in_group,
     leaves_of,
     negated,
-    select,
 )
 from cardprob.problems.decisions import choose
 from cardprob.problems.trial import given
 from cardprob.program.cells import Cell
 from cardprob.program.flow import fail_if, for_each_leaf, leave, spread, when
 from cardprob.program.state import Way, cut_for_a_pile, now, refuse, start_cutting
-from cardprob.program.values.base import Builtin, Callee, Copy, Entry, Value, is_plain, kind_of, native, view
+from cardprob.program.values.base import Builtin, Callee, Entry, Value, is_plain, native, view
 from cardprob.program.values.forms import Form, Tally
 from cardprob.program.values.iterators import Pulled
 from cardprob.program.values.lists import List
-from cardprob.program.values.operations import call, collapsed, entries, in_any_order, mapped, total, truth
-from cardprob.program.values.rows import Row, tuple_of
+from cardprob.program.values.operations import call, entries, mapped, matches, total, truth
+from cardprob.program.values.rows import Row, size_of, tuple_of
 from cardprob.program.values.shuffles import pile_of
 
-from .copies import thawed
 from .foreign import foreign
 from .models import model_of
 from .ordering import sorted_form
+from .pile_labels import PileLabels, by_label
 
 FEW_PILES = 2000  # that the cards left may be
 
@@ -55,96 +57,65 @@ def given_(condition: Any) -> None:
 
 
 class FaceDownPile(Value):
+    """The cards that have been peeked at or stacked lie in lists, above and below those with no order."""
+
     kind = Pile
 
-    def __init__(self, deck: Deck, cards: Cell, new_labels: Cell) -> None:
-        """`new_labels` is a tuple of those that have been shuffled in, and that the deck lacks."""
-        self.deck, self.cards, self.new_labels = deck, cards, new_labels
-        self._place = {key_of(label): place for place, label in enumerate(_labels_of(deck))}
+    def __init__(self, labels: PileLabels, top: List, middle: Cell, bottom: List, under: Cell) -> None:
+        """`under` counts the bottom cards, so that a cut can forget which they are."""
+        self.labels, self.top, self.middle, self.bottom, self.under = labels, top, middle, bottom, under
 
     def attribute(self, name: str) -> Any:
-        return now.host.adopt(self.deck, "a deck") if name == "deck" else super().attribute(name)
+        return now.host.adopt(self.labels.deck, "a deck") if name == "deck" else super().attribute(name)
+
+    def text(self, method: str) -> Any:
+        return "<a shuffled pile>"
+
+    # Counting
 
     def length(self) -> Any:
-        return spread(self.cards.get(), lambda cards: cards.length())
+        return total([self.stacked_size()], self._middle_size())
+
+    def stacked_size(self) -> Any:
+        return total([self.top.length()], self.under.get())
+
+    def _middle_size(self) -> Any:
+        return spread(self.middle.get(), lambda form: form.length())
 
     def _surely_has(self, cards: int) -> bool:
-        return all(getattr(form, "least", 0) >= cards for form in leaves_of(self.cards.get()))
+        return all(getattr(form, "least", 0) >= cards for form in leaves_of(self.middle.get()))
 
     def truth(self) -> Any:
         return self._surely_has(1) or apply(bool, self.length())
 
+    def contains(self, item: Any) -> Any:
+        return apply(bool, self.do_count(item))
+
+    def do_count(self, card: Any) -> Any:
+        label = self.labels.sought(card)
+        within = spread(self.middle.get(), lambda form: spread(label, form.count))
+        return total(matches(self.stacked(), label), within)
+
+    def stacked(self) -> list[Entry]:
+        """The top and bottom cards, in any order."""
+        return self.top.unordered() + self.bottom.unordered()
+
+    # Taking
+
     def do_draw(self) -> Any:
-        return spread(self.cards.get(), lambda cards: cards.take(too_few(1)))
+        return _either(self.top.truth(), lambda: self.top.do_pop(0), self._draw_lower)
 
-    def do_shuffle_in(self, cards: Any) -> None:
-        """The cards left become part of every later draw's diagram, so a cut is often quicker."""
-        added = self.listed(cards)
-        forms = self.cards.get()
-        tallies = (
-            for_each_leaf(forms, lambda form: form.tally()) if type(forms) is Diagram else [forms.tally()]
-        )
-        labels = {
-            key_of(label): label for tally in [*tallies, added] if tally is not NOTHING for _, label in tally
-        }
-        counts = {}
-        for key in labels:
-            own = [
-                total(n for n, label in tally if key_of(label) == key) if tally is not NOTHING else NOTHING
-                for tally in tallies
-            ]
-            left = select(forms.shape, own) if type(forms) is Diagram else own[0]
-            counts[key] = total((n for n, label in added if key_of(label) == key), left)
-        if not now.plan.is_cut and prod(len(leaves_of(count)) for count in counts.values()) > FEW_PILES:
-            cut_for_a_pile()
-        self.cards.set(pile_of([(counts[key], labels[key]) for key in labels]))
+    def _draw_lower(self) -> Any:
+        has_bottom = not self._surely_has(1) and apply(bool, self.under.get())
+        is_reached = has_bottom is not False and both(has_bottom, apply(operator.not_, self._middle_size()))
+        return _either(is_reached, self._draw_bottom, self._draw_middle)
 
-    def listed(self, cards: Any) -> Tally:
-        """The count of each label that `shuffle_in` adds."""
-        is_a_row = all(issubclass(kind_of(leaf), list | tuple | Iterator) for leaf in leaves_of(cards))
-        is_ambiguous = any(isinstance(label, tuple) for label in self.deck.labels) and not isinstance(
-            cards, List
-        )
-        if self._are_labels(cards) or not is_a_row or is_ambiguous:
-            return self._counted(cards, lambda real: real)
-        lots = [
-            (present, when(present, self._counted, card, lambda real: [real]))
-            for present, card in in_any_order(cards)
-        ]
-        counts: dict[Any, tuple[Any, Any]] = {}
-        for present, lot in lots:
-            for count, label in () if lot is NOTHING else lot:
-                so_far, _ = counts.get(key_of(label), (0, label))
-                counts[key_of(label)] = total([if_else(present, count, 0)], so_far), label
-        return list(counts.values())
+    def _draw_middle(self) -> Any:
+        return spread(self.middle.get(), lambda form: form.take(too_few(1)))
 
-    def _are_labels(self, cards: Any) -> bool:
-        return all(key_of(leaf) in self._place for leaf in leaves_of(cards))
-
-    def _counted(self, cards: Any, as_argument: Callable[[Any], Any]) -> Tally:
-        if self._are_labels(cards):
-            return [(apply(lambda leaf, own=own: int(leaf is own), cards), own) for own in leaves_of(cards)]
-        if not is_plain(self.deck):
-            self.refuse("new labels, or a dict, beside labels that are objects in")
-
-        def counts_of(new: tuple[Any, ...], leaf: Any) -> tuple[Any, ...]:
-            real = list(leaf.items) if type(leaf) is Copy and leaf.kind in (set, frozenset) else thawed(leaf)
-            return tuple(shuffled_in(self.deck, self.deck.labels + new, as_argument(real)).items())
-
-        lots = native(counts_of, self.new_labels.get(), collapsed(cards))
-        if not is_plain(lots):
-            self.refuse("new labels that are objects in")
-        self.new_labels.set(apply(self._with_new_labels, self.new_labels.get(), lots))
-        labels = {key_of(label): label for lot in leaves_of(lots) for label, _ in lot}
-        return [
-            (apply(lambda lot, key=key: sum(n for own, n in lot if key_of(own) == key), lots), label)
-            for key, label in labels.items()
-        ]
-
-    def _with_new_labels(self, new: tuple[Any, ...], lot: tuple[Any, ...]) -> tuple[Any, ...]:
-        return tuple(
-            sorted([*new, *(label for label, _ in lot if label not in self.deck.labels + new)], key=repr)
-        )
+    def _draw_bottom(self) -> Any:
+        self.under.set(total([-1], self.under.get()))
+        return self.bottom.do_pop(0)
 
     def _take(self, verb: str, n: Any) -> list[Entry]:
         """It takes none if there are too few."""
@@ -162,24 +133,87 @@ class FaceDownPile(Value):
         self._take("burn", n)
 
     def do_hand(self, n: Any) -> Any:
-        def rank(label: Any) -> tuple[int, str]:
-            is_new = key_of(label) not in self._place
-            return (len(self._place), repr(label)) if is_new else (self._place[key_of(label)], "")
-
-        place = Builtin(lambda card: apply(rank, card))
+        place = Builtin(lambda card: apply(self.labels.rank, card))
         return SortedHand(sorted_form(Row(self._take("deal", n)), place))
 
-    def text(self, method: str) -> Any:
-        return "<a shuffled pile>"
+    def do_peek(self, n: Any = None) -> Any:
+        if type(n) is Diagram and None in n.leaves:
+            return spread(n, self.do_peek)
+        self._put_on_top(cards := self._take("peek at", 1 if n is None else n))
+        return cards[0][1] if n is None else tuple_of(cards)
+
+    # Stacking
+
+    def do_put_on_top(self, cards: Any) -> None:
+        self._put_on_top(self.labels.stacked(cards))
+
+    def _put_on_top(self, cards: list[Entry]) -> None:
+        for present, card in reversed(cards):
+            when(present, self.top.do_insert, 0, card)
+
+    def do_put_on_bottom(self, cards: Any) -> None:
+        row = self.labels.stacked(cards)
+        for present, card in row:
+            when(present, self.bottom.do_append, card)
+        self.under.set(total([size_of(row)], self.under.get()))
+
+    # Shuffling
+
+    def do_shuffle_in(self, cards: Any) -> None:
+        self._shuffle(self.labels.shuffled_in(cards))
+
+    def do_remove(self, card: Any) -> None:
+        self.check_found(card, self.contains(card))
+        self._shuffle([(-1, self.labels.sought(card))])
+
+    def check_found(self, card: Any, is_found: Any) -> None:
+        def error() -> Any:
+            return apply(partial(not_found, self.labels.deck), card if is_plain(card) else "such card")
+
+        if is_found is not True:
+            fail_if(negated(is_found), error())
+
+    def _shuffle(self, added: Tally) -> None:
+        """The cards left become part of every later draw's diagram, so a cut is often quicker."""
+        left = one_tally(self.middle.get())
+        tally = by_label([*left, *self.stacked(), *added])
+        if not now.plan.is_cut and prod(len(leaves_of(count)) for count, _ in tally) > FEW_PILES:
+            cut_for_a_pile()
+        self.middle.set(pile_of([(apply(lambda n: max(n, 0), count), label) for count, label in tally]))
+        self.unstack()
+
+    def unstack(self) -> None:
+        """Once the top and bottom cards have joined the others."""
+        for cards in self.top, self.bottom:
+            if cards.truth() is not False:
+                cards.do_clear()
+        self.under.set(0)
 
 
-def _labels_of(deck: Deck) -> list[Any]:
-    return [now.host.adopt(label, "a label") for label in deck.labels]
+def one_tally(forms: Any) -> Tally:
+    if type(forms) is not Diagram:
+        return forms.tally()
+    tallies = for_each_leaf(forms, lambda form: form.tally())
+    return [
+        (if_else(in_group(forms.shape, group), count, 0), label)
+        for group, tally in enumerate(tallies)
+        if tally is not NOTHING
+        for count, label in tally
+    ]
+
+
+def _either(condition: Condition, then: Callable[[], Any], otherwise: Callable[[], Any]) -> Any:
+    return spread(condition, lambda holds: then() if holds else otherwise())
 
 
 def _shuffled(deck: Deck) -> FaceDownPile:
     native(Pile, deck)  # for its errors
-    return FaceDownPile(deck, Cell(pile_of(list(zip(deck.sizes, _labels_of(deck), strict=True)))), Cell(()))
+    labels, top, bottom = PileLabels(deck, Cell(())), List([]), List([])
+    top.site, bottom.site = (top.site, "top"), (bottom.site, "bottom")
+    now.plan.in_order.add(top.site)  # since all of it is about to be read
+    now.plan.remembered[top.site] = inf
+    middle = pile_of(list(zip(deck.sizes, labels.own, strict=True)))
+    return FaceDownPile(labels, top, Cell(middle), bottom, Cell(0))
 
 
 class SortedHand(Row):

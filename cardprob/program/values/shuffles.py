@@ -74,18 +74,19 @@ class Shuffled(Form):
         return card
 
     def tally(self) -> Tally:
-        """The cards left, if it began as a whole deck."""
+        return [(self.count(face), face) for face in self.urn.faces]
+
+    def count(self, label: Any) -> Any:
+        """Of the cards left, if it began as a whole deck."""
         if UNKNOWN in self.urn.counts:
-            refuse("a reshuffle in a place where play cannot be cut")
-        taken = [(holds(guard, now.guard), card) for guard, card in self._taken]
-        gone = [
-            total(both(was_taken, has_leaf(card, face)) for was_taken, card in taken)
-            for face in self.urn.faces
-        ]
-        return [
-            (apply(lambda n, had=had: max(had - n, 0), lost), face)
-            for had, lost, face in zip(self.urn.counts, gone, self.urn.faces, strict=True)
-        ]
+            refuse("a search or a reshuffle in a place where play cannot be cut")
+        for face, had in zip(self.urn.faces, self.urn.counts, strict=True):
+            if key_of(face) == key_of(label):
+                gone = total(
+                    both(holds(guard, now.guard), has_leaf(card, face)) for guard, card in self._taken
+                )
+                return apply(lambda lost, had=had: max(had - lost, 0), gone)
+        return 0
 
     def jumbled(self) -> list[Entry] | None:
         return cards_in(self.urn) if self.is_whole else None
@@ -130,6 +131,11 @@ class Mixture(Form):
         return [
             (apply(operator.itemgetter(i), self.counts.get()), value) for i, value in enumerate(self.values)
         ]
+
+    def count(self, label: Any) -> Any:
+        """Of values that are not random."""
+        places = [place for place, value in enumerate(self.values) if key_of(value) == key_of(label)]
+        return apply(lambda counts: sum(counts[place] for place in places), self.counts.get())
 
     def jumbled(self) -> list[Entry]:
         return copies_in(self.tally())
