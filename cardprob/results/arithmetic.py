@@ -11,7 +11,7 @@ from cardprob.support.errors import BadType, TooLarge
 from cardprob.support.exactness import Exact, exact_numbers
 
 from .arrival import Arrival
-from .laws import Law, Listed
+from .laws import Law, Listed, in_lowest_terms
 from .tuples import InTuple
 from .unbounded import Unbounded, law_of
 from .unlisted import Unlisted
@@ -33,8 +33,7 @@ def numbers_of(law: Law) -> Weights:
         numbers = exact_numbers("An outcome", law.weights)
     except BadType as error:
         raise BadType(f"{error} Use map or given first.") from None
-    common = gcd(*law.weights.values())
-    return {number: weight // common for number, weight in zip(numbers, law.weights.values(), strict=True)}
+    return dict(zip(numbers, in_lowest_terms(law.weights).values(), strict=True))
 
 
 def scaled(law: Law, factor: Exact) -> Law:

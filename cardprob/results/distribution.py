@@ -21,6 +21,7 @@ from cardprob.support.inputs import function, hashable, one_of, whole
 
 from . import summaries
 from .arithmetic import numbers_of, scaled, summed
+from .extremes import extreme
 from .laws import Law, Listed, whole_weights
 from .unbounded import Unbounded, blended
 from .unlisted import Unlisted
@@ -160,9 +161,15 @@ class Distribution(Shown, Mapping[Outcome, Fraction]):
 
     def sum_of(self, n: int) -> "Distribution":
         """The distribution of the sum of `n` independent outcomes."""
-        if isinstance(n, Distribution):
-            raise BadType("sum_of takes a whole number. For a random number of outcomes, write a trial.")
-        return Distribution(summed([(self.law, whole("n", n))]))
+        return Distribution(summed([(self.law, _how_many("sum_of", n, least=0))]))
+
+    def max_of(self, n: int) -> "Distribution":
+        """The distribution of the greatest of `n` independent outcomes, in the order that `max` uses."""
+        return Distribution(extreme(self.law, _how_many("max_of", n, least=1), True), name=self.name)
+
+    def min_of(self, n: int) -> "Distribution":
+        """The distribution of the least of `n` independent outcomes, in the order that `min` uses."""
+        return Distribution(extreme(self.law, _how_many("min_of", n, least=1), False), name=self.name)
 
     __array_ufunc__ = None  # so that numpy's numbers leave the sum to this class
 
@@ -289,6 +296,12 @@ class Distribution(Shown, Mapping[Outcome, Fraction]):
         chances, title = self.law.rows()
         rows = [(outcome, p, p) for outcome, p in chances.items()]
         return Table([self.name, "probability", "1 in N"], rows, title, kinds={"1 in N": "one-in"})
+
+
+def _how_many(method: str, n: Any, least: int) -> int:
+    if isinstance(n, Distribution):
+        raise BadType(f"{method} takes a whole number. For a random number of outcomes, write a trial.")
+    return whole("n", n, least)
 
 
 def _factor(value: Any) -> Exact:

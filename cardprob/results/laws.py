@@ -3,9 +3,11 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
+from functools import reduce
+from math import gcd
 from typing import Any
 
-from cardprob.maths.rationals import common_multiple, ratio
+from cardprob.maths.rationals import LONG, common_multiple, ratio
 from cardprob.problems.problem import Outcome
 from cardprob.support.errors import BadType
 from cardprob.support.exactness import exact_numbers, exact_weights
@@ -119,3 +121,14 @@ def whole_weights(weights: Mapping[Outcome, Any]) -> dict[Outcome, int]:
     numbers = dict(zip(weights, exact_weights(weights.values()), strict=True))
     scale = common_multiple({number.denominator for number in numbers.values()})
     return {outcome: n.numerator * (scale // n.denominator) for outcome, n in numbers.items() if n}
+
+
+def in_lowest_terms(weights: dict[Outcome, int]) -> dict[Outcome, int]:
+    """The same for equal laws, whichever engine or file they came from."""
+    if max(weights.values()).bit_length() < LONG:
+        common = gcd(*weights.values())
+    else:
+        from flint import fmpz
+
+        common = reduce(fmpz.gcd, map(fmpz, weights.values()))
+    return weights if common == 1 else {outcome: int(weight // common) for outcome, weight in weights.items()}
