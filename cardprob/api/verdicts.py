@@ -13,7 +13,7 @@ from typing import Any
 from cardprob.cards.chance import REAL, Playing
 from cardprob.checking import uniformity, verification
 from cardprob.checking.comparison import compare
-from cardprob.checking.pooling import pooled_counts, with_tail_pooled
+from cardprob.checking.pooling import pooled_counts, with_a_tail, with_tail_pooled
 from cardprob.checking.purity import memory_refused
 from cardprob.checking.readers.counts_file import read_counts
 from cardprob.checking.readers.orders import read_orders
@@ -163,6 +163,7 @@ def verify_shuffle(
 
 
 def _test_sample(exact_values: Distribution, sample: Any, trials: int | None, demands: Demands) -> Report:
+    exact_values = with_a_tail(exact_values)
     tested = with_tail_pooled(exact_values)
     if is_file := isinstance(sample, str | os.PathLike):
         sample = read_counts(sample, tested.law.known() or tested, trials)

@@ -24,6 +24,7 @@ from .report import MOST_ROWS, Verdict, named
 from .verification import remarks_on
 
 HEAD = 200  # values that are shown, of a result with no last one
+UNSHOWN = Fraction(1, 10**9)  # a tail that is left to the moments, since its fractions can take minutes
 REST = "any other value"
 LONGEST_FRACTION = 10**40  # a denominator past which the print-out has decimals
 
@@ -114,7 +115,7 @@ def _listed(chances: Distribution) -> tuple[dict[Outcome, Fraction], bool]:
     """As many of the chances as can be listed, and whether that is all of them."""
     with suppress(TooLarge):  # it has no first value, or too many
         if isinstance(chances.law, Unbounded):
-            return chances.law.head(HEAD), False
+            return chances.law.head(HEAD, leaving=UNSHOWN), False
         return dict(chances), True
     known = chances.law.known()
     numbers = numbers_among(known)

@@ -6,12 +6,21 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from cardprob.problems.problem import Outcome
+from cardprob.results.arithmetic import as_total, is_endless
 from cardprob.results.distribution import Distribution
-from cardprob.results.unbounded import Unbounded
+from cardprob.results.unbounded import Unbounded, law_of
+from cardprob.results.unlisted import Unlisted
 
 POOLED = "any later value"
 MOST_TESTED = 1000  # values, each by itself
 THIN_TAIL = Fraction(1, 1000)
+
+
+def with_a_tail(expected: Distribution) -> Distribution:
+    """An endless length as a total, whose first values can be listed."""
+    if isinstance(expected.law, Unlisted) and is_endless(expected.law):
+        return Distribution(law_of(as_total(expected.law)))
+    return expected
 
 
 def with_tail_pooled(expected: Distribution) -> Distribution:

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from cardprob.cards.die import Die
 from cardprob.cards.shuffling import generator
 from cardprob.problems.moves import Decision, states_in
 from cardprob.problems.problem import Problem
@@ -56,6 +57,8 @@ def _generator_states(surroundings: Surroundings) -> list[Any]:
     for _, value in surroundings.reached.values():
         if value is np and "random" in surroundings.mentioned:
             value = np.random
+        if _may_be_drawn_from(value, surroundings):
+            value = random
         if value is random or type(value) is random.Random:
             states.append(value.getstate())
         elif value is sys.modules.get("numpy.random") or type(value).__name__ == "RandomState":
@@ -63,6 +66,12 @@ def _generator_states(surroundings: Surroundings) -> list[Any]:
         elif type(value).__module__.startswith("numpy.random") and hasattr(value, "bit_generator"):
             states.append(repr(value.bit_generator.state))
     return states
+
+
+def _may_be_drawn_from(value: Any, surroundings: Surroundings) -> bool:
+    """A distribution draws by `random`, and the functions may also make one themselves."""
+    is_maker = value is sys.modules["cardprob"] or (isinstance(value, type) and issubclass(value, Die))
+    return isinstance(value, Die) or (is_maker and "draw" in surroundings.mentioned)
 
 
 def _has_unseen_state(surroundings: Surroundings) -> bool:

@@ -10,11 +10,13 @@ from cardprob.maths.chain import Chain
 from cardprob.maths.rationals import ratio
 from cardprob.support.errors import TooLarge
 
+from .memos import WithMemos
+
 MOST_BITS = 10**8
 
 
 @dataclass(frozen=True)
-class Arrival:
+class Arrival(WithMemos):
     """The card on which a chain reaches one end, given that it does so within `limit` cards, or ever."""
 
     chain: Chain
@@ -26,7 +28,8 @@ class Arrival:
         return inf if self.limit is None else self.limit
 
     @cached_property
-    def _weight(self) -> int:
+    def ways(self) -> int:
+        """The sequences of `limit` cards that reach the end. Each of its chances is a share of these."""
         return self.chain.weight_by(self.limit or 0, [self.end])[0]
 
     @cached_property
@@ -38,7 +41,7 @@ class Arrival:
             return ratio(weight * self._chance.denominator, self.chain.cards**n * self._chance.numerator)
         if n > self.limit:
             return Fraction(0)
-        return ratio(weight * self.chain.cards ** (self.limit - n), self._weight)
+        return ratio(weight * self.chain.cards ** (self.limit - n), self.ways)
 
     def __getitem__(self, n: int) -> Fraction:
         if n > self.longest:
@@ -63,4 +66,4 @@ class Arrival:
     def moment(self, power: int) -> Fraction:
         if self.limit is None:
             return self.chain.moment(self.end, power) / self._chance
-        return ratio(self.chain.weight_by(self.limit, [self.end], power)[0], self._weight)
+        return ratio(self.chain.weight_by(self.limit, [self.end], power)[0], self.ways)

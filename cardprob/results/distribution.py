@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
+from functools import cached_property
 from itertools import accumulate
 from math import inf, isqrt, prod
 from numbers import Number
 from operator import itemgetter
 from typing import Any
 
+from cardprob.cards.die import Die, Faces
 from cardprob.display import lines, plots
 from cardprob.display.axes import titled
 from cardprob.display.numbers import sort_key
@@ -21,15 +23,17 @@ from cardprob.support.inputs import function, hashable, one_of, whole
 
 from . import summaries
 from .arithmetic import numbers_of, scaled, summed
+from .drawing import Roller, roller_of
 from .extremes import extreme
-from .laws import Law, Listed, whole_weights
+from .laws import Law, Listed, in_lowest_terms, whole_weights
+from .memos import WithMemos
 from .unbounded import Unbounded, blended
 from .unlisted import Unlisted
 
 MOST_PAIRS_AS_BARS = 8
 
 
-class Distribution(Shown, Mapping[Outcome, Fraction]):
+class Distribution(Shown, Die, WithMemos, Mapping[Outcome, Fraction]):
     """An immutable mapping from each possible outcome to its probability.
 
     An *event* is an outcome, a set of outcomes, or a predicate.
@@ -170,6 +174,18 @@ class Distribution(Shown, Mapping[Outcome, Fraction]):
     def min_of(self, n: int) -> "Distribution":
         """The distribution of the least of `n` independent outcomes, in the order that `min` uses."""
         return Distribution(extreme(self.law, _how_many("min_of", n, least=1), False), name=self.name)
+
+    @cached_property
+    def faces(self) -> Faces:
+        weights = in_lowest_terms(self.law.weights)
+        return Faces(tuple(weights), tuple(weights.values()))
+
+    def rolled_by(self, generator: Any) -> Outcome:
+        return self._roller(generator)
+
+    @cached_property
+    def _roller(self) -> Roller:
+        return roller_of(self.law)
 
     __array_ufunc__ = None  # so that numpy's numbers leave the sum to this class
 

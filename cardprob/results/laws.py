@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
-from functools import reduce
+from functools import cached_property, reduce
 from math import gcd
 from typing import Any
 
@@ -12,10 +12,11 @@ from cardprob.problems.problem import Outcome
 from cardprob.support.errors import BadType
 from cardprob.support.exactness import exact_numbers, exact_weights
 
+from .memos import WithMemos
 from .outcomes import ByOutcome
 
 
-class Law(Mapping[Outcome, Fraction]):
+class Law(WithMemos, Mapping[Outcome, Fraction]):
     """The probability of each outcome that can happen."""
 
     declared: dict[Outcome, None]
@@ -78,7 +79,10 @@ class Listed(ByOutcome[Fraction], Law):
     def __init__(self, weights: Mapping[Outcome, Any], outcomes: Iterable[Outcome] = ()) -> None:
         super().__init__(whole_weights(weights), outcomes)
         self.total = sum(self._values.values())
-        self._fractions: dict[Outcome, Fraction] = {}
+
+    @cached_property
+    def _fractions(self) -> dict[Outcome, Fraction]:
+        return {}
 
     def __getitem__(self, outcome: Outcome) -> Fraction:
         weight: Any = super().__getitem__(outcome)

@@ -31,7 +31,6 @@ class Unlisted(OnDemand):
 
     def __init__(self, components: list[Component]) -> None:
         self.components, self.declared = components, {}
-        self._moments: dict[int, Fraction] = {}
         self.longest = max(part.longest if isinstance(part, Arrival) else max(part) for _, part in components)
 
     @classmethod
@@ -86,6 +85,10 @@ class Unlisted(OnDemand):
             for _, part in self.components
         ]
         return map(self._blend, zip(*columns, strict=True))
+
+    @cached_property
+    def _moments(self) -> dict[int, Fraction]:
+        return {}
 
     def moment(self, power: int) -> Fraction:
         if power not in self._moments:

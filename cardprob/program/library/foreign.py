@@ -8,7 +8,9 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
+from enum import Enum
 from fractions import Fraction
+from functools import cached_property
 from io import BytesIO
 from itertools import islice
 from types import ModuleType
@@ -18,6 +20,7 @@ import numpy as np
 
 from cardprob.cards.card import Card
 from cardprob.cards.deck import Deck
+from cardprob.cards.die import Die
 from cardprob.cards.poker import poker_category, poker_strength
 from cardprob.maths.diagrams.diagram import Condition, apply, leaves_of, negated
 from cardprob.program.state import Keywords, UnseenLuck, Unsupported, now, refuse
@@ -27,8 +30,10 @@ from cardprob.program.values.iterators import Pulled
 from cardprob.program.values.lists import List
 from cardprob.program.values.operations import OPERATORS, collapsed, entries, mapped, stream
 from cardprob.program.values.rows import as_one_tuple
+from cardprob.support.errors import OverBudget
 
 from .copies import VIEWS, described, expanded, thawed
+from .die_rolls import drawn_from
 from .watch import DRAWS_UNSEEN, watched_call
 
 # fmt: off
@@ -206,16 +211,34 @@ def _fingerprint(leaf: Any) -> Any:
     return repr(leaf) if leaf != leaf else leaf
 
 
+class _Pickler(pickle.Pickler):
+    """A copy shares the members of the user's enums, which pickle may be unable to name."""
+
+    def reducer_override(self, part: Any) -> Any:
+        if not isinstance(part, Enum):
+            return NotImplemented
+        now.memo[Enum, id(part)] = part
+        return _member, (id(part),)
+
+
+def _member(key: int) -> Enum:
+    return now.memo[Enum, key]
+
+
+def _pickled(real: Any, is_fast: bool = False) -> bytes:
+    pickler = _Pickler(file := BytesIO())
+    pickler.fast = is_fast
+    pickler.dump(real)
+    now.store.spend(3e-5 + BYTE_SECONDS * file.tell())
+    return file.getvalue()
+
+
 def _state_of(real: Any) -> bytes:
     """Its pickle, with no note of which parts are one object, since that varies between equal objects."""
-    pickler = pickle.Pickler(file := BytesIO())
-    pickler.fast = True
     try:
-        pickler.dump(real)
+        return _pickled(real, is_fast=True)
     except (RecursionError, ValueError):  # it holds itself
-        return pickle.dumps(real)
-    now.store.spend(4e-5 + BYTE_SECONDS * file.tell())
-    return file.getvalue()
+        return _pickled(real)
 
 
 class Opaque(Value):
@@ -225,17 +248,29 @@ class Opaque(Value):
         """Unless it `is_original`, it came from a call, and may be a copy of another."""
         self.kind, self.is_original = type(real), is_original
         self.origin: list[Any] = []  # the object that it is an attribute of, and its name there
+        self._die = real if isinstance(real, Die) else None  # which never changes, and is drawn from as it is
+        if self._die is None:
+            self.bytes = self._pickle_of(real)
+
+    @cached_property
+    def bytes(self) -> bytes:
+        return self._pickle_of(self._die)
+
+    def _pickle_of(self, real: Any) -> Any:
         try:
-            self.bytes = pickle.dumps(real)
+            return _pickled(real)
+        except OverBudget:
+            raise
         except Exception:
             self.refuse("a use of")
-        now.store.spend(2e-5 + BYTE_SECONDS * len(self.bytes))
 
     def stand_alone(self) -> Any:
         """A copy, so that the user's own is never changed."""
         return pickle.loads(self.bytes)
 
     def attribute(self, name: str) -> Any:
+        if name == "draw" and (die := self._die) is not None:
+            return Builtin(lambda: drawn_from(die, self.is_original))
         if not callable(getattr(self.kind, name, None)) or hasattr(getattr(self.kind, name), "__set__"):
             found = foreign(getattr, [self, name], {})
             if type(found) is Opaque:
