@@ -1,5 +1,6 @@
 """What every plot needs: an Axes, and text on it."""
 
+from math import ceil
 from textwrap import fill, shorten
 from typing import Any
 
@@ -10,6 +11,7 @@ from .cells import TableCell, as_written
 from .text import one_line
 
 LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}  # a user's text stays text
+MOST_TICKS = 26
 
 
 def axes(ax: Any, height: float = 3.8, width: float = 7) -> Any:
@@ -43,6 +45,20 @@ def write(text: Any, value: Any) -> None:
         text.set(text=f"${cell.latex}$", parse_math=True)
     else:
         text.set(text=short(cell), **LITERAL)
+
+
+def name_ticks(axis: Any, names: list[TableCell], first: float = 0) -> None:
+    """The names stand 1 apart, from the `first` place on."""
+    places = range(0, len(names), ceil(len(names) / MOST_TICKS))
+    is_math = any(name.latex for name in names)
+    texts = [
+        f"${name.latex}$" if name.latex else short(name).replace("$", r"\$" if is_math else "$")
+        for name in map(names.__getitem__, places)
+    ]
+    is_crowded = axis.axis_name == "x" and sum(len(text) + 1 for text in texts) > 55
+    axis.set_ticks(
+        [first + place for place in places], texts, parse_math=is_math, rotation=90 if is_crowded else 0
+    )
 
 
 def legend(ax: Any, handles: list[Any], names: list[Any], **options: Any) -> None:

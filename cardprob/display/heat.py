@@ -1,18 +1,16 @@
 """Heat maps, of a grid's numbers or of the chances of pairs."""
 
-from math import ceil
 from typing import Any
 
 import numpy as np
 
 from cardprob.support.errors import BadValue
 
-from .axes import LITERAL, axes, short, titled, write
+from .axes import LITERAL, axes, name_ticks, short, titled, write
 from .cells import TableCell, is_number
 from .grid import Grid
 
 MOST_WRITTEN = 13  # rows or columns, past which the cells are too small for their numbers
-MOST_TICKS = 26
 
 
 def heat_map(ax: Any, values: list[tuple[Any, ...]], grid: Grid, naming: int, across: Any, title: str) -> Any:
@@ -34,8 +32,8 @@ def heat_map(ax: Any, values: list[tuple[Any, ...]], grid: Grid, naming: int, ac
     ax.spines[:].set_visible(False)
     ax.tick_params(length=0)
     names = [row[0] if naming == 1 else TableCell(", ".join(map(short, row[:naming]))) for row in grid.rows]
-    _ticks(ax.yaxis, names)
-    _ticks(ax.xaxis, grid.header[naming:])
+    name_ticks(ax.yaxis, names, 0.5)
+    name_ticks(ax.xaxis, grid.header[naming:], 0.5)
     write(ax.yaxis.label, grid.header[0] if naming == 1 else ", ".join(map(short, grid.header[:naming])))
     if across is not None:
         write(ax.xaxis.label, across)
@@ -50,13 +48,3 @@ def heat_map(ax: Any, values: list[tuple[Any, ...]], grid: Grid, naming: int, ac
 def _size(grid: Grid) -> float:
     """In points, so that the longest number fits its cell."""
     return min(9, 440 / len(grid.header) / max(len(cell.text) for row in grid.rows for cell in row[1:]))
-
-
-def _ticks(axis: Any, names: list[TableCell]) -> None:
-    places = range(0, len(names), ceil(len(names) / MOST_TICKS))
-    is_math = any(name.latex for name in names)
-    texts = [f"${name.latex}$" if name.latex else short(name) for name in map(names.__getitem__, places)]
-    is_crowded = axis.axis_name == "x" and sum(len(text) + 1 for text in texts) > 55
-    axis.set_ticks(
-        [place + 0.5 for place in places], texts, parse_math=is_math, rotation=90 if is_crowded else 0
-    )

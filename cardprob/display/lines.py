@@ -24,7 +24,7 @@ def cumulative(ax: Any, chances: Chances, name: str, label: Any, log: bool | Non
     write(ax.xaxis.label, name)
     _names[line] = label
     _extend([line for line in ax.lines if line in _names and line.get_drawstyle() == "steps-post"])
-    return _with_legend(ax)
+    return with_legend(ax, {})
 
 
 def _extend(lines: list[Any]) -> None:
@@ -49,7 +49,7 @@ def lengths(ax: Any, by_winner: Mapping[Any, Chances], label: Any, log: bool | N
         _names[line] = short(winner) if label is None else f"{short(winner)}, {short(label)}"
     ax.set(xlabel="deciding card", ylabel="probability, given the outcome", yscale="log" if log else "linear")
     ax.locator_params(axis="x", integer=True)
-    return _with_legend(ax)
+    return with_legend(ax, {})
 
 
 def _dashes(ax: Any) -> str:
@@ -57,7 +57,9 @@ def _dashes(ax: Any) -> str:
     return DASHES[len({line.get_linestyle() for line in ax.lines if line in _names}) % len(DASHES)]
 
 
-def _with_legend(ax: Any) -> Any:
+def with_legend(ax: Any, names: Mapping[Any, Any], **options: Any) -> Any:
+    """For the lines that are named here, and those that were named earlier."""
+    _names.update(names)
     if named := [line for line in ax.lines if _names.get(line) is not None]:
-        legend(ax, named, [_names[line] for line in named])
+        legend(ax, named, [_names[line] for line in named], **options)
     return ax

@@ -16,6 +16,7 @@ from cardprob.support.limits import MOST_DIGITS
 from cardprob.support.mutation import kinds_within
 
 from . import heat, markup, text
+from .axes import titled
 from .cells import (
     KINDS,
     STYLES,
@@ -29,6 +30,7 @@ from .cells import (
     is_number,
     kind_of,
 )
+from .curves import Curve, draw_curves
 from .grid import Grid
 from .latex import latex
 from .numbers import in_order, printed, sort_key
@@ -296,17 +298,32 @@ class Table:
     )
     to_html = _writing("to_html", markup.hypertext, "An HTML table.")
 
-    def plot(self, ax: Any = None, *, title: str = "") -> Any:
-        """Draw the numbers as a heat map, and return the matplotlib Axes.
+    def plot(self, ax: Any = None, *, show: str = "heat", title: str = "") -> Any:
+        """Draw the numbers, and return the matplotlib Axes.
 
         Args:
             ax: The Axes to draw on. By default a new figure is made.
+            show: "heat" for a heat map, or "lines" for a line for each column of numbers, against the rows.
             title: A line above the plot.
         """
+        one_of("plot", show, ["heat", "lines"])
+        if show == "lines":
+            return titled(self._with_plain_numbers()._plot_lines(ax), title)  # noqa: SLF001
         shown = self.styled(digits=2) if self._format.places is None and self._format.digits == 6 else self
         values = [row[self._naming :] for row in shown.rows]
         grid = shown._with(below=(), _across=None).as_grid()  # noqa: SLF001
         return heat.heat_map(ax, values, grid, self._naming, self._across, title)
+
+    def _plot_lines(self, ax: Any) -> Any:
+        naming, rows = self._naming, self.exact_rows()
+        numeric = [i for i in range(naming, len(self.columns)) if any(is_number(row[i]) for row in rows)]
+        drawn = [i for i in numeric if self.kinds[i] != "one-in"] or numeric  # which only repeats a chance
+        percent = ("percent", "probability") if self._format.style == "percent" else ("percent",)
+        curves = [Curve(self.columns[i], [row[i] for row in rows], self.kinds[i] in percent) for i in drawn]
+        by, *names = (
+            row[0] if naming == 1 else ", ".join(map(printed, row[:naming])) for row in [self.columns, *rows]
+        )
+        return draw_curves(ax, names, curves, by, self._across, self.title)
 
     def to_pandas(self) -> Any:
         """A DataFrame of the exact values, indexed by the first column. A "1 in N" column holds N."""
