@@ -21,7 +21,7 @@ from cardprob.support.files import read_text
 from cardprob.support.inputs import one_of
 
 from .arguments import BuiltIn, OwnGame, number, read_game, read_simulator
-from .grids import grid_table
+from .grids import grid_plot, grid_table
 from .output import FORMATS, Output, Picture, difference
 
 FINE, DIFFERS, BAD_INPUT, INCONCLUSIVE, TOO_LARGE, INTERRUPTED = 0, 1, 2, 3, 4, 130
@@ -68,7 +68,7 @@ def _solve_arguments(parser: ArgumentParser) -> None:
         help="a row for each value; again, a column",
     )
     parser.add_argument(
-        "--cell", metavar="OUTCOME", help="whose chance fills a grid of two; by default the mean"
+        "--cell", metavar="OUTCOME|mean", help="what fills a grid: the chance of one outcome, or the mean"
     )
     parser.add_argument("--check", metavar="FILE", help="compare with FILE, and exit 1 if it differs")
     parser.add_argument("--plot", metavar="FILE", help="draw the outcomes, as .png, .pdf or .svg")
@@ -91,7 +91,7 @@ def solve_command(options: Namespace) -> int:
     if options.grid or options.cell:
         grid = grid_table(options, settings)
         text = output.render(grid)
-        draw: Callable[[], Any] = output.styled(grid).plot
+        draw: Callable[[], Any] = functools.partial(output.styled(grid).plot, show=grid_plot(options))
     else:
         game = read_game(options.game, options.parameters)
         answer = functools.cache(lambda: solve(game.problem, **settings, **game.parameters))
