@@ -14,12 +14,13 @@ from cardprob.maths.diagrams.diagram import (
     Condition,
     Diagram,
     both,
+    diagram,
     either,
     in_group,
     negated,
     select,
 )
-from cardprob.maths.diagrams.shapes import Shape
+from cardprob.maths.diagrams.shapes import Shape, crossed
 
 from .state import Exit, Guard, Impure, Stopped, Uncuttable, Unsupported, Way, Zone, now, refuse
 
@@ -91,6 +92,17 @@ def is_possible(condition: Condition = True, depth: int | None = None) -> bool:
             break
         condition = both(condition, in_group(shape, group))
     return condition is not False
+
+
+def possible(value: Any, where: Condition) -> Any:
+    """Without the leaves that it has only where the condition fails."""
+    if type(value) is not Diagram or type(where) is not Diagram:
+        return value
+    _, left, right = crossed(where.shape, value.shape)
+    kept = set(right[left == where.leaves.index(True)].tolist())
+    if len(kept) == len(value.leaves):
+        return value
+    return diagram(value.shape, [leaf if i in kept else NOTHING for i, leaf in enumerate(value.leaves)])
 
 
 class _Side:

@@ -38,6 +38,11 @@ class RunPlan:
     changing: set[type] = field(default_factory=set)  # classes whose objects are no constants
     distinct: set[type] = field(default_factory=set)  # classes whose equal objects are told apart
 
+    # What a cut forgets of a large hand, for ghosts to stand for
+    has_ghosts: bool = True
+    alike: dict[Any, Any] = field(default_factory=dict)  # the class of each label, or None if it is alone
+    scanned: set[Any] = field(default_factory=set)  # lists that are read in order, which may not matter
+
     # Numbers that are only added to, by name
     added_to: set[Any] = field(default_factory=set)
     counter: Any = None  # the one that is returned. The others are never read, and are forgotten.

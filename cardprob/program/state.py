@@ -172,6 +172,7 @@ class Now(threading.local):
     face_down: dict[Any, tuple[Any, Any]]  # a value that is a card just as drawn in some plays: those, and it
     shown: list[Sighting]
     spent: dict[Variable, Any]  # those that a short cut has replaced, each with its place in the code
+    ghosts: dict[Variable, Any]  # each with what it is about
     doubtful: list[Any]  # floats that may have been rounded
     hints: dict[str, None]  # what to try, if the trial turns out too large
     culprit: Any  # the code in hand when the budget ran out
@@ -192,7 +193,7 @@ class Now(threading.local):
         self.activation = Activation("", "", None, is_users=False)
         self.zone = self.handling = self.culprit = None
         self.rolls, self.draws, self.shown, self.spent = 0, 0, [], {}
-        self.looks, self.face_down, self.outgrown = {}, {}, []
+        self.looks, self.face_down, self.ghosts, self.outgrown = {}, {}, {}, []
 
     def end(self) -> None:
         vars(self).clear()

@@ -19,6 +19,7 @@ from cardprob.program.interpreter import Departure, Interpreter, Leg
 from cardprob.program.library.outcomes import WithCounter
 from cardprob.program.plan import RunPlan
 from cardprob.program.state import Sighting, Unsupported, Way, now, running_loops
+from cardprob.program.values.ghosts import give_up_ghosts
 from cardprob.support.errors import OutOfTime, OverBudget
 from cardprob.support.job import Job
 
@@ -74,6 +75,8 @@ class Running:
             now.plan.refusal = now.plan.refusal or refusal
             for loop in () if isinstance(error, OutOfTime) else now.outgrown:
                 loop.cut_from_now_on()
+            if not isinstance(error, OutOfTime):
+                give_up_ghosts()
             raise refusal from None
         except KeyboardInterrupt as interrupt:
             if not now.plan.is_cut:

@@ -12,6 +12,7 @@ from cardprob.maths.diagrams.shapes import Shape, Urn, Variable
 from cardprob.maths.lookups import Numbering
 from cardprob.problems.moves import ENDED
 from cardprob.program.state import Unsupported, now, restart_with
+from cardprob.program.values.ghosts import class_of
 
 from .graph import TrialGraph
 from .piles import KEPT
@@ -27,7 +28,9 @@ class LegGraph:
     def __init__(self, graph: TrialGraph, inherited: list[Urn], catalogue: Any) -> None:
         self.graph, self._catalogue, self._inherited = graph, catalogue, len(inherited)
         self._slots: Numbering[Urn] = Numbering({urn: slot for slot, urn in enumerate(inherited)})
-        self.faces: dict[Urn, list[Any]] = {urn: list(map(catalogue.number, urn.faces)) for urn in inherited}
+        self.faces: dict[Urn, list[Any]] = {
+            urn: [catalogue.number(class_of(face)) for face in urn.faces] for urn in inherited
+        }
         self._sources: Numbering[Sources] = Numbering({(): 0})
 
     def sources(self, carried: list[tuple[Urn, list[int]] | None]) -> int:

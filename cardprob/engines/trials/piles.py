@@ -47,7 +47,8 @@ class Transfers:
             for source, lot in self._transfers[number]
         ]
         for pile, lot in moved:
-            pile.update(dict(lot))
+            for label, count in lot:
+                pile[label] += count
         return piles if number == KEPT else [pile for pile, _ in moved]
 
     def set_apart(self, *labels: int) -> None:

@@ -18,6 +18,7 @@ from cardprob.program.cuts.requests import decision_from
 from cardprob.program.cuts.stops import Mould, Stop
 from cardprob.program.interpreter import Departure, Leg
 from cardprob.program.state import Restart, Sighting, Unsupported, Way, now
+from cardprob.program.values.ghosts import check_ghosts
 
 from .graph import TrialGraph, as_bytes
 from .growth import refuse_endless_growth
@@ -113,6 +114,7 @@ class TrialSpace(TrialGraph):
             targets = np.concatenate(tables)
             examples, which = distinct_rows(*targets.T)
             shape, numbers = reduced(shape, which[numbers])
+            check_ghosts(shape, graph.faces)
             targets = targets[examples[numbers]]
             self.played.append(Played(shape, targets[:, 0], leg.top, leg.shown, graph.faces))
             return graph.entries(shape, targets, leg.top)

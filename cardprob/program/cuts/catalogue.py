@@ -3,10 +3,9 @@
 from typing import Any
 
 from cardprob.cards.deck import Deck
-from cardprob.maths.diagrams.diagram import NOTHING, Condition, Diagram, apply, both, diagram, key_of, select
-from cardprob.maths.diagrams.shapes import crossed
+from cardprob.maths.diagrams.diagram import Condition, Diagram, apply, both, key_of, select
 from cardprob.program.cells import MISSING, Cell
-from cardprob.program.flow import holds
+from cardprob.program.flow import holds, possible
 from cardprob.program.library.chance import Luck
 from cardprob.program.library.foreign import Opaque
 from cardprob.program.state import now
@@ -63,14 +62,8 @@ class Flattener:
         self._objects: dict[Instance, Instance | None] = {}
 
     def possible(self, value: Any, present: Condition = True) -> Any:
-        """Without the leaves that it has only in other plays."""
-        if type(value) is not Diagram or type(where := both(self.in_hand, present)) is not Diagram:
-            return value
-        _, left, right = crossed(where.shape, value.shape)
-        kept = set(right[left == where.leaves.index(True)].tolist())
-        if len(kept) == len(value.leaves):
-            return value
-        return diagram(value.shape, [leaf if i in kept else NOTHING for i, leaf in enumerate(value.leaves)])
+        """In the plays in hand."""
+        return possible(value, both(self.in_hand, present)) if type(value) is Diagram else value
 
     def flat(self, value: Any, present: Condition = True) -> Any:
         if is_plain(value):

@@ -11,10 +11,12 @@ from cardprob.program.flow import spread
 from cardprob.program.state import needs_order, now
 from cardprob.program.values.base import Entry
 from cardprob.program.values.forgetting import ListEnd
-from cardprob.program.values.forms import Bag, Form, Slots, Tally, presence
+from cardprob.program.values.forms import Bag, Form, Slots, Tally, Unsettled, presence
+from cardprob.program.values.ghosts import blurred, set_apart
+from cardprob.program.values.hands import LazyRow
 from cardprob.program.values.objects import Instance
 from cardprob.program.values.operations import binary, mapped, total
-from cardprob.program.values.rows import is_solid, pair, size_of, sliced
+from cardprob.program.values.rows import Row, is_solid, pair, size_of, sliced
 from cardprob.program.values.shuffles import SHORT_PILE, Mixture, Shuffled
 from cardprob.program.values.tables import Holes, Pigeonhole
 
@@ -22,6 +24,7 @@ from .catalogue import HasParts
 from .face_down import Item
 from .frames import uncuttable
 from .freezing import FrozenPart, ValueFreezer
+from .snapshot import check_crowding
 
 FEW_SCORES = 8  # in a list whose entries may be counters
 
@@ -53,6 +56,7 @@ class PileChange(NamedTuple):
 
 
 class ContainerFreezer(ValueFreezer):
+    place: Any  # of the cut, in the code
     edit: Edit | None = None
     edited: Any = None  # a `PileChange` for each play
 
@@ -75,7 +79,7 @@ class ContainerFreezer(ValueFreezer):
         if type(form) is Shuffled:
             return self.part(self._shuffled(form))
         if type(form) is Mixture:
-            return self.part(("mixture", self.column(self._bag(form.tally()))))
+            return self.part(("mixture", self.column(self._bag(form.tally(), blurs=False))))
         return self._list(form, site)
 
     def _shuffled(self, form: Shuffled) -> FrozenPart:
@@ -84,13 +88,25 @@ class ContainerFreezer(ValueFreezer):
             return "deck", tuple(self.snapshot.labels_of(form.urn)), tuple(form.urn.counts), form.site
         return "rest", self.snapshot.slot_for(form.urn), self.column(size), form.site
 
-    def _bag(self, tally: Tally) -> Any:
+    def _bag(self, tally: Tally, blurs: bool = True) -> Any:
         try:
-            return self.snapshot.as_bag([(count, self.snapshot.flat(value)) for count, value in tally])
+            return self.snapshot.as_bag([(count, self.snapshot.flat(value)) for count, value in tally], blurs)
         except HasParts:
             uncuttable("a deck of cards that can change")
 
-    # Lists
+    # Lists and tuples
+
+    def _is_scanned(self, site: Any) -> bool:
+        """A hand's order may matter after some cuts, and not after others."""
+        return site in now.plan.scanned and (site, self.place) not in now.plan.in_order
+
+    def row(self, row: Row) -> FrozenPart:
+        site, form = (tuple, self.variable), row.form if type(row) is LazyRow else Slots(row.entries())
+        if type(form) is Unsettled:  # before it is sorted
+            check_crowding([blurred(value) for _, value in form.jumbled() or ()], site)
+        if self._is_scanned(site):
+            return "hand", self._in_any_order(form, (site, self.place), is_scanned=True)
+        return "tuple", tuple, self.sequence(row.entries(), site)
 
     def _list(self, form: Form, site: Any) -> int:
         plan = now.plan
@@ -100,6 +116,8 @@ class ContainerFreezer(ValueFreezer):
             or any(type(value) is Diagram for _, value in _as_held(form))
         ):
             plan.random_lists.add(site)
+        if self._is_scanned(site):
+            return self._in_any_order(form, (site, self.place), is_scanned=True)
         if site in plan.in_order or site not in plan.random_lists:
             return self._in_order(form.in_order(), site)
         return self._in_any_order(form, site) if site in plan.in_bags else self.part(self._end_of(form, site))
@@ -117,7 +135,7 @@ class ContainerFreezer(ValueFreezer):
         def part() -> FrozenPart:
             if not contents and (urn := self.snapshot.are_all_face_down(items)):
                 return "rest", self.snapshot.slot_for(urn), self.column(size_of(row)), None
-            leaves = self.column(self.snapshot.in_order(items, now.plan.remembered.get(site, 0)))
+            leaves = self.column(self.snapshot.in_order(items, now.plan.remembered.get(site, 0), site=site))
             return "slots", self.part(("leaves", leaves)), site, contents
 
         return self.later(part)
@@ -130,24 +148,21 @@ class ContainerFreezer(ValueFreezer):
                 return tuple(sorted(map(self.catalogued, cards)))
         return None
 
-    def _in_any_order(self, form: Form, site: Any) -> int:
-        if type(form) is Bag:
-            return self.part(("bag", self.column(self._bag(form.tally())), site))
-        row = form.jumbled()
-        row = form.in_order().entries() if row is None else row
+    def _in_any_order(self, form: Form, site: Any, is_scanned: bool = False) -> int:
+        if isinstance(form, Bag):
+            return self.part(("bag", self.column(self._bag(form.tally())), site, is_scanned))
+        jumbled = form.jumbled()
+        row = form.in_order().entries() if jumbled is None else jumbled
         try:
             items = self.snapshot.items(row)
         except HasParts:
             needs_order(site)
 
         def part() -> FrozenPart:
-            if urn := self.snapshot.are_all_face_down(items):
+            if jumbled is None and (urn := self.snapshot.are_all_face_down(items)):  # in a fair order
                 return "rest", self.snapshot.slot_for(urn), self.column(size_of(row)), None
-            return (
-                "bag",
-                self.column(self.snapshot.as_bag([(item.present, item.value) for item in items])),
-                site,
-            )
+            bag = self.snapshot.as_bag([(item.present, item.value) for item in items])
+            return "bag", self.column(bag), site, is_scanned
 
         return self.later(part)
 
@@ -192,7 +207,7 @@ class ContainerFreezer(ValueFreezer):
         return (
             self.snapshot.in_order([Item(*entry) for entry in flat])
             if in_order
-            else self.snapshot.as_bag(flat)
+            else self.snapshot.as_bag(flat, blurs=False)
         )
 
     def _key_and_cell(self, hole: Pigeonhole) -> tuple[int, int]:
@@ -245,6 +260,7 @@ class ContainerFreezer(ValueFreezer):
     def _changed(self, edit: Edit, urn: Any, size: Any, face_up: Any, hidden_at: Any = None) -> FrozenPart:
         """The cards that are face up join the pile if it is shuffled."""
         snapshot, leaves = self.snapshot, self.snapshot.catalogue.leaves
+        set_apart(leaves_of(sought := snapshot.possible(edit.sought)))
         added = face_up if edit.shuffles else ()
         slot = snapshot.slot_for(urn, set().union(*leaves_of(added)))
         numbers = set(snapshot.piles[slot].labels).union(*leaves_of(face_up)) if edit.most else set()
@@ -252,12 +268,12 @@ class ContainerFreezer(ValueFreezer):
             uncuttable("equal cards that differ")
 
         def change(size: int, face_up: tuple[int, ...], card: Any) -> PileChange:
-            sought = labels.get(card, -1)
+            number = labels.get(card, -1)
             joining = face_up if edit.shuffles else ()
-            beside = face_up.count(sought)
-            return PileChange(slot, size, joining, sought, beside, edit.most, edit.removes, edit.may_fail)
+            beside = face_up.count(number)
+            return PileChange(slot, size, joining, number, beside, edit.most, edit.removes, edit.may_fail)
 
-        self.edited = snapshot.cards.keep(apply(change, size, face_up, edit.sought))
+        self.edited = snapshot.cards.keep(apply(change, size, face_up, sought))
         after = self.column(apply(operator.add, size, apply(len, added)))
         return "rest", slot, after, edit.hidden_at if edit.shuffles else hidden_at
 

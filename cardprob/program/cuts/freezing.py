@@ -6,7 +6,6 @@ of that name. Parts hold other parts, and columns of the data, by number.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from math import inf
 from typing import Any
 
 from cardprob.maths.diagrams.diagram import Diagram, apply, leaves_of
@@ -95,7 +94,7 @@ class ValueFreezer(ABC):
         if not (is_plain(value) or (type(value) is Diagram and value in now.face_down) or urn_of([value])):
             value = self.snapshot.possible(value)
         if isinstance(value, Row):
-            return self.part(("tuple", tuple, self.sequence(value.entries())))
+            return self.part(self.row(value))
         if any(isinstance(leaf, Tallied) for leaf in leaves_of(value)):
             return self._counter(value)
         try:
@@ -116,13 +115,13 @@ class ValueFreezer(ABC):
             return leaf
         return None
 
-    def sequence(self, row: list[Entry], remembered: float = inf) -> int:
+    def sequence(self, row: list[Entry], site: Any = None) -> int:
         try:
             items = self.snapshot.items(row)
         except HasParts:
             size = self.only(size_of(row))
             return self.part(("parts", tuple(self.value(value) for _, value in packed(row)[:size])))
-        return self.later(lambda: ("leaves", self.column(self.snapshot.in_order(items, remembered))))
+        return self.later(lambda: ("leaves", self.column(self.snapshot.in_order(items, site=site))))
 
     def _counter(self, value: Any) -> int:
         first = next(leaf for leaf in leaves_of(value) if isinstance(leaf, Tallied))
@@ -163,7 +162,7 @@ class ValueFreezer(ABC):
             case tuple():
                 return "tuple", type(leaf), self.sequence(solid(leaf))
             case Row():
-                return "tuple", tuple, self.sequence(leaf.entries())
+                return self.row(leaf)
             case Instance() if issubclass(leaf.kind, tuple):
                 return "tuple", leaf.kind, self.sequence(leaf.core.entries())
             case Instance():
@@ -281,6 +280,9 @@ class ValueFreezer(ABC):
     @abstractmethod
     def contents(self, cell: Cell, site: Any) -> int:
         """The cell that holds a list's form, or a dict's or a set's holes."""
+
+    @abstractmethod
+    def row(self, row: Row) -> FrozenPart: ...
 
     @abstractmethod
     def generator(self, generator: Suspended) -> FrozenPart: ...

@@ -2,6 +2,7 @@
 
 import operator
 from contextlib import suppress
+from math import inf, prod
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,15 +22,19 @@ from cardprob.maths.diagrams.diagram import (
 from cardprob.maths.diagrams.shapes import TOP, Urn, crossed
 from cardprob.program.cells import has_leaf
 from cardprob.program.flow import any_of
-from cardprob.program.state import needs_order, now
+from cardprob.program.state import Restart, needs_order, now
 from cardprob.program.values.base import Entry
 from cardprob.program.values.forgetting import FORGOTTEN
-from cardprob.program.values.forms import Tally
+from cardprob.program.values.forms import FEW_CARDS, Tally
+from cardprob.program.values.ghosts import blurred, lump
 from cardprob.program.values.remainders import Claim
 
 from .catalogue import Catalogue, Flattener, HasParts
 from .face_down import FaceDown, HeldCards, Item
 from .frames import uncuttable
+
+MANY_HANDS, MANY_ORDERS = 2500, 20_000  # past which a cut tries to forget names, and order
+LONGEST_HAND = 60  # places, many of which may be empty
 
 
 class Carried(NamedTuple):
@@ -69,6 +74,10 @@ class Snapshot(Flattener):
                 return list(map(self.catalogue.number, faces))
         uncuttable("a deck of cards that can change")
 
+    def classes_of(self, urn: Urn) -> list[int]:
+        """The numbers by which the walk knows its faces."""
+        return [self.numbered(blurred(self.catalogue.leaves[label])) for label in self.labels_of(urn)]
+
     def slot_for(self, urn: Urn | None, more: set[int] | None = None) -> int:
         """`more` are the labels that are about to join it."""
         for slot, pile in enumerate(self.piles):
@@ -77,44 +86,60 @@ class Snapshot(Flattener):
         for claim in now.memo.get(Claim, ()):  # a later leg could not check it
             if claim.remainder.urn is urn:
                 needs_order(claim.site)
-        self.piles.append(Carried(urn, tuple(sorted({*(self.labels_of(urn) if urn else ()), *(more or ())}))))
+        self.piles.append(
+            Carried(urn, tuple(sorted({*(self.classes_of(urn) if urn else ()), *(more or ())})))
+        )
         return len(self.piles) - 1
 
     def hidden(self, item: Item, is_down: Condition, face_up: Any) -> Any:
         """Its value, with a card that stays face down as no more than its pile."""
+        face_up = blurred(face_up) if type(face_up) is Diagram else face_up
         if is_down is False or item.card is None or both(self.in_hand, both(item.present, is_down)) is False:
             return face_up
         return if_else(is_down, FaceDown(self.slot_for(item.card.urn)), face_up)
 
     def in_order(
-        self, items: list[Item], remembered: float = float("inf"), are_down: list[Condition] | None = None
+        self,
+        items: list[Item],
+        remembered: float = inf,
+        are_down: list[Condition] | None = None,
+        site: Any = None,
     ) -> Any:
-        """Tuples of numbers. Of a deck's cards that are face up, only so many beside the others are kept."""
+        """Tuples of numbers. Of a deck's cards that are face up, only so many beside the others are kept.
+
+        With a `site`, they are a hand, of which less is kept if it can be too many things.
+        """
         are_down = are_down or [self.cards.is_face_down(item) for item in items]
         is_a_deck = any(item.card for item in items) or any(
             has_leaf(item.value, FORGOTTEN) is not False for item in items
         )
-        whole: Any = ()
-        numbers = []  # yet to be appended. Where there may be a gap, lists that differ so far can merge
+        values = []
         for place, (item, is_down) in enumerate(zip(items, are_down, strict=True)):
             value = item.value
             if is_a_deck and remembered < len(items):
                 reach = int(remembered)
                 beside = are_down[max(place - reach, 0) : place + reach + 1] if reach else []
                 value = if_else(any_of(beside), value, FORGOTTEN)
-            number = self.numbered(self.hidden(item, is_down, value))
-            numbers.append(if_else(both(self.in_hand, item.present), number, None))
+            values.append(self.hidden(item, is_down, value))
+        if site is not None:
+            check_crowding(values, site)
+        whole: Any = ()
+        numbers = []  # yet to be appended. Where there may be a gap, lists that differ so far can merge
+        for place, (item, value) in enumerate(zip(items, values, strict=True)):
+            numbers.append(if_else(both(self.in_hand, item.present), self.numbered(value), None))
             if item.present is not True or place == len(items) - 1:
                 whole, numbers = apply(_appended, whole, *numbers), []
                 now.store.spend(6e-8 * place * len(leaves_of(whole)))
         return whole
 
-    def as_bag(self, tally: Tally) -> Any:
+    def as_bag(self, tally: Tally, blurs: bool = True) -> Any:
         """Sorted tuples of numbers."""
         bag: Any = ()
         for count, value in tally:
-            count = if_else(self.in_hand, count, 0)
-            bag = apply(_with_copies, bag, count, if_else(apply(bool, count), self.numbered(value), 0))
+            count, number = if_else(self.in_hand, count, 0), self.numbered(blurred(value) if blurs else value)
+            bag = apply(_with_copies, bag, count, if_else(apply(bool, count), number, 0))
+            if blurs and len(leaves_of(bag)) > MANY_HANDS and lump(value for _, value in tally):
+                raise Restart
         return bag
 
     def are_all_face_down(self, items: list[Item]) -> Urn | None:
@@ -150,6 +175,17 @@ class Snapshot(Flattener):
             shape, row_of = reduced(shape, row_of)
             now.store.spend(5e-9 * len(inside) * len(columns))
         return (shape, row_of), np.column_stack(columns)
+
+
+def check_crowding(values: list[Any], site: Any) -> None:
+    """If a hand can be very many things, start again in the hope that not all of it matters."""
+    plan = now.plan
+    if plan.has_ghosts and prod(len(leaves_of(value)) for value in values) > MANY_ORDERS:
+        is_deck = len(values) > LONGEST_HAND or sum(type(value) is FaceDown for value in values) > FEW_CARDS
+        is_new = not is_deck and site not in plan.scanned
+        plan.scanned.update([site] if is_new else [])
+        if lump(values) or is_new:
+            raise Restart
 
 
 def _appended(whole: tuple[int, ...], *numbers: int | None) -> tuple[int, ...]:

@@ -77,6 +77,7 @@ class _Freezer(ContainerFreezer):
     ) -> None:
         super().__init__(catalogue, has_counted)
         self.stack, self.request = stack, request
+        self.place = next(iter(stack.values()))[1:]
         if request:
             self.edit, self.snapshot.cards.turned_up = request.edit, request.urn
 
@@ -100,7 +101,7 @@ class _Freezer(ContainerFreezer):
             self.has_counted or snapshot.gain is not None,
         )
         mould = Mould(tuple(self.parts), lasting, seeds, piles, has_counted, len(told))
-        urns = [(pile.urn, snapshot.labels_of(pile.urn)) if pile.urn else None for pile in snapshot.piles]
+        urns = [(pile.urn, snapshot.classes_of(pile.urn)) if pile.urn else None for pile in snapshot.piles]
         return Stop(
             mould,
             plays,

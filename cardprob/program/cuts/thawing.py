@@ -28,7 +28,9 @@ from cardprob.program.values.counters import Tallied
 from cardprob.program.values.dice import card_from
 from cardprob.program.values.dicts import Dict, DictView
 from cardprob.program.values.forgetting import FORGOTTEN, ForgetfulCell, Heap, ListEnd
-from cardprob.program.values.forms import Bag, Slots, Tally, copies_in, is_countable
+from cardprob.program.values.forms import Form, Slots, Tally, is_countable
+from cardprob.program.values.ghosts import labels_in, unblurred
+from cardprob.program.values.hands import Hand, LazyRow, any_order, with_ghosts
 from cardprob.program.values.iterators import Cursor, Suspended, Watched
 from cardprob.program.values.objects import Instance
 from cardprob.program.values.operations import attribute, collapsed, entries, stream, total
@@ -55,9 +57,8 @@ class Thawer:
         self._shape = extended(TOP, self.top) if self.top else TOP
         if self.top:
             self.top.place()
-        self.urns = [
-            Urn([self.leaves[label] for label in labels], [UNKNOWN] * len(labels)) for labels in mould.piles
-        ]
+        faces = [labels_in(self.leaves[label] for label in labels) for labels in mould.piles]
+        self.urns = [Urn(labels, [UNKNOWN] * len(labels)) for labels in faces]
         self.counters: set[Any] = set()
         self._made: dict[int, Any] = {}
         self._empty: list[tuple[Cell, int]] = []
@@ -100,7 +101,8 @@ class Thawer:
         return self._by_state(self.rows[:, column], self.leaves.__getitem__)
 
     def _with_cards(self, value: Any, present: Any = True) -> Any:
-        """A card that is face down gets a variable of its own."""
+        """A card that is face down gets a variable of its own, and one known only by class a ghost."""
+        value = unblurred(value)
         for marker in [leaf for leaf in leaves_of(value) if type(leaf) is FaceDown]:
             is_down = has_leaf(value, marker)
             card = when(both(present, is_down), card_from, self.urns[marker.slot], False)
@@ -139,6 +141,9 @@ class Thawer:
             if kind is tuple
             else record(kind, [value for _, value in self.part(row)])
         )
+
+    def _hand(self, form: int) -> LazyRow:
+        return LazyRow(self.part(form))
 
     def _counter(self, name: Any, column: int | None, remainder: int) -> Tallied:
         self.counters.add(name)
@@ -204,12 +209,12 @@ class Thawer:
     def _mixture(self, column: int) -> Mixture:
         return Mixture(self._tally(column))
 
-    def _bag(self, column: int, site: Any) -> Bag | Heap:
+    def _bag(self, column: int, site: Any, is_scanned: bool) -> Form:
         tally = self._tally(column)
-        values = [value for _, value in tally]
+        values = labels_in(value for _, value in tally)
         if all(map(is_countable, values)) and _are_hashable_and_differ(values):
-            return Bag(tally, site)
-        return Heap(Slots(copies_in(tally)), site)
+            return Hand(tally, site, is_scanned)
+        return Slots(any_order(tally, site)()) if is_scanned else Heap(Slots(with_ghosts(tally)), site)
 
     def _slots(self, row: int, site: Any, contents: tuple[int, ...] | None) -> Slots:
         is_forgetful = any(has_leaf(value, FORGOTTEN) is not False for _, value in self.part(row))

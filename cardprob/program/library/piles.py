@@ -25,7 +25,8 @@ from cardprob.program.cells import Cell
 from cardprob.program.flow import fail_if, for_each_leaf, leave, spread, when
 from cardprob.program.state import Way, cut_for_a_pile, now, refuse, start_cutting
 from cardprob.program.values.base import Builtin, Callee, Entry, Value, is_plain, native, view
-from cardprob.program.values.forms import Form, Tally
+from cardprob.program.values.forms import Tally
+from cardprob.program.values.hands import LazyRow
 from cardprob.program.values.iterators import Pulled
 from cardprob.program.values.lists import List
 from cardprob.program.values.operations import call, entries, mapped, matches, total, truth
@@ -134,7 +135,7 @@ class FaceDownPile(Value):
 
     def do_hand(self, n: Any) -> Any:
         place = Builtin(lambda card: apply(self.labels.rank, card))
-        return SortedHand(sorted_form(Row(self._take("deal", n)), place))
+        return LazyRow(sorted_form(Row(self._take("deal", n)), place))
 
     def do_peek(self, n: Any = None) -> Any:
         if type(n) is Diagram and None in n.leaves:
@@ -214,19 +215,6 @@ def _shuffled(deck: Deck) -> FaceDownPile:
     now.plan.remembered[top.site] = inf
     middle = pile_of(list(zip(deck.sizes, labels.own, strict=True)))
     return FaceDownPile(labels, top, Cell(middle), bottom, Cell(0))
-
-
-class SortedHand(Row):
-    """A tuple that is put in order only if its order is read."""
-
-    def __init__(self, form: Form) -> None:
-        self._form = form
-
-    def entries(self) -> list[Entry]:
-        return self._form.in_order().entries()
-
-    def jumbled(self) -> list[Entry] | None:
-        return self._form.jumbled()
 
 
 def deck_method(deck: Any, name: str) -> Any:

@@ -20,7 +20,7 @@ from cardprob.maths.diagrams.diagram import (
 from cardprob.maths.diagrams.shapes import Urn
 from cardprob.program.cells import Cell, has_leaf, place_beside
 from cardprob.program.flow import any_of, fail, fail_if, spread, when
-from cardprob.program.state import Unsupported, needs_order, now, refuse
+from cardprob.program.state import Guard, Unsupported, Zone, needs_order, now, refuse
 from cardprob.support.limits import MOST_DEALT
 
 from .base import Entry, is_plain
@@ -147,8 +147,13 @@ class Unsettled(Form):
 
 def at_birth(cell: Cell, make: Callable[[], Any]) -> Any:
     """Make something late, for all the plays that have this cell, as if it had been made with the cell."""
+    return under(cell.birth, make, cell.zone)
+
+
+def under(guard: Guard, make: Callable[[], Any], zone: Zone | None = None) -> Any:
+    """Do something late, for the plays of an earlier guard."""
     before = now.guard, now.zone, now.base
-    now.guard, now.zone, now.base = cell.birth, cell.zone, {}
+    now.guard, now.zone, now.base = guard, zone, {}
     try:
         return make()
     except Unsupported as obstacle:
@@ -180,16 +185,21 @@ class Bag(Form):
     def count(self, wanted: Any) -> Any:
         return spread(wanted, lambda leaf: self.counts[leaf][0].get() if leaf in self.counts else 0)
 
-    def add(self, value: Any, more: int, error: Exception | None = None) -> None:
-        def one(leaf: Any) -> None:
-            count, first = self.counts.setdefault(leaf, (Cell(0, self._anchor), leaf))
-            if error:
-                fail_if(apply(operator.le, count.get(), 0), error)
-            elif key_of(first) != key_of(leaf):
-                needs_order(self.site)
-            count.set(apply(operator.add, count.get(), more))
+    def copy(self) -> Form | list[Entry]:
+        return Bag(self.tally(), self.site)
 
-        spread(value, one) if is_countable(value) else needs_order(self.site)
+    def add(self, value: Any, more: int, error: Exception | None = None) -> None:
+        if not is_countable(value):
+            needs_order(self.site)
+        spread(value, lambda leaf: self.add_to_count(leaf, more, error))
+
+    def add_to_count(self, leaf: Any, more: int, error: Exception | None) -> None:
+        count, first = self.counts.setdefault(leaf, (Cell(0, self._anchor), leaf))
+        if error:
+            fail_if(apply(operator.le, count.get(), 0), error)
+        elif key_of(first) != key_of(leaf):
+            needs_order(self.site)
+        count.set(apply(operator.add, count.get(), more))
 
 
 def copies_in(tally: Tally) -> list[Entry]:

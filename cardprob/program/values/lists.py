@@ -173,20 +173,25 @@ class List(Ordered):
 
     def do_copy(self) -> Any:
         form = self.forms()
-        return self.like(Bag(form.tally(), form.site) if type(form) is Bag else self.entries())
+        return self.like(form.copy() if isinstance(form, Bag) else self.entries())
 
     def contains(self, item: Any) -> Condition:
-        if Bag not in map(type, leaves_of(self.forms(glance=True))) or not is_countable(item):
+        forms = leaves_of(self.forms(glance=True))
+        if not any(isinstance(form, Bag) for form in forms) or not is_countable(item):
             return super().contains(item)
         return self._by_form(
-            lambda form: apply(bool, form.count(item)) if type(form) is Bag else Ordered.contains(self, item),
+            lambda form: (
+                apply(bool, form.count(item)) if isinstance(form, Bag) else Ordered.contains(self, item)
+            ),
             glance=True,
         )
 
     def do_count(self, item: Any, /) -> Any:
         def one(form: Form) -> Any:
             return (
-                form.count(item) if type(form) is Bag and is_countable(item) else Ordered.do_count(self, item)
+                form.count(item)
+                if isinstance(form, Bag) and is_countable(item)
+                else Ordered.do_count(self, item)
             )
 
         return self._by_form(one, glance=True)
@@ -203,6 +208,8 @@ class List(Ordered):
 
     def _to_change(self, form: Form) -> Slots:
         slots = self._slots(form)
+        if isinstance(form, Bag):  # whose counts would not follow
+            self.form.set(slots := Slots(slots.entries()))
         slots.has_changed = True
         return slots
 
@@ -218,7 +225,7 @@ class List(Ordered):
 
     def do_append(self, value: Any, /) -> None:
         def one(form: Form) -> None:
-            if type(form) is Bag:
+            if isinstance(form, Bag):
                 return form.add(value, 1)
             slots = form.slots if isinstance(form, Heap) else self._to_change(form)
             return slots.insert(len(slots.slots), settled_face(value))
@@ -330,8 +337,8 @@ class List(Ordered):
 
     def _as_bag(self, form: Form, item: Any) -> Bag | None:
         """For a random hand of few different values."""
-        if type(form) is Bag or self.site in now.plan.in_order or isinstance(form, Shuffled):
-            return form if type(form) is Bag else None
+        if isinstance(form, Bag) or self.site in now.plan.in_order or isinstance(form, Shuffled):
+            return form if isinstance(form, Bag) else None
         row = self.unordered()
         values = [leaf for _, value in row for leaf in leaves_of(value)]
         if Diagram not in (type(value) for _, value in row) or not all(map(is_countable, [item, *values])):

@@ -1,0 +1,130 @@
+"""Ghosts: variables for what a cut has forgotten of a hand, which is its order and the names of its cards.
+
+A leg is run for every value of its ghosts. If where it leads is the same for all of them, what was forgotten
+does not matter. If not, the run starts again and forgets less.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any
+
+from cardprob.maths.diagrams.diagram import Diagram, apply, key_of, leaves_of, select
+from cardprob.maths.diagrams.shapes import TOP, Shape, Urn, Variable, extended
+from cardprob.program.state import Restart, now
+
+from .forms import is_countable
+
+FEW_LABELS = 7  # which may as well be kept apart
+
+
+@dataclass(frozen=True, eq=False)
+class Alike:
+    """Two or more labels that the trial has not been seen to tell apart. It stands for any of them."""
+
+    labels: tuple[Any, ...]
+
+    def card(self, ghost: Variable | None = None) -> Diagram:
+        return Diagram(extended(TOP, ghost or new_ghost(len(self.labels), self)), list(self.labels))
+
+
+def new_ghost(faces: int, about: Any) -> Variable:
+    """It is about an `Alike`, or else about the place in the code of a list whose order it picks."""
+    ghost = Variable(now.store, [1] * faces)
+    now.ghosts[ghost] = about
+    return ghost
+
+
+def _is_a_name(leaf: Any) -> bool:
+    """Numbers are seldom only names."""
+    return isinstance(leaf, str | tuple | Enum) and is_countable(leaf)
+
+
+def lump(values: Iterable[Any]) -> bool:
+    """Take the labels among these to be alike, if many are new. Were they?"""
+    plan = now.plan
+    names = dict.fromkeys(leaf for value in values for leaf in leaves_of(value) if _is_a_name(leaf))
+    new = [name for name in names if name not in plan.alike]
+    if not plan.has_ghosts or len(new) <= FEW_LABELS:
+        return False
+    _regroup([new])
+    return True
+
+
+def _regroup(groups: Iterable[Sequence[Any]]) -> None:
+    for labels in groups:
+        now.plan.alike.update(dict.fromkeys(labels, Alike(tuple(labels)) if len(labels) > 1 else None))
+
+
+def class_of(leaf: Any) -> Any:
+    """The `Alike` that has a label equal to this, or else the leaf itself."""
+    return (now.plan.alike.get(leaf) or leaf) if _is_a_name(leaf) else leaf
+
+
+def blurred(value: Any) -> Any:
+    """With each label's class in its place."""
+
+    def blur(leaf: Any) -> Any:
+        own = class_of(leaf)
+        if own is not leaf and key_of(own.labels[own.labels.index(leaf)]) != key_of(leaf):
+            set_apart([leaf])  # it is equal to a label, as "Ah" is to a Card, and so no ghost could be it
+        return own
+
+    return apply(blur, value) if now.plan.alike else value
+
+
+def unblurred(value: Any) -> Any:
+    """With a new ghost in place of each class."""
+    if Alike not in map(type, leaves_of(value)):
+        return value
+    options = [leaf.card() if type(leaf) is Alike else leaf for leaf in leaves_of(value)]
+    return select(value.shape, options) if type(value) is Diagram else options[0]
+
+
+def labels_in(leaves: Iterable[Any]) -> list[Any]:
+    return [label for leaf in leaves for label in (leaf.labels if type(leaf) is Alike else [leaf])]
+
+
+def set_apart(labels: Sequence[Any]) -> None:
+    """Start again, if any of these is alike to another label."""
+    if _split(labels, range(len(labels))):
+        raise Restart
+
+
+def _split(faces: Sequence[Any], columns: Iterable[int]) -> bool:
+    """Labels stay alike only if they are in one column, or are all missing. Has any class come apart?"""
+    column_of = {
+        face: column for face, column in zip(faces, columns, strict=True) if class_of(face) is not face
+    }
+    has_split = False
+    for alike in dict.fromkeys(map(class_of, column_of)):
+        parts = defaultdict(list)
+        for label in alike.labels:
+            parts[column_of.get(label)].append(label)
+        if len(parts) > 1:
+            _regroup(parts.values())
+            has_split = True
+    return has_split
+
+
+def check_ghosts(shape: Shape, piles: Iterable[Urn]) -> None:
+    """`shape` says where a leg leads. The walk knows the cards of these piles only by class."""
+    has_split, piles, sites = False, set(piles), []
+    for layer in shape.layers() if now.ghosts or now.plan.alike else ():
+        variable, about = layer.variable, now.ghosts.get(layer.variable)
+        if type(about) is Alike or (variable.urn and variable.urn in piles):
+            has_split |= _split(variable.urn.faces if variable.urn else about.labels, layer.columns.tolist())
+        elif variable in now.ghosts:
+            sites.append(about)
+    if not has_split:  # or else the order may matter only for the sake of the names
+        now.plan.in_order.update(sites)
+    if has_split or sites:
+        raise Restart
+
+
+def give_up_ghosts() -> None:
+    """If the leg has any, since they may be what made it too large."""
+    if now.ghosts:
+        now.plan.has_ghosts, now.plan.alike, now.plan.scanned = False, {}, set()
+        raise Restart
