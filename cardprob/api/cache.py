@@ -90,10 +90,10 @@ def fetch(key: str) -> Result | None:
 
 def keep(key: str, result: Result, reads: Reads) -> None:
     """The entry answers only while the files that were read stay as they were."""
-    # An outcome of a type that cannot be saved just goes uncached. So does a result whose
-    # fractions there is no time left to reduce.
+    # An outcome that would not come back as itself, such as an enum's member, just goes uncached.
+    # So does a result whose fractions there is no time left to reduce.
     with _forgiven(), suppress(BadType, OutOfTime), _open() as store:
-        store.set(key, _seal(key, f"{json.dumps(reads)}\n{result.saved_text()}"))
+        store.set(key, _seal(key, f"{json.dumps(reads)}\n{result.saved_text(with_members=False)}"))
 
 
 def info() -> str:

@@ -13,6 +13,8 @@ from cardprob.support.errors import unknown
 from cardprob.support.exactness import FirstSpellings, holds_float, stands_for, warn_of
 from cardprob.support.inputs import hashable
 
+from .members import MemberNames, has_saved_members
+
 PerOutcome = TypeVar("PerOutcome")
 
 
@@ -32,11 +34,17 @@ class ByOutcome(Mapping[Outcome, PerOutcome]):
     def _by_meaning(self) -> dict[Any, Outcome]:
         return {stands_for(outcome): outcome for outcome in self.known()}
 
+    @cached_property
+    def _by_name(self) -> MemberNames | None:
+        return MemberNames(self.known()) if has_saved_members(chain(self._values, self.declared)) else None
+
     def own(self, outcome: Outcome) -> Outcome:
-        """The outcome as it is written here: 0.1 and Fraction(1, 10) are one."""
-        if hashable("An outcome", outcome) in self._values or not (
-            self._has_floats or holds_float([outcome])
-        ):
+        """The outcome as it is written here. 0.1 is Fraction(1, 10), and a name is its saved member."""
+        if hashable("An outcome", outcome) in self._values:
+            return outcome
+        if self._by_name:
+            outcome = self._by_name.own(outcome)
+        if not (self._has_floats or holds_float([outcome])):
             return outcome
         doubtful: list[Any] = []
         meaning = stands_for(outcome, doubtful)

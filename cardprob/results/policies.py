@@ -1,13 +1,12 @@
 """What a file keeps of a trial's best play: its table."""
 
-from contextlib import suppress
 from typing import Any, NoReturn
 
 from cardprob.display.numbers import printed
 from cardprob.display.table import Table
-from cardprob.support.errors import BadType, BadValue
+from cardprob.support.errors import BadValue
 
-from .values import from_json, to_json
+from .values import Members, can_be_saved, from_json, to_json
 
 
 class SavedPolicy:
@@ -30,22 +29,20 @@ class SavedPolicy:
         return "a saved policy, which has only its table()"
 
 
-def written(policy: Any) -> dict[str, Any] | None:
+def written(policy: Any, members: Members) -> dict[str, Any] | None:
     """None for a policy that has no table, such as a Game's."""
     if not getattr(policy, "has_table", False):
         return None
     table = policy.table()
-    rows = [list(map(_cell, row)) for row in table.rows]
+    rows = [[_cell(value, members) for value in row] for row in table.rows]
     return {
         "title": table.title,
-        "columns": list(map(_cell, table.columns)),
+        "columns": [_cell(heading, members) for heading in table.columns],
         "kinds": table.kinds,
         "rows": rows,
     }
 
 
-def _cell(value: Any) -> Any:
+def _cell(value: Any, members: Members) -> Any:
     """A value of a type that a file cannot hold is kept as it is shown."""
-    with suppress(BadType):
-        return to_json(value)
-    return printed(value)
+    return to_json(value, members) if can_be_saved(value) else printed(value)

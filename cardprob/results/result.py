@@ -21,6 +21,7 @@ from cardprob.support.inputs import one_of
 from .details import ANY, LENGTH, Detail, Share, Source, shared_tallies
 from .distribution import Distribution, mixture
 from .laws import Listed
+from .members import MemberNames, has_saved_members
 from .saving import dumps
 from .unbounded import Unbounded
 from .unlisted import Unlisted
@@ -111,7 +112,9 @@ class Result(Distribution):
     def tally(self, name: Any) -> Distribution:
         """The distribution, at the end of play, of the tally with this `name`."""
         parts = self._parts(...)
-        one_of("tally", name, shared_tallies([detail for _, detail in parts]))
+        names = shared_tallies([detail for _, detail in parts])
+        name = MemberNames(names).own(name) if has_saved_members(names) else name
+        one_of("tally", name, names)
         return mixture([(weight, detail.tallies[name]) for weight, detail in parts])
 
     def _parts(self, event: Any) -> list[tuple[int, Detail]]:
@@ -150,8 +153,8 @@ class Result(Distribution):
         """Write the result to the file at `path`, whole or not at all, as JSON that `load` reads."""
         write_file(path, self.saved_text() + "\n")
 
-    def saved_text(self) -> str:
-        return dumps(self, self.details, self.source)
+    def saved_text(self, with_members: bool = True) -> str:
+        return dumps(self, self.details, self.source, with_members)
 
     def described(self, description: str) -> "Result":
         return Result(self.law, (), self.details, replace(self.source, description=description))

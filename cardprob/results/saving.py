@@ -10,6 +10,7 @@ from cardprob.maths.lookups import Numbering
 from cardprob.maths.rationals import in_full
 from cardprob.maths.tallied import TalliedChain, Total
 from cardprob.problems.problem import Outcome
+from cardprob.support.errors import BadType
 
 from .arrival import Arrival
 from .details import ANY, Detail, Source
@@ -19,36 +20,39 @@ from .policies import written
 from .tuples import InTuple
 from .unbounded import Unbounded
 from .unlisted import Unlisted
-from .values import to_json
+from .values import Members, to_json
 
 FORMAT, VERSION = "cardprob result", 4
 
 
-def dumps(result: Distribution, details: Mapping[Outcome, Detail], source: Source) -> str:
+def dumps(result: Distribution, details: Mapping[Outcome, Detail], source: Source, with_members: bool) -> str:
+    """Unless it is `with_members`, a member of an enum is refused, since it would load as a stand-in."""
     writer = _Writer()
     data: dict[str, Any] = {
         "format": FORMAT,
         "version": 1,
         "problem": source.description,
         "engine": source.engine,
-        "declared": [to_json(outcome) for outcome in result.declared],
+        "declared": [writer.value(outcome) for outcome in result.declared],
         "outcomes": [],
     }
     if isinstance(result.law, Unbounded):
         data["unbounded"] = {"outcomes": writer.law(result.law), **writer.detail(details[ANY])}
     else:
         data["outcomes"] = [
-            {"outcome": to_json(outcome), "probability": in_full(p), **writer.detail(details[outcome])}
+            {"outcome": writer.value(outcome), "probability": in_full(p), **writer.detail(details[outcome])}
             for outcome, p in result.items()
         ]
-    data["choices"] = _write_pairs(source.choices)
+    data["choices"] = writer.pairs(source.choices)
     data["chains"] = [{"cards": chain.cards, "moves": chain.moves} for chain in writer.chains]
     # A file has the lowest version that can hold it, so that as many releases as possible open it.
     if writer.tallied:
         data |= {"version": 2, "tallied chains": list(map(_write_tallied, writer.tallied))}
-    if table := written(source.policy):
+    if table := written(source.policy, writer.members):
         data |= {"version": 3, "policy table": table}
-    if writer.has_tuples:
+    if writer.members and not with_members:
+        raise BadType("The result holds members of an enum.")
+    if writer.has_tuples or writer.members:
         data["version"] = 4
     return json.dumps(data | {"sha256": checksum(data)}, indent=1)
 
@@ -63,11 +67,19 @@ class _Writer:
     def __init__(self) -> None:
         self.chains: Numbering[Chain] = Numbering()
         self.tallied: Numbering[TalliedChain] = Numbering()
+        self.members: Members = {}
         self.has_tuples = False
+
+    def value(self, value: Any) -> Any:
+        return to_json(value, self.members)
+
+    def pairs(self, values: Mapping[Any, Any]) -> list[list[Any]]:
+        return [[self.value(value), in_full(p)] for value, p in values.items()]
 
     def detail(self, detail: Detail) -> dict[str, Any]:
         tallies = [
-            {"name": to_json(name), "values": self.law(values.law)} for name, values in detail.tallies.items()
+            {"name": self.value(name), "values": self.law(values.law)}
+            for name, values in detail.tallies.items()
         ]
         return {"length": None if detail.length is None else self.law(detail.length.law), "tallies": tallies}
 
@@ -80,10 +92,14 @@ class _Writer:
             return {"chain": self.chains[law.chain], "end": law.end, "limit": law.limit}
         if isinstance(law, InTuple):
             self.has_tuples = True
-            return {"before": to_json(law.before), "count": self.law(law.total), "after": to_json(law.after)}
+            return {
+                "before": self.value(law.before),
+                "count": self.law(law.total),
+                "after": self.value(law.after),
+            }
         if isinstance(law, Total):
             return {"tallied chain": self.tallied[law.chain], "end": law.end, "shift": in_full(law.shift)}
-        return _write_pairs(law)
+        return self.pairs(law)
 
     def _weighted(self, parts: Iterable[tuple[Any, Any]], key: str) -> list[dict[str, Any]]:
         return [{"weight": in_full(weight), key: self.law(part)} for weight, part in parts]
@@ -91,7 +107,3 @@ class _Writer:
 
 def _write_tallied(chain: TalliedChain) -> list[Any]:
     return [[[target, in_full(p), in_full(gain)] for target, p, gain in moves] for moves in chain.moves]
-
-
-def _write_pairs(values: Mapping[Any, Any]) -> list[list[Any]]:
-    return [[to_json(value), in_full(p)] for value, p in values.items()]

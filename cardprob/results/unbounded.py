@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 from itertools import chain, islice
 from numbers import Number, Real
 from typing import Any, NoReturn
@@ -13,10 +14,11 @@ from cardprob.maths.rationals import in_full
 from cardprob.maths.tallied import MOST_TERMS, Total
 from cardprob.problems.problem import Outcome
 from cardprob.support.errors import BadType, BadValue, TooLarge, unknown
-from cardprob.support.exactness import exact
+from cardprob.support.exactness import exact, stands_for
 from cardprob.support.inputs import hashable
 
 from .laws import Law, Listed, OnDemand, whole_weights
+from .members import MemberNames, has_saved_members
 from .tuples import InTuple
 
 HEAD = 20  # values that a table shows
@@ -44,9 +46,12 @@ class Unbounded(OnDemand):
         self._listed = [(share, part) for share, part in self.ingredients if isinstance(part, Listed)]
 
     def __getitem__(self, outcome: Outcome) -> Fraction:
+        outcome = self.own(outcome)
         if not self.knows(outcome):
             raise unknown("outcome", outcome, self.known())
-        chance = sum((share * law[outcome] for share, law in self._listed if outcome in law), Fraction(0))
+        chance = sum(
+            (share * law[outcome] for share, law in self._listed if _holds(law, outcome)), Fraction(0)
+        )
         if isinstance(outcome, Real | Decimal):
             value = exact("An outcome", outcome)
             chance += self._summed(value, value)
@@ -76,7 +81,20 @@ class Unbounded(OnDemand):
     def known(self) -> list[Outcome]:
         return list(dict.fromkeys(chain(self.declared, *(law for _, law in self._listed))))
 
+    @cached_property
+    def _has_saved_members(self) -> bool:
+        return has_saved_members([*self.known(), *(part.holding(0) for _, part in self.tuples)])
+
+    def own(self, outcome: Outcome) -> Outcome:
+        if not (self._has_saved_members and isinstance(outcome, Hashable)):
+            return outcome
+        counts = [n for n in outcome if isinstance(n, Number)] if isinstance(outcome, tuple) else []
+        return MemberNames(
+            [*self.known(), *(part.holding(n) for _, part in self.tuples for n in counts)]
+        ).own(outcome)
+
     def knows(self, outcome: Any) -> bool:
+        outcome = self.own(outcome)
         is_known = isinstance(outcome, Hashable) and outcome in self.known()
         return is_known or self.count_in(outcome) is not None
 
@@ -103,7 +121,7 @@ class Unbounded(OnDemand):
         return event if isinstance(event, set | frozenset | list | range) else [event]
 
     def select(self, event: Any) -> dict[Outcome, int]:
-        chances = {outcome: self[outcome] for outcome in self._members(event)}
+        chances = {outcome: self[outcome] for outcome in map(self.own, self._members(event))}
         return whole_weights(chances) if any(chances.values()) else {}
 
     def probability(self, event: Any) -> Fraction:
@@ -111,7 +129,7 @@ class Unbounded(OnDemand):
             return sum((share for share, _ in self.where(event)), Fraction(0))
         members = self._members(event)
         if not (isinstance(members, range) and members):
-            return sum((self[outcome] for outcome in set(members)), Fraction(0))
+            return sum((self[outcome] for outcome in set(map(self.own, members))), Fraction(0))
         low, high = sorted([members[0], members[-1]])
         listed = sum(share * law.probability(members) for share, law in self._listed)
         return listed + self._summed(low, high, abs(members.step))
@@ -171,6 +189,11 @@ class Unbounded(OnDemand):
 
     def plotted(self) -> dict[Outcome, Fraction]:
         return self.head(1000, leaving=Fraction(1, 200))
+
+
+def _holds(law: Listed, outcome: Outcome) -> bool:
+    """Not by a member's name, which may be an outcome in its own right in another part."""
+    return outcome in law and stands_for(law.own(outcome)) == stands_for(outcome)
 
 
 def _of_pair(outcome: Any) -> Any:
