@@ -8,6 +8,8 @@ import ast
 from dataclasses import dataclass, field
 from typing import Any
 
+FEW_KINDS = 10
+
 
 @dataclass
 class RunPlan:
@@ -41,7 +43,7 @@ class RunPlan:
     # What a cut forgets of a large hand, for ghosts to stand for
     has_ghosts: bool = True
     alike: dict[Any, Any] = field(default_factory=dict)  # the class of each label, or None if it is alone
-    scanned: set[Any] = field(default_factory=set)  # lists that are read in order, which may not matter
+    crowded: set[Any] = field(default_factory=set)  # lists that can be very many things
 
     # Numbers that are only added to, by name
     added_to: set[Any] = field(default_factory=set)
@@ -51,3 +53,8 @@ class RunPlan:
     moduli: dict[Any, int] = field(default_factory=dict)  # by which they are divided, as in `turn % 2`
     factors: dict[Any, int] = field(default_factory=dict)  # by which they are multiplied as they are returned
     has_counters: bool = True
+
+    def has_few_kinds(self) -> bool:
+        """Has a large hand come down to few kinds of card? Then more work is likely to be rewarded."""
+        kinds = {id(alike) if alike else (label,) for label, alike in self.alike.items()}
+        return len(kinds) < len(self.alike) and len(kinds) <= FEW_KINDS

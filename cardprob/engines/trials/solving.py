@@ -24,15 +24,16 @@ MOST_ATTEMPTS = 200
 def solve_by_interpreter(trial: Trial, job: Job, plan: RunPlan, uncut: float, cut: float) -> Result:
     """It has so many estimated seconds before any cut, and so many after, or a quarter if it cuts late.
 
-    A trial that decides has no such limit. Raises `Unsupported` for one that the interpreter does not take.
+    A deck list of few kinds gets three times that, and a trial that decides has no such limit.
+    Raises `Unsupported` for one that the interpreter does not take.
     """
     attempts, work = iter(range(MOST_ATTEMPTS)), job.work
     try:
         while True:
-            stage = plan.is_cut, plan.decides
+            stage = _stage(plan)
             seconds = uncut if not plan.is_cut else cut if job.work - work < uncut / 2 else cut / 4
-            with nullcontext() if plan.decides else job.within(seconds):
-                while stage == (plan.is_cut, plan.decides):
+            with nullcontext() if plan.decides else job.within(3 * cut if plan.has_few_kinds() else seconds):
+                while stage == _stage(plan):
                     if next(attempts, None) is None:
                         raise Unsupported("the trial has too many lists whose order is read")
                     with suppress(Restart):
@@ -42,6 +43,10 @@ def solve_by_interpreter(trial: Trial, job: Job, plan: RunPlan, uncut: float, cu
         raise refusal.with_traceback(None) from None
     finally:
         now.end()
+
+
+def _stage(plan: RunPlan) -> tuple[bool, ...]:
+    return plan.is_cut, plan.decides, plan.has_few_kinds()
 
 
 def _attempt(trial: Trial, job: Job, plan: RunPlan) -> Result:

@@ -1,32 +1,34 @@
 """Freezing what lists, piles, dicts and sets hold: as little as the trial has so far been seen to read."""
 
 import operator
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
-from cardprob.maths.diagrams.diagram import NOTHING, Diagram, apply, both, leaves_of, negated
+from cardprob.maths.diagrams.diagram import NOTHING, Diagram, apply, both, if_else, leaves_of, negated
 from cardprob.program.cells import Cell, LastingCell
-from cardprob.program.flow import spread
+from cardprob.program.flow import any_of, is_possible, spread, when
 from cardprob.program.state import needs_order, now
-from cardprob.program.values.base import Entry
+from cardprob.program.values.base import Entry, is_plain
 from cardprob.program.values.forgetting import ListEnd
 from cardprob.program.values.forms import Bag, Form, Slots, Tally, Unsettled, presence
-from cardprob.program.values.ghosts import blurred, set_apart
-from cardprob.program.values.hands import LazyRow
+from cardprob.program.values.ghosts import Alike, blurred, is_lumped, set_apart
+from cardprob.program.values.hands import Hand, LazyRow
 from cardprob.program.values.objects import Instance
-from cardprob.program.values.operations import binary, mapped, total
+from cardprob.program.values.operations import binary, mapped, matches, total
 from cardprob.program.values.rows import Row, is_solid, pair, size_of, sliced
 from cardprob.program.values.shuffles import SHORT_PILE, Mixture, Shuffled
 from cardprob.program.values.tables import Holes, Pigeonhole
 
-from .catalogue import HasParts
+from .catalogue import Catalogue, HasParts
 from .face_down import Item
 from .frames import uncuttable
 from .freezing import FrozenPart, ValueFreezer
 from .snapshot import check_crowding
 
 FEW_SCORES = 8  # in a list whose entries may be counters
+LONG_HAND = 15
 
 
 class Edit(NamedTuple):
@@ -56,9 +58,14 @@ class PileChange(NamedTuple):
 
 
 class ContainerFreezer(ValueFreezer):
-    place: Any  # of the cut, in the code
-    edit: Edit | None = None
-    edited: Any = None  # a `PileChange` for each play
+    def __init__(self, catalogue: Catalogue, has_counted: bool, place: Any, edit: Edit | None) -> None:
+        """`place` is that of the cut, in the code."""
+        super().__init__(catalogue, has_counted)
+        self.place, self.edit = place, edit
+        self.edited: Any = None  # a `PileChange` for each play
+        self._hands: list[
+            tuple[int, Callable[[Any], bool]]
+        ] = []  # each part, and whether it is sure to hold a card
 
     def contents(self, cell: Cell, site: Any) -> int:
         if type(cell) is LastingCell:
@@ -79,7 +86,7 @@ class ContainerFreezer(ValueFreezer):
         if type(form) is Shuffled:
             return self.part(self._shuffled(form))
         if type(form) is Mixture:
-            return self.part(("mixture", self.column(self._bag(form.tally(), blurs=False))))
+            return self.part(("mixture", self.column(self.snapshot.as_bag(self._flat(form.tally())))))
         return self._list(form, site)
 
     def _shuffled(self, form: Shuffled) -> FrozenPart:
@@ -88,9 +95,9 @@ class ContainerFreezer(ValueFreezer):
             return "deck", tuple(self.snapshot.labels_of(form.urn)), tuple(form.urn.counts), form.site
         return "rest", self.snapshot.slot_for(form.urn), self.column(size), form.site
 
-    def _bag(self, tally: Tally, blurs: bool = True) -> Any:
+    def _flat(self, tally: Tally) -> Tally:
         try:
-            return self.snapshot.as_bag([(count, self.snapshot.flat(value)) for count, value in tally], blurs)
+            return [(count, self.snapshot.flat(value)) for count, value in tally]
         except HasParts:
             uncuttable("a deck of cards that can change")
 
@@ -98,12 +105,14 @@ class ContainerFreezer(ValueFreezer):
 
     def _is_scanned(self, site: Any) -> bool:
         """A hand's order may matter after some cuts, and not after others."""
-        return site in now.plan.scanned and (site, self.place) not in now.plan.in_order
+        plan = now.plan
+        return site in plan.crowded and site in plan.in_order and (site, self.place) not in plan.in_order
 
     def row(self, row: Row) -> FrozenPart:
         site, form = (tuple, self.variable), row.form if type(row) is LazyRow else Slots(row.entries())
+        now.plan.in_order.add(site)
         if type(form) is Unsettled:  # before it is sorted
-            check_crowding([blurred(value) for _, value in form.jumbled() or ()], site)
+            check_crowding([value for _, value in form.jumbled() or ()], site)
         if self._is_scanned(site):
             return "hand", self._in_any_order(form, (site, self.place), is_scanned=True)
         return "tuple", tuple, self.sequence(row.entries(), site)
@@ -150,7 +159,11 @@ class ContainerFreezer(ValueFreezer):
 
     def _in_any_order(self, form: Form, site: Any, is_scanned: bool = False) -> int:
         if isinstance(form, Bag):
-            return self.part(("bag", self.column(self._bag(form.tally())), site, is_scanned))
+            number = self.part(
+                ("bag", self.column(self.snapshot.as_hand(form.tally(), site)), site, is_scanned)
+            )
+            self._hands += [(number, form.surely_has)] if type(form) is Hand else []
+            return number
         jumbled = form.jumbled()
         row = form.in_order().entries() if jumbled is None else jumbled
         try:
@@ -159,12 +172,22 @@ class ContainerFreezer(ValueFreezer):
             needs_order(site)
 
         def part() -> FrozenPart:
-            if jumbled is None and (urn := self.snapshot.are_all_face_down(items)):  # in a fair order
+            is_a_hand = len(items) <= LONG_HAND and (is_scanned or site in now.plan.crowded)
+            if jumbled is None and not is_a_hand and (urn := self.snapshot.are_all_face_down(items)):
                 return "rest", self.snapshot.slot_for(urn), self.column(size_of(row)), None
-            bag = self.snapshot.as_bag([(item.present, item.value) for item in items])
+            bag = self.snapshot.as_hand([(item.present, item.value) for item in items], site)
             return "bag", self.column(bag), site, is_scanned
 
-        return self.later(part)
+        self._hands.append(
+            (number := self.later(part), lambda card: not is_possible(negated(any_of(matches(row, card)))))
+        )
+        return number
+
+    def hands_with(self, card: Any) -> tuple[int, ...]:
+        is_blurred = type(card) is Diagram and apply(lambda own: type(own) is Alike, blurred(card))
+        if is_blurred is False or not is_plain(card) or not is_possible(is_blurred):
+            return ()
+        return tuple(number for number, has in self._hands if when(is_blurred, has, card) is True)
 
     def _end_of(self, form: Form, site: Any) -> FrozenPart:
         reach, cap = now.plan.reach.get(site, 0), now.plan.length_cap.get(site, 0)
@@ -192,23 +215,36 @@ class ContainerFreezer(ValueFreezer):
         has_fixed_keys = holes.is_certain and not is_a_set
         guess = None if has_fixed_keys or site in now.plan.in_order else site
         row = holes.unordered() if guess else holes.in_order()
+        counts = (
+            self._counts_in(row) if guess and not is_a_set and (site, "keys") not in now.plan.in_order else []
+        )
+        if counts and site in now.plan.crowded and all(is_lumped(name) for _, name in counts):
+            return "counts", self.column(self.snapshot.as_hand(counts)), site
         if not has_fixed_keys:
             with suppress(HasParts):
-                return "table", self.column(self._pairs(row, is_a_set, not guess)), guess, is_a_set
+                pairs = self._pairs(row, is_a_set)
+                if guess:
+                    table = self.snapshot.as_bag(pairs, [name for _, name in counts], site)
+                else:
+                    table = self.snapshot.in_order([Item(*entry) for entry in pairs])
+                return "table", self.column(table), guess, is_a_set
         kept = [self.only(hole) for present, hole in row if self.only(present)]
         return "holes", tuple(map(self._key_and_cell, kept)), guess
 
-    def _pairs(self, row: list[Entry], is_a_set: bool, in_order: bool) -> Any:
+    def _counts_in(self, row: list[Entry]) -> Tally:
+        """Of a dict that may be a hand, with a count for each name."""
+        counts = [(if_else(present, hole.value.get(), 0), hole.key.get()) for present, hole in row]
+        counts = [(self.snapshot.possible(count), name) for count, name in counts]
+        numbers = (leaf for count, _ in counts for leaf in leaves_of(count))
+        are_small = all(type(number) is int and 0 <= number <= LONG_HAND for number in numbers)
+        return counts if are_small and Diagram not in (type(name) for _, name in counts) else []
+
+    def _pairs(self, row: list[Entry], is_a_set: bool) -> list[Entry]:
         def read(hole: Pigeonhole) -> Any:
             return pair(hole.key.get(), None if is_a_set else hole.value.get())
 
         pairs = mapped(row, lambda holes: spread(holes, read))
-        flat = [(present, self.snapshot.flat(both, present)) for present, both in pairs]
-        return (
-            self.snapshot.in_order([Item(*entry) for entry in flat])
-            if in_order
-            else self.snapshot.as_bag(flat, blurs=False)
-        )
+        return [(present, self.snapshot.flat(both, present)) for present, both in pairs]
 
     def _key_and_cell(self, hole: Pigeonhole) -> tuple[int, int]:
         key = self.only(hole.key.get())
@@ -223,7 +259,13 @@ class ContainerFreezer(ValueFreezer):
     def _being_edited(self, form: Form, edit: Edit, site: Any) -> int:
         if type(form) is Shuffled:
             return self.part(
-                self._changed(edit, form.urn, form.length(), self._bag(edit.added or []), form.site)
+                self._changed(
+                    edit,
+                    form.urn,
+                    form.length(),
+                    self.snapshot.as_hand(self._flat(edit.added or [])),
+                    form.site,
+                )
             )
         row = form.jumbled() if edit.shuffles else None
         try:
@@ -242,7 +284,7 @@ class ContainerFreezer(ValueFreezer):
         ]
         pairs = list(zip(items, are_down, strict=True))
         size = total(both(item.present, is_down) for item, is_down in pairs)
-        face_up = snapshot.as_bag(
+        face_up = snapshot.as_hand(
             [(both(item.present, negated(is_down)), item.value) for item, is_down in pairs]
         )
         pile = self._changed(

@@ -102,7 +102,7 @@ class ValueFreezer(ABC):
         except HasParts:
             leaf = self.only(apply(self._unless_flat, value))
             return self.once(leaf, lambda: self._object(leaf))
-        return self.later(lambda: self._leaf(items[0], items[0].value))
+        return self.later(lambda: (*self._leaf(items[0], items[0].value), self.hands_with(items[0].value)))
 
     def _leaf(self, item: Any, face_up: Any) -> FrozenPart:
         snapshot = self.snapshot
@@ -280,6 +280,10 @@ class ValueFreezer(ABC):
     @abstractmethod
     def contents(self, cell: Cell, site: Any) -> int:
         """The cell that holds a list's form, or a dict's or a set's holes."""
+
+    @abstractmethod
+    def hands_with(self, card: Any) -> tuple[int, ...]:
+        """The parts that are sure to hold a card whose name is about to be forgotten."""
 
     @abstractmethod
     def row(self, row: Row) -> FrozenPart: ...

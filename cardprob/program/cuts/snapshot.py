@@ -1,6 +1,7 @@
 """The data of a cut: a column for each value that may differ from play to play, and the piles that go on."""
 
 import operator
+from collections.abc import Iterable
 from contextlib import suppress
 from math import inf, prod
 from typing import Any, NamedTuple
@@ -22,18 +23,18 @@ from cardprob.maths.diagrams.diagram import (
 from cardprob.maths.diagrams.shapes import TOP, Urn, crossed
 from cardprob.program.cells import has_leaf
 from cardprob.program.flow import any_of
-from cardprob.program.state import Restart, needs_order, now
+from cardprob.program.state import Restart, needs_order, now, restart_with
 from cardprob.program.values.base import Entry
 from cardprob.program.values.forgetting import FORGOTTEN
 from cardprob.program.values.forms import FEW_CARDS, Tally
-from cardprob.program.values.ghosts import blurred, lump
+from cardprob.program.values.ghosts import blurred, labels_in, lump
 from cardprob.program.values.remainders import Claim
 
 from .catalogue import Catalogue, Flattener, HasParts
 from .face_down import FaceDown, HeldCards, Item
 from .frames import uncuttable
 
-MANY_HANDS, MANY_ORDERS = 2500, 20_000  # past which a cut tries to forget names, and order
+MANY_HANDS = 2500  # past which a cut tries to forget their order, and the names of their cards
 LONGEST_HAND = 60  # places, many of which may be empty
 
 
@@ -132,15 +133,21 @@ class Snapshot(Flattener):
                 now.store.spend(6e-8 * place * len(leaves_of(whole)))
         return whole
 
-    def as_bag(self, tally: Tally, blurs: bool = True) -> Any:
-        """Sorted tuples of numbers."""
+    def as_bag(self, tally: Tally, names: Iterable[Any] = (), site: Any = None) -> Any:
+        """Sorted tuples of numbers. If they are too many, the `names` in the hand at a `site` are lumped."""
         bag: Any = ()
         for count, value in tally:
-            count, number = if_else(self.in_hand, count, 0), self.numbered(blurred(value) if blurs else value)
-            bag = apply(_with_copies, bag, count, if_else(apply(bool, count), number, 0))
-            if blurs and len(leaves_of(bag)) > MANY_HANDS and lump(value for _, value in tally):
-                raise Restart
+            count = if_else(self.in_hand, count, 0)
+            bag = apply(_with_copies, bag, count, if_else(apply(bool, count), self.numbered(value), 0))
+            if len(leaves_of(bag)) > MANY_HANDS and lump(names):
+                restart_with(now.plan.crowded, site)
         return bag
+
+    def as_hand(self, tally: Tally, site: Any = None) -> Any:
+        """A bag of classes."""
+        return self.as_bag(
+            [(count, blurred(card)) for count, card in tally], [card for _, card in tally], site
+        )
 
     def are_all_face_down(self, items: list[Item]) -> Urn | None:
         """Their urn, if so."""
@@ -180,10 +187,10 @@ class Snapshot(Flattener):
 def check_crowding(values: list[Any], site: Any) -> None:
     """If a hand can be very many things, start again in the hope that not all of it matters."""
     plan = now.plan
-    if plan.has_ghosts and prod(len(leaves_of(value)) for value in values) > MANY_ORDERS:
+    if plan.has_ghosts and prod(len(labels_in(leaves_of(value))) for value in values) > MANY_HANDS:
         is_deck = len(values) > LONGEST_HAND or sum(type(value) is FaceDown for value in values) > FEW_CARDS
-        is_new = not is_deck and site not in plan.scanned
-        plan.scanned.update([site] if is_new else [])
+        is_new = not is_deck and site not in plan.crowded
+        plan.crowded.update([site] if is_new else [])
         if lump(values) or is_new:
             raise Restart
 

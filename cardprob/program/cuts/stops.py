@@ -75,11 +75,9 @@ class _Freezer(ContainerFreezer):
     def __init__(
         self, catalogue: Catalogue, has_counted: bool, stack: Calls, request: Request | None
     ) -> None:
-        super().__init__(catalogue, has_counted)
+        super().__init__(catalogue, has_counted, next(iter(stack.values()))[1:], request and request.edit)
         self.stack, self.request = stack, request
-        self.place = next(iter(stack.values()))[1:]
-        if request:
-            self.edit, self.snapshot.cards.turned_up = request.edit, request.urn
+        self.snapshot.cards.turned_up = request and request.urn
 
     def frozen(self) -> Stop:
         snapshot, told = self.snapshot, self.request.told if self.request else ()

@@ -30,7 +30,7 @@ from cardprob.program.values.dicts import Dict, DictView
 from cardprob.program.values.forgetting import FORGOTTEN, ForgetfulCell, Heap, ListEnd
 from cardprob.program.values.forms import Form, Slots, Tally, is_countable
 from cardprob.program.values.ghosts import labels_in, unblurred
-from cardprob.program.values.hands import Hand, LazyRow, any_order, with_ghosts
+from cardprob.program.values.hands import Hand, LazyRow, any_order, counts_by_name, with_ghosts
 from cardprob.program.values.iterators import Cursor, Suspended, Watched
 from cardprob.program.values.objects import Instance
 from cardprob.program.values.operations import attribute, collapsed, entries, stream, total
@@ -122,8 +122,12 @@ class Thawer:
     def _alias(self, number: int) -> Any:
         return self.part(number)
 
-    def _leaf(self, column: int) -> Any:
-        return self._with_cards(self._column(column))
+    def _leaf(self, column: int, hands: tuple[int, ...] = ()) -> Any:
+        value = self._with_cards(self._column(column))
+        for hand in map(self.part, hands):
+            if type(hand) is Hand:
+                hand.note_held([(True, value)])
+        return value
 
     def _leaves(self, column: int) -> list[Entry]:
         row = entries(self._column(column))
@@ -214,7 +218,7 @@ class Thawer:
         values = labels_in(value for _, value in tally)
         if all(map(is_countable, values)) and _are_hashable_and_differ(values):
             return Hand(tally, site, is_scanned)
-        return Slots(any_order(tally, site)()) if is_scanned else Heap(Slots(with_ghosts(tally)), site)
+        return Slots(any_order(tally, site)) if is_scanned else Heap(Slots(with_ghosts(tally)), site)
 
     def _slots(self, row: int, site: Any, contents: tuple[int, ...] | None) -> Slots:
         is_forgetful = any(has_leaf(value, FORGOTTEN) is not False for _, value in self.part(row))
@@ -261,6 +265,13 @@ class Thawer:
                 when(present, spread, hole, lambda own, value=value: own.value.set(value))
         made = table.holes.get()
         made.guessed_at, made.is_certain = guessed_at, False
+        return made
+
+    def _counts(self, column: int, site: Any) -> Holes:
+        made = Holes()
+        for name, is_there, count in counts_by_name(self._tally(column), (site, "keys")):
+            made.preset(name, Cell(count), is_there)
+        made.guessed_at, made.is_certain = site, False
         return made
 
     # Functions and iterators

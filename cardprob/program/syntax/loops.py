@@ -7,6 +7,7 @@ from typing import Any
 from cardprob.maths.diagrams.diagram import Diagram
 from cardprob.program.flow import holds, obstacle_to
 from cardprob.program.state import Stopped, Uncuttable, cut_by_choice, now, refuse, running_loops
+from cardprob.program.values.base import is_plain
 from cardprob.program.values.dice import HiddenFace
 from cardprob.support.errors import OverBudget
 
@@ -25,11 +26,12 @@ class LoopWatch:
         self.node, self._turns_in_all = node, turns_in_all
         self.written = getattr(node, "written", node)  # the loop as the user wrote it
         self._before, self._depth, self._level = now.guard, len(now.guard), -1
-        self._rolls, self._draws = now.rolls, now.draws
+        self._rolls, self._draws, self._first_draws = now.rolls, now.draws, now.draws
         self._first_work = self._work = now.store.work
         self._turns = self._drawing = self._rolling = self.narrowings = 0
         self._steps: Counter[int] = Counter()
         self._obstacle: Uncuttable | None = None
+        self.is_a_scan = False  # of a hand in the ghosts' order, which a cut between two turns would lose
 
     def __enter__(self) -> "LoopWatch":
         self._running = now.activation.loops
@@ -41,8 +43,10 @@ class LoopWatch:
             now.outgrown = running_loops()
         self._running.remove(self)
 
-    def begin(self) -> None:
-        if now.draws and self.written in now.plan.cut_every:
+    def begin(self, items: Any) -> None:
+        """A cut would part a copy of a hand from the hand."""
+        may_be_a_scan = now.ghosts and not is_plain(getattr(items, "sequence", items))
+        if now.draws and not may_be_a_scan and self.written in now.plan.cut_every:
             self._cut()
 
     def begin_turn(self) -> None:
@@ -99,13 +103,15 @@ class LoopWatch:
 
     def _cut(self) -> None:
         """Where it cannot be cut it goes on, since it may well end."""
-        if not self._obstacle:
+        if not (self._obstacle or self.is_a_scan):
             now.activation.statement = self.node
             self._obstacle = obstacle_to(now.host.cut)
 
     def cut_from_now_on(self, every: int | None = None) -> None:
         """Start again, unless that would not help. By default a leg gets a sixteenth of the turns so far."""
         plan = now.plan
+        if now.ghosts and (self.is_a_scan or now.draws == self._first_draws):
+            return  # each new leg would have to lay the hand out again
         if not (plan.is_patient or self.written in plan.cut_every) and (every or now.draws):
             plan.cut_every[self.written] = every or max(1, self._drawing // 16)
             cut_by_choice()

@@ -23,6 +23,7 @@ from cardprob.program.flow import (
 from cardprob.program.state import Impure, Stopped, Way, now, refuse
 from cardprob.program.values.arithmetic import combined
 from cardprob.program.values.base import Entry, Value, view
+from cardprob.program.values.ghosts import is_picked_by_ghosts
 from cardprob.program.values.lists import List
 from cardprob.program.values.operations import attribute, call, item, set_item, stream, truth_when
 from cardprob.support.errors import TooLarge
@@ -215,13 +216,14 @@ def _loop(turns: Steps, orelse: list[ast.stmt], scope: Scope) -> Steps:
 
 def _for(node: ast.For, scope: Scope) -> Steps:
     def turn(value: Any, watch: LoopWatch) -> Steps:
+        watch.is_a_scan = watch.is_a_scan or is_picked_by_ghosts(value)
         assign(node.target, value, scope)
         yield from _turn(node.body, scope)
         watch.end_turn()
 
     def turns(items: Any) -> Steps:
         with LoopWatch(node, len(items[: 2**60]) if type(items) is range else 0) as watch:
-            yield from _unfinished_turn(node, watch, scope)
+            yield from _unfinished_turn(node, watch, scope, items)
             now.activation.statement = node
             for present, value in stream(items):
                 yield from steps_when(present, turn(value, watch))
@@ -247,13 +249,13 @@ def _while(node: ast.While, scope: Scope) -> Steps:
     return _loop(turns(), node.orelse, scope)
 
 
-def _unfinished_turn(node: ast.For | ast.While, watch: LoopWatch, scope: Scope) -> Steps:
+def _unfinished_turn(node: ast.For | ast.While, watch: LoopWatch, scope: Scope, items: Any = None) -> Steps:
     """The rest of a turn in which play was cut."""
     if hasattr(node, "rest_of_turn"):
         yield from _turn(node.rest_of_turn, scope)
         watch.end_turn()
     else:
-        watch.begin()
+        watch.begin(items)
 
 
 def _function(node: ast.FunctionDef, scope: Scope) -> None:

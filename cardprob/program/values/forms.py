@@ -6,6 +6,7 @@ A form that does not know its order is a guess. If the order is read after all, 
 import operator
 from collections import Counter
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
 from cardprob.maths.diagrams.diagram import (
@@ -20,7 +21,7 @@ from cardprob.maths.diagrams.diagram import (
 from cardprob.maths.diagrams.shapes import Urn
 from cardprob.program.cells import Cell, has_leaf, place_beside
 from cardprob.program.flow import any_of, fail, fail_if, spread, when
-from cardprob.program.state import Guard, Unsupported, Zone, needs_order, now, refuse
+from cardprob.program.state import Unsupported, needs_order, now, refuse
 from cardprob.support.limits import MOST_DEALT
 
 from .base import Entry, is_plain
@@ -147,13 +148,8 @@ class Unsettled(Form):
 
 def at_birth(cell: Cell, make: Callable[[], Any]) -> Any:
     """Make something late, for all the plays that have this cell, as if it had been made with the cell."""
-    return under(cell.birth, make, cell.zone)
-
-
-def under(guard: Guard, make: Callable[[], Any], zone: Zone | None = None) -> Any:
-    """Do something late, for the plays of an earlier guard."""
     before = now.guard, now.zone, now.base
-    now.guard, now.zone, now.base = guard, zone, {}
+    now.guard, now.zone, now.base = cell.birth, cell.zone, {}
     try:
         return make()
     except Unsupported as obstacle:
@@ -185,6 +181,9 @@ class Bag(Form):
     def count(self, wanted: Any) -> Any:
         return spread(wanted, lambda leaf: self.counts[leaf][0].get() if leaf in self.counts else 0)
 
+    def has(self, wanted: Any) -> Condition:
+        return apply(bool, self.count(wanted))
+
     def copy(self) -> Form | list[Entry]:
         return Bag(self.tally(), self.site)
 
@@ -200,6 +199,11 @@ class Bag(Form):
         elif key_of(first) != key_of(leaf):
             needs_order(self.site)
         count.set(apply(operator.add, count.get(), more))
+
+
+def as_one_row(tally: Tally) -> Any:
+    """Tuples of all its counts."""
+    return reduce(lambda row, entry: apply(lambda a, n: (*a, n), row, entry[0]), tally, ())
 
 
 def copies_in(tally: Tally) -> list[Entry]:

@@ -5,16 +5,17 @@ does not matter. If not, the run starts again and forgets less.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from typing import Any
+from typing import Any, NamedTuple
 
 from cardprob.maths.diagrams.diagram import Diagram, apply, key_of, leaves_of, select
 from cardprob.maths.diagrams.shapes import TOP, Shape, Urn, Variable, extended
 from cardprob.program.state import Restart, now
 
 from .forms import is_countable
+from .rows import Row
 
 FEW_LABELS = 7  # which may as well be kept apart
 
@@ -25,15 +26,19 @@ class Alike:
 
     labels: tuple[Any, ...]
 
-    def card(self, ghost: Variable | None = None) -> Diagram:
-        return Diagram(extended(TOP, ghost or new_ghost(len(self.labels), self)), list(self.labels))
+    def card(self) -> Diagram:
+        return Diagram(extended(TOP, new_ghost(self.labels)), list(self.labels))
 
 
-def new_ghost(faces: int, about: Any) -> Variable:
-    """It is about an `Alike`, or else about the place in the code of a list whose order it picks."""
-    ghost = Variable(now.store, [1] * faces)
-    now.ghosts[ghost] = about
-    return ghost
+class Ghost(NamedTuple):
+    labels: Sequence[Any]  # one for each face
+    site: Any  # the place in the code of the hand, if it also picks which card comes next
+
+
+def new_ghost(labels: Sequence[Any], site: Any = None) -> Variable:
+    variable = Variable(now.store, [1] * len(labels))
+    now.ghosts[variable] = Ghost(labels, site)
+    return variable
 
 
 def _is_a_name(leaf: Any) -> bool:
@@ -50,6 +55,11 @@ def lump(values: Iterable[Any]) -> bool:
         return False
     _regroup([new])
     return True
+
+
+def is_lumped(leaf: Any) -> bool:
+    """Is this one of the labels that have been lumped, and not only equal to one?"""
+    return any(key_of(label) == key_of(leaf) for label in now.plan.alike)
 
 
 def _regroup(groups: Iterable[Sequence[Any]]) -> None:
@@ -82,6 +92,16 @@ def unblurred(value: Any) -> Any:
     return select(value.shape, options) if type(value) is Diagram else options[0]
 
 
+def is_picked_by_ghosts(value: Any) -> bool:
+    """Does it depend on the order of a hand?"""
+    if not now.ghosts:
+        return False
+    if type(value) is Row:  # as from `enumerate`
+        return any(is_picked_by_ghosts(part) for _, part in value.entries())
+    layers = value.shape.layers() if type(value) is Diagram else ()
+    return any(ghost.site for layer in layers if (ghost := now.ghosts.get(layer.variable)))
+
+
 def labels_in(leaves: Iterable[Any]) -> list[Any]:
     return [label for leaf in leaves for label in (leaf.labels if type(leaf) is Alike else [leaf])]
 
@@ -108,15 +128,16 @@ def _split(faces: Sequence[Any], columns: Iterable[int]) -> bool:
     return has_split
 
 
-def check_ghosts(shape: Shape, piles: Iterable[Urn]) -> None:
+def check_ghosts(shape: Shape, piles: Container[Urn]) -> None:
     """`shape` says where a leg leads. The walk knows the cards of these piles only by class."""
-    has_split, piles, sites = False, set(piles), []
+    has_split, sites = False, []
     for layer in shape.layers() if now.ghosts or now.plan.alike else ():
-        variable, about = layer.variable, now.ghosts.get(layer.variable)
-        if type(about) is Alike or (variable.urn and variable.urn in piles):
-            has_split |= _split(variable.urn.faces if variable.urn else about.labels, layer.columns.tolist())
-        elif variable in now.ghosts:
-            sites.append(about)
+        ghost, urn = now.ghosts.get(layer.variable), layer.variable.urn
+        if ghost:
+            has_split |= _split(ghost.labels, layer.columns.tolist())
+            sites.append(ghost.site)
+        elif urn and urn in piles:
+            has_split |= _split(urn.faces, layer.columns.tolist())
     if not has_split:  # or else the order may matter only for the sake of the names
         now.plan.in_order.update(sites)
     if has_split or sites:
@@ -126,5 +147,5 @@ def check_ghosts(shape: Shape, piles: Iterable[Urn]) -> None:
 def give_up_ghosts() -> None:
     """If the leg has any, since they may be what made it too large."""
     if now.ghosts:
-        now.plan.has_ghosts, now.plan.alike, now.plan.scanned = False, {}, set()
+        now.plan.has_ghosts, now.plan.alike, now.plan.crowded = False, {}, set()
         raise Restart

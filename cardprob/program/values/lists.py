@@ -180,9 +180,7 @@ class List(Ordered):
         if not any(isinstance(form, Bag) for form in forms) or not is_countable(item):
             return super().contains(item)
         return self._by_form(
-            lambda form: (
-                apply(bool, form.count(item)) if isinstance(form, Bag) else Ordered.contains(self, item)
-            ),
+            lambda form: form.has(item) if isinstance(form, Bag) else Ordered.contains(self, item),
             glance=True,
         )
 
@@ -209,7 +207,7 @@ class List(Ordered):
     def _to_change(self, form: Form) -> Slots:
         slots = self._slots(form)
         if isinstance(form, Bag):  # whose counts would not follow
-            self.form.set(slots := Slots(slots.entries()))
+            self.form.set(slots)
         slots.has_changed = True
         return slots
 
@@ -285,6 +283,10 @@ class List(Ordered):
             is_end = type(index) is int and index in (0, -1)
             if isinstance(form, Shuffled | Mixture) and is_end and not _hides_order(form):
                 return form.take(IndexError(error))
+            if isinstance(form, Bag):
+                card = spread(index, lambda at: _value_at(form.in_order(), at, error))
+                form.add(card, -1, IndexError(error))
+                return card
             slots = self._to_change(form)
             return spread(index, lambda at: _popped(slots, at, error))
 

@@ -2,7 +2,6 @@
 
 import operator
 from collections import Counter
-from functools import reduce
 from typing import Any
 
 from cardprob.maths.diagrams.diagram import (
@@ -15,12 +14,23 @@ from cardprob.maths.diagrams.diagram import (
 )
 from cardprob.maths.diagrams.shapes import Urn, Variable
 from cardprob.program.cells import Cell, has_leaf
-from cardprob.program.flow import fail_if, holds, is_possible, when
-from cardprob.program.state import Guard, needs_order, now, refuse
+from cardprob.program.flow import fail_if, holds, is_possible, possible, when
+from cardprob.program.state import Guard, needs_order, now, refuse, running_loops
 
 from .base import Entry
 from .dice import card_from, chosen, new_urn, pick, shown, urn_of
-from .forms import FEW_CARDS, MOST_SLOTS, Form, Slots, Tally, at_birth, cards_in, copies_in, tally_of
+from .forms import (
+    FEW_CARDS,
+    MOST_SLOTS,
+    Form,
+    Slots,
+    Tally,
+    as_one_row,
+    at_birth,
+    cards_in,
+    copies_in,
+    tally_of,
+)
 from .operations import total
 from .remainders import Claim, remainder_in
 from .rows import is_solid
@@ -42,11 +52,26 @@ class Shuffled(Form):
         self._taken: list[tuple[Guard, Any]] = []
         self._laid_out: Slots | None = None
         self.named: list[Variable] = []
+        self._scans: dict[Any, tuple[Cell, list[Any]]] = {}
 
     def _card(self, is_dealt: bool) -> Any:
         card = card_from(self.urn, is_dealt)
         self.named += [card.shape.variable] if type(card) is Diagram else []
         return card
+
+    def _next_card(self) -> Any:
+        """Whichever turn of a scan draws first gets the same card, so that the hand's order does not show."""
+        if not (now.ghosts and (scan := next((loop for loop in running_loops() if loop.is_a_scan), None))):
+            return self._card(is_dealt=True)
+        if scan not in self._scans:
+            self._scans[scan] = Cell(0, self.size), []
+            for variable in self.named:  # which may decide whether a later turn draws
+                variable.place()
+        drawn, cards = self._scans[scan]
+        place = possible(drawn.get(), holds(now.guard, {}))
+        drawn.set(total([1], place))
+        cards += [self._card(is_dealt=False) for _ in range(len(cards), max(leaves_of(place)) + 1)]
+        return chosen(place, cards)
 
     def successor(self) -> Form:
         return self._laid_out or self
@@ -70,7 +95,7 @@ class Shuffled(Form):
         self.check_picked()
         self.least, self.is_whole = self.least - 1, False
         self._uncounted.append(now.guard)
-        self._taken.append((now.guard, card := self._card(is_dealt=True)))
+        self._taken.append((now.guard, card := self._next_card()))
         return card
 
     def tally(self) -> Tally:
@@ -116,7 +141,7 @@ class Mixture(Form):
 
     def __init__(self, tally: Tally) -> None:
         self.values = [value for _, value in tally]
-        self.counts = Cell(reduce(lambda row, entry: apply(lambda a, n: (*a, n), row, entry[0]), tally, ()))
+        self.counts = Cell(as_one_row(tally))
 
     def length(self) -> Any:
         return apply(sum, self.counts.get())

@@ -62,11 +62,11 @@ class Holes:
             self.by_token[token] = Pigeonhole(key, self.anchor, Cell(NOTHING, self.anchor))
         return self.by_token.get(token)
 
-    def preset(self, key: Any, value: Cell) -> None:
+    def preset(self, key: Any, value: Cell, is_there: Condition = True) -> None:
         """For a key that it has from the start."""
         hole: Any = self.hole(key, make=True)
-        hole.present.value, hole.value = True, value
-        self.note(True, hole, True)
+        hole.present.value, hole.value = is_there, value
+        self.note(is_there, hole, True)
 
     def note(self, condition: Condition, hole: Any, is_filled: bool) -> None:
         self.is_certain &= condition is True and type(hole) is not Diagram and self.anchor.is_certain()
