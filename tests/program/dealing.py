@@ -57,8 +57,10 @@ RULES = {
 OPTIONS = {name: [option.strip() for option in rule.split("|")] for name, rule in RULES.items()}
 
 
-def spelt(template, random):
-    return re.sub("<([a-z]+)>", lambda match: spelt(random.choice(OPTIONS[match[1]]), random), template)
+def spelt(template, random, options=OPTIONS):
+    return re.sub(
+        "<([a-z]+)>", lambda match: spelt(random.choice(options[match[1]]), random, options), template
+    )
 
 
 def block(random, depth):

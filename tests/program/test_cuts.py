@@ -4,6 +4,7 @@ from random import Random
 from unittest.mock import patch
 
 import dealing
+import goldfishing
 import grammar
 import pytest
 import test_builtins
@@ -113,5 +114,24 @@ def dealt_at_random(random):
 def test_dealing_with_every_loop_cut(random):
     try:
         dealt_at_random(random)
+    except Refused:
+        reject()
+
+
+def goldfished(random):
+    """Every hand is taken to be a large one, so that a cut forgets all that it can."""
+    trial = compiled(goldfishing.program(random), goldfishing.SETTING)
+    with (
+        patch("cardprob.program.cuts.snapshot.MANY_HANDS", 1),
+        patch("cardprob.program.values.ghosts.FEW_LABELS", 1),
+    ):
+        assert_unchanged(trial, lambda decision: decision.options[decision.knowing["a"] == 1])
+
+
+@settings(max_examples=25)
+@given(RANDOMS)
+def test_hands_whose_order_and_names_are_forgotten(random):
+    try:
+        goldfished(random)
     except Refused:
         reject()

@@ -79,8 +79,9 @@ def _before_loop(node: ast.While | ast.For, live: Variables, jumps: Jumps) -> Va
         if (found := found | jumps.on_error) <= head:
             break
         head |= found
-    entry = live_before(node.rest_of_turn, head, inner) if hasattr(node, "rest_of_turn") else head
-    return entry | mentioned(node.iter) if isinstance(node, ast.For) else entry
+    if hasattr(node, "rest_of_turn"):  # its iterator is dead, if that turn is sure to be the last
+        return live_before(node.rest_of_turn, head, inner)
+    return head | mentioned(node.iter) if isinstance(node, ast.For) else head
 
 
 def _before_storing(targets: list[ast.expr], live: Variables) -> Variables:

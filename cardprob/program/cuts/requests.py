@@ -125,7 +125,7 @@ def _on_a_pile(pile: FaceDownPile, name: str, cards: Any) -> Any:
         )
         if removes:
             return Request(_removed_from_pile, pair(pile, cards), edit=edit, urn=form.urn)
-        return Request(_count if name == "count" else _is_there, edit=edit, urn=form.urn)
+        return Request(_count if name == "count" else _is_there, pile, edit=edit, urn=form.urn)
 
     return request
 

@@ -21,9 +21,10 @@ REPEATS = 3
 class LoopWatch:
     """One run of a loop."""
 
-    def __init__(self, node: Any, turns_in_all: int = 0) -> None:
-        """`turns_in_all` is 0 if it is not known."""
-        self.node, self._turns_in_all = node, turns_in_all
+    def __init__(self, node: Any, items: Any = None) -> None:
+        """`items` are those of a `for`."""
+        self.node, self._turns_in_all = node, len(items[: 2**60]) if type(items) is range else 0
+        self._may_be_a_scan = bool(now.plan.crowded) and not is_plain(getattr(items, "sequence", items))
         self.written = getattr(node, "written", node)  # the loop as the user wrote it
         self._before, self._depth, self._level = now.guard, len(now.guard), -1
         self._rolls, self._draws, self._first_draws = now.rolls, now.draws, now.draws
@@ -43,10 +44,9 @@ class LoopWatch:
             now.outgrown = running_loops()
         self._running.remove(self)
 
-    def begin(self, items: Any) -> None:
-        """A cut would part a copy of a hand from the hand."""
-        may_be_a_scan = now.ghosts and not is_plain(getattr(items, "sequence", items))
-        if now.draws and not may_be_a_scan and self.written in now.plan.cut_every:
+    def begin(self) -> None:
+        """Before a scan, a cut would part a copy of a hand from the hand."""
+        if now.draws and not self._may_be_a_scan and self.written in now.plan.cut_every:
             self._cut()
 
     def begin_turn(self) -> None:
@@ -110,7 +110,7 @@ class LoopWatch:
     def cut_from_now_on(self, every: int | None = None) -> None:
         """Start again, unless that would not help. By default a leg gets a sixteenth of the turns so far."""
         plan = now.plan
-        if now.ghosts and (self.is_a_scan or now.draws == self._first_draws):
+        if self.is_a_scan or (self._may_be_a_scan and now.draws == self._first_draws):
             return  # each new leg would have to lay the hand out again
         if not (plan.is_patient or self.written in plan.cut_every) and (every or now.draws):
             plan.cut_every[self.written] = every or max(1, self._drawing // 16)

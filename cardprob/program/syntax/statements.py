@@ -222,14 +222,15 @@ def _for(node: ast.For, scope: Scope) -> Steps:
         watch.end_turn()
 
     def turns(items: Any) -> Steps:
-        with LoopWatch(node, len(items[: 2**60]) if type(items) is range else 0) as watch:
-            yield from _unfinished_turn(node, watch, scope, items)
+        with LoopWatch(node, items) as watch:
+            yield from _unfinished_turn(node, watch, scope)
             now.activation.statement = node
             for present, value in stream(items):
                 yield from steps_when(present, turn(value, watch))
                 now.activation.statement = node
 
-    return _loop(turns(evaluate(node.iter, scope)), node.orelse, scope)
+    is_dropped = hasattr(node, "rest_of_turn") and node.iter.id not in scope.cells  # type: ignore[attr-defined]
+    return _loop(turns(() if is_dropped else evaluate(node.iter, scope)), node.orelse, scope)
 
 
 def _while(node: ast.While, scope: Scope) -> Steps:
@@ -249,13 +250,13 @@ def _while(node: ast.While, scope: Scope) -> Steps:
     return _loop(turns(), node.orelse, scope)
 
 
-def _unfinished_turn(node: ast.For | ast.While, watch: LoopWatch, scope: Scope, items: Any = None) -> Steps:
+def _unfinished_turn(node: ast.For | ast.While, watch: LoopWatch, scope: Scope) -> Steps:
     """The rest of a turn in which play was cut."""
     if hasattr(node, "rest_of_turn"):
         yield from _turn(node.rest_of_turn, scope)
         watch.end_turn()
     else:
-        watch.begin(items)
+        watch.begin()
 
 
 def _function(node: ast.FunctionDef, scope: Scope) -> None:

@@ -21,7 +21,7 @@ from cardprob.maths.diagrams.diagram import (
 )
 from cardprob.maths.diagrams.distinct import numbered_rows
 from cardprob.maths.diagrams.shapes import TOP, extended, merged
-from cardprob.program.cells import Cell, has_leaf
+from cardprob.program.cells import Cell
 from cardprob.program.flow import any_of, fail_if, holds, is_possible, possible, spread
 from cardprob.program.state import Guard, needs_order, now
 
@@ -29,7 +29,7 @@ from .base import Entry
 from .forms import Bag, Form, Slots, Tally, Unsettled, as_one_row, copies_in, is_countable
 from .ghosts import Alike, blurred, class_of, labels_in, new_ghost, unblurred
 from .operations import entries, in_any_order, matches, total
-from .rows import Row
+from .rows import Row, either_row
 
 MOST_PART_HANDS = 50_000
 FOUND = object()
@@ -54,14 +54,14 @@ class _Glimpse:
             not is_possible(either(negated(is_there.get()), self._may_have_lost(card))) for is_there in own
         )
 
-    def holds(self, card: Any) -> Condition:
-        def unless_equal(wanted: Any, value: Any) -> Any:
-            return FOUND if wanted == value else wanted
-
-        wanted = card
+    def holds(self, card: Any) -> bool:
+        """A card equal to this, in all the plays in hand."""
+        wanted = if_else(holds(now.guard, {}), card, FOUND)
         for is_there, (_, value) in zip(self._are_there, self.row, strict=True):
-            wanted = apply(unless_equal, wanted, if_else(is_there.get(), value, FOUND))
-        return both(has_leaf(wanted, FOUND), negated(self._may_have_lost(card)))
+            labels = set(leaves_of(wanted))
+            rival = apply(lambda own, labels=labels: own if own in labels else FOUND, value)
+            wanted = apply(_unless_equal, wanted, if_else(is_there.get(), rival, FOUND))
+        return wanted is FOUND and not is_possible(self._may_have_lost(card))
 
     def _may_have_lost(self, card: Any) -> Condition:
         own = apply(class_of, card) if self._losses else None
@@ -74,6 +74,10 @@ class _Glimpse:
             self._are_there[[value is card for _, value in self.row].index(True)].write(False, now.guard)
         else:
             self._losses.append((now.guard, classes))
+
+
+def _unless_equal(wanted: Any, card: Any) -> Any:
+    return FOUND if wanted == card else wanted
 
 
 class Hand(Bag):
@@ -136,7 +140,7 @@ class Hand(Bag):
         """In all the plays in hand, whatever the ghosts are."""
         glimpses = self._glimpses[::-1]
         return any(glimpse.holds_itself(card) for glimpse in glimpses) or any(
-            not is_possible(negated(glimpse.holds(card))) for glimpse in glimpses
+            glimpse.holds(card) for glimpse in glimpses
         )
 
     def add(self, value: Any, more: int, error: Exception | None = None) -> None:
@@ -224,3 +228,10 @@ class LazyRow(Row):
         first, second = (self, others[0]) if name == "add" else (others[0], self)
         row = in_any_order(first) + in_any_order(second)
         return LazyRow(Unsettled(row, lambda: entries(first) + entries(second)))
+
+    @staticmethod
+    def merge(condition: Condition, then: Any, otherwise: Any) -> "Row | None":
+        if not all(isinstance(value, Row) or type(value) is tuple for value in (then, otherwise)):
+            return None
+        row = either_row(condition, in_any_order(then), in_any_order(otherwise))
+        return LazyRow(Unsettled(row, lambda: either_row(condition, entries(then), entries(otherwise))))

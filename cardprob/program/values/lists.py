@@ -2,13 +2,25 @@
 
 import operator
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import combinations
 from typing import Any
 
 from cardprob.maths.diagrams.diagram import NOTHING, Condition, Diagram, apply, both, leaves_of, negated
 from cardprob.maths.diagrams.shapes import Urn
 from cardprob.program.cells import MISSING, Cell, glance_at
-from cardprob.program.flow import any_of, fail, fail_if, holds, is_possible, known, purely, spread, when
+from cardprob.program.flow import (
+    any_of,
+    fail,
+    fail_if,
+    holds,
+    is_possible,
+    known,
+    possible,
+    purely,
+    spread,
+    when,
+)
 from cardprob.program.state import Guard, Zone, cut_for_a_pile, needs_order, now, restart_with
 
 from .base import Copy, Entry
@@ -284,9 +296,9 @@ class List(Ordered):
             if isinstance(form, Shuffled | Mixture) and is_end and not _hides_order(form):
                 return form.take(IndexError(error))
             if isinstance(form, Bag):
-                card = spread(index, lambda at: _value_at(form.in_order(), at, error))
-                form.add(card, -1, IndexError(error))
-                return card
+                return spread(
+                    possible(index, holds(now.guard, {})), partial(_taken, form, form.in_order(), error)
+                )
             slots = self._to_change(form)
             return spread(index, lambda at: _popped(slots, at, error))
 
@@ -461,6 +473,11 @@ def _popped(slots: Slots, index: int, error: str) -> Any:
     return value
 
 
+def _taken(bag: Bag, slots: Slots, error: str, index: int) -> Any:
+    bag.add(card := _value_at(slots, index, error), -1, IndexError(error))
+    return card
+
+
 def choice_from(row: list[Entry], error: Exception) -> Any:
     if not is_solid(row):
         return shuffled(row).take(error)
@@ -477,6 +494,6 @@ def by_index(sequence: Any, index: Cell, step: int = 1) -> Iterator[Entry]:
         index.set(apply(lambda at, more: at + step if more else -1, place, has_more))
         if has_more is False or (type(has_more) is Diagram and not is_possible(has_more)):
             return
-        place = apply(lambda at: max(at, 0), place)
+        place = apply(lambda at: at if at >= 0 else NOTHING, place)
         if (value := when(has_more, item, sequence, place)) is not NOTHING:
             yield has_more, value

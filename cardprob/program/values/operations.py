@@ -340,8 +340,11 @@ def is_same(first: Entry, second: Entry) -> bool:
 
 
 def jumbled(value: Any) -> list[Entry] | None:
-    value = known(value)
-    return None if type(value) is Diagram else view(value).jumbled()
+    if type(value := known(value)) is not Diagram:
+        return view(value).jumbled()
+    if is_plain(value) or not all(kind_of(leaf) in (list, tuple) for leaf in value.leaves):
+        return None
+    return in_any_order(value) if list in map(type, for_each_leaf(value, jumbled)) else None
 
 
 def in_any_order(value: Any) -> list[Entry]:

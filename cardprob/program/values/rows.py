@@ -321,10 +321,14 @@ class Row(Ordered):
 
     @staticmethod
     def merge(condition: Condition, then: Any, otherwise: Any) -> "Row | None":
-        if not all(isinstance(value, Row) or type(value) is tuple for value in (then, otherwise)):
+        if not all(type(value) in (Row, tuple) for value in (then, otherwise)):
             return None
-        pairs = zip_longest(entries(then), entries(otherwise), fillvalue=ABSENT)
-        return Row([(if_else(condition, a[0], b[0]), one_of_two(condition, a[1], b[1])) for a, b in pairs])
+        return Row(either_row(condition, entries(then), entries(otherwise)))
+
+
+def either_row(condition: Condition, then: list[Entry], otherwise: list[Entry]) -> list[Entry]:
+    pairs = zip_longest(then, otherwise, fillvalue=ABSENT)
+    return [(if_else(condition, a[0], b[0]), one_of_two(condition, a[1], b[1])) for a, b in pairs]
 
 
 def tuple_of(row: list[Entry]) -> Any:
