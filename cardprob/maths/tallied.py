@@ -130,7 +130,7 @@ class Total:
     @cached_property
     def _floors(self) -> dict[int, dict[int, Any]]:
         """By sign: the least that the total times that sign can be in each state, if there is a least."""
-        return {sign: floors for sign in (1, -1) if (floors := _least_totals(self._live, sign))}
+        return {sign: floors for sign in (1, -1) if (floors := least_totals(self._live, sign))}
 
     @property
     def has_a_first_value(self) -> bool:
@@ -191,7 +191,7 @@ class Total:
                 yield simplest(value), from_flint(at[self.end] / to_flint(whole))
 
 
-def _least_totals(moves: Mapping[int, list[TalliedMove]], sign: int) -> dict[int, Any] | None:
+def least_totals(moves: Mapping[int, list[TalliedMove]], sign: int) -> dict[int, Any] | None:
     """By Bellman and Ford's method. None if they keep falling, as they do round a cycle that loses."""
     least: dict[int, Any] = {0: 0}
     queue, patience = deque([0]), 1000 + 20 * len(moves)

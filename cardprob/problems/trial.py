@@ -181,4 +181,5 @@ def _check_call(function: Callable[..., Any], parameters: dict[str, Any]) -> Non
 def _shown(value: Any) -> str:
     """A parameter, briefly, and the same in every run."""
     text = name_of(value) if callable(value) or " at 0x" in repr(value) else repr(value)
+    text = type(value).__name__ if "\n" in text else text
     return text if len(text) <= 60 else f"{text[:57]}..."

@@ -8,7 +8,7 @@ from typing import Any
 
 from cardprob.maths.rationals import raised, simplest
 from cardprob.maths.search import crawl
-from cardprob.maths.tallied import TalliedChain, TalliedMove, Total, _least_totals
+from cardprob.maths.tallied import TalliedChain, TalliedMove, Total, least_totals
 from cardprob.problems.problem import Outcome
 from cardprob.support.errors import BadType, TooLarge
 from cardprob.support.exactness import Exact
@@ -96,7 +96,7 @@ def _of_totals(total: Total, n: int, is_greatest: bool) -> Total:
 def _rising(total: Total) -> tuple[dict[int, list[TalliedMove]], Exact]:
     """Its moves given that the end comes, so measured that none goes back, and where that measure starts."""
     live, reaching, sign = total.chain.leading_to([total.end]), total.reaching, total.direction
-    floors = _least_totals(live, sign) or {}
+    floors = least_totals(live, sign) or {}
     rises = {
         s: [(t, p * reaching[t] / reaching[s], sign * gain + floors[s] - floors[t]) for t, p, gain in moves]
         for s, moves in live.items()

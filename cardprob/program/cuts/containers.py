@@ -14,7 +14,8 @@ from cardprob.program.values.base import Entry, is_plain
 from cardprob.program.values.forgetting import ListEnd
 from cardprob.program.values.forms import Bag, Form, Slots, Tally, Unsettled, presence
 from cardprob.program.values.ghosts import Alike, blurred, is_lumped, set_apart
-from cardprob.program.values.hands import Hand, LazyRow
+from cardprob.program.values.hands import Hand
+from cardprob.program.values.lazy_rows import LazyRow
 from cardprob.program.values.objects import Instance
 from cardprob.program.values.operations import binary, mapped, matches, total
 from cardprob.program.values.rows import Row, is_solid, pair, size_of, sliced

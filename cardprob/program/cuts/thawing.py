@@ -30,8 +30,10 @@ from cardprob.program.values.dicts import Dict, DictView
 from cardprob.program.values.forgetting import FORGOTTEN, ForgetfulCell, Heap, ListEnd
 from cardprob.program.values.forms import Form, Slots, Tally, is_countable
 from cardprob.program.values.ghosts import labels_in, unblurred
-from cardprob.program.values.hands import Hand, LazyRow, any_order, counts_by_name, with_ghosts
+from cardprob.program.values.hands import Hand
 from cardprob.program.values.iterators import Cursor, Suspended, Watched
+from cardprob.program.values.layouts import any_order, counts_by_name, with_ghosts
+from cardprob.program.values.lazy_rows import LazyRow
 from cardprob.program.values.objects import Instance
 from cardprob.program.values.operations import attribute, collapsed, entries, stream, total
 from cardprob.program.values.rows import Row, Slice, solid, tuple_of, unpacked

@@ -26,8 +26,8 @@ from cardprob.program.flow import fail_if, for_each_leaf, leave, spread, when
 from cardprob.program.state import Way, cut_for_a_pile, now, refuse, start_cutting
 from cardprob.program.values.base import Builtin, Callee, Entry, Value, is_plain, native, view
 from cardprob.program.values.forms import Tally
-from cardprob.program.values.hands import LazyRow
 from cardprob.program.values.iterators import Pulled
+from cardprob.program.values.lazy_rows import LazyRow
 from cardprob.program.values.lists import List
 from cardprob.program.values.operations import call, entries, mapped, matches, total, truth
 from cardprob.program.values.rows import Row, size_of, tuple_of

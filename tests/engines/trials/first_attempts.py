@@ -57,9 +57,8 @@ L1 = {"land": 24, "A": 4, "B": 6, "cantrip": 8, "tutor": 2, "other": 16}
 
 def goldfish(deck=L1, turns=5):
     for mull in range(3):
-        lib = [c for c, n in deck.items() for _ in range(n)]
-        random.shuffle(lib)
-        hand = [lib.pop() for _ in range(7)]
+        lib = cp.Deck(deck).shuffled()
+        hand = list(lib.deal(7))
         if 2 <= hand.count("land") <= 5:
             break
     for _ in range(mull):
@@ -67,7 +66,7 @@ def goldfish(deck=L1, turns=5):
     lands = 0
     for turn in range(1, turns + 1):
         if turn > 1:
-            hand.append(lib.pop())
+            hand.append(lib.draw())
         if "land" in hand:
             hand.remove("land")
             lands += 1
@@ -77,32 +76,30 @@ def goldfish(deck=L1, turns=5):
         while mana >= 1 and "cantrip" in hand:
             hand.remove("cantrip")
             mana -= 1
-            hand.append(lib.pop())
+            hand.append(lib.draw())
         if mana >= 2 and "tutor" in hand and not ("A" in hand and "B" in hand):
             want = "A" if "A" not in hand else "B"
             hand.remove("tutor")
             lib.remove(want)
-            random.shuffle(lib)
             hand.append(want)
     return 0
 
 
 def scry(turns=4):
-    lib = ["land"] * 20 + ["opt"] * 8 + ["other"] * 32
-    random.shuffle(lib)
-    hand = Counter(lib.pop(0) for _ in range(7))
+    lib = cp.Deck({"land": 20, "opt": 8, "other": 32}).shuffled()
+    hand = Counter(lib.deal(7))
     lands = 0
     for turn in range(1, turns + 1):
         if turn > 1:
-            hand[lib.pop(0)] += 1
+            hand[lib.draw()] += 1
         if hand["land"]:
             hand["land"] -= 1
             lands += 1
         if lands and hand["opt"]:
             hand["opt"] -= 1
-            if lib[0] != "land":
-                lib.append(lib.pop(0))
-            hand[lib.pop(0)] += 1
+            if lib.peek() != "land":
+                lib.put_on_bottom([lib.draw()])
+            hand[lib.draw()] += 1
     return lands
 
 
