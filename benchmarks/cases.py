@@ -6,7 +6,16 @@ from itertools import permutations, product
 from typing import NamedTuple
 
 import pytest
-from trials import DECISIONS, EIGHT_DECKS, FIRST_ATTEMPTS, HOPELESS, SIMULATORS, TRIALS, WHOLE_DECKS
+from trials import (
+    DECISIONS,
+    DECKLISTS,
+    EIGHT_DECKS,
+    FIRST_ATTEMPTS,
+    HOPELESS,
+    SIMULATORS,
+    TRIALS,
+    WHOLE_DECKS,
+)
 
 import cardprob as cp
 from cardprob.games import NAMES
@@ -74,6 +83,10 @@ CASES = {
     **{
         f"first attempt: {name.replace('_', ' ')}": Case(solving(trial), 30, repeats=1)
         for name, trial in FIRST_ATTEMPTS.items()
+    },
+    **{
+        f"decklist: {name.replace('_', ' ')}": Case(solving(trial), 30, repeats=1)
+        for name, trial in DECKLISTS.items()
     },
     **{
         f"refused: {name.replace('_', ' ')}": Case(partial(refused, simulator), 20, repeats=1)

@@ -9,6 +9,7 @@ sys.path.append(str(Path(__file__).parents[1] / "tests/engines/trials"))
 sys.path.append(str(Path(__file__).parents[1] / "tests/engines/diagrams"))
 import board_games
 import decision_games
+import deck_builders
 import first_attempts
 import hopeless
 import plain_decks
@@ -19,6 +20,7 @@ TRIALS = {trial.__name__: trial for trial, _, _ in board_games.ANSWERS}
 SIMULATORS = {simulator.__name__: simulator for simulator, *_ in simulators.ANSWERS}
 WHOLE_DECKS = {simulator.__name__: simulator for simulator, *_ in plain_decks.ANSWERS + public_styles.ANSWERS}
 FIRST_ATTEMPTS = {trial.__name__: trial for trial, *_ in first_attempts.ANSWERS}
+DECKLISTS = {trial.__name__: trial for trial in deck_builders.QUESTIONS}
 HOPELESS = {simulator.__name__: simulator for simulator in hopeless.SIMULATORS}
 DECISIONS = {
     f"{trial.__name__}{', 3 copies' if 'copies' in parameters else ''}": cp.Trial(trial, **parameters)

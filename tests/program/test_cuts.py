@@ -44,9 +44,9 @@ def ending(trial, policy, **options):
     return None
 
 
-def assert_unchanged(trial, policy, oracle=None):
+def assert_unchanged(trial, policy, oracle=None, engine="draw-order"):
     assert ending(oracle or trial, policy, engine="replay", max_memory="8MB") == ending(
-        trial, policy, engine="draw-order"
+        trial, policy, engine=engine
     )
 
 
@@ -125,7 +125,8 @@ def goldfished(random):
         patch("cardprob.program.cuts.snapshot.MANY_HANDS", 1),
         patch("cardprob.program.values.ghosts.FEW_LABELS", 1),
     ):
-        assert_unchanged(trial, lambda decision: decision.options[decision.knowing["a"] == 1])
+        engine = random.choice(["draw-order", "draw-order", "diagrams"])
+        assert_unchanged(trial, lambda decision: decision.options[decision.knowing["a"] == 1], engine=engine)
 
 
 @settings(max_examples=25)

@@ -1,23 +1,29 @@
 """Freezing what lists, piles, dicts and sets hold: as little as the trial has so far been seen to read."""
 
-import operator
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
-from cardprob.maths.diagrams.diagram import NOTHING, Diagram, apply, both, if_else, leaves_of, negated
+from cardprob.maths.diagrams.diagram import (
+    NOTHING,
+    Condition,
+    Diagram,
+    apply,
+    both,
+    if_else,
+    leaves_of,
+)
 from cardprob.program.cells import Cell, LastingCell
-from cardprob.program.flow import any_of, is_possible, spread, when
+from cardprob.program.flow import is_possible, spread, when
 from cardprob.program.state import needs_order, now
 from cardprob.program.values.base import Entry, is_plain
 from cardprob.program.values.forgetting import ListEnd
 from cardprob.program.values.forms import Bag, Form, Slots, Tally, Unsettled, presence
-from cardprob.program.values.ghosts import Alike, blurred, is_lumped, set_apart
-from cardprob.program.values.hands import Hand
+from cardprob.program.values.ghosts import Alike, class_of, is_lumped
+from cardprob.program.values.hands import Glimpse, Hand, is_surely_in
 from cardprob.program.values.lazy_rows import LazyRow
 from cardprob.program.values.objects import Instance
-from cardprob.program.values.operations import binary, mapped, matches, total
+from cardprob.program.values.operations import binary, mapped
 from cardprob.program.values.rows import Row, is_solid, pair, size_of, sliced
 from cardprob.program.values.shuffles import SHORT_PILE, Mixture, Shuffled
 from cardprob.program.values.tables import Holes, Pigeonhole
@@ -32,41 +38,12 @@ FEW_SCORES = 8  # in a list whose entries may be counters
 LONG_HAND = 15
 
 
-class Edit(NamedTuple):
-    """What a cut does to the cards whose form is in this cell."""
-
-    cell: Cell
-    added: Tally | None = None
-    sought: Any = None  # a card, whose copies are counted up to `most`
-    most: int = 0
-    removes: bool = False  # one of them
-    shuffles: bool = True
-    hidden_at: Any = None  # the place in the code, if the order that it leaves is not a fair one
-    may_fail: bool = False  # if the card is not found, nothing is added
-
-
-class PileChange(NamedTuple):
-    """An edit, as the walk makes it once the pile has been dealt down to its true size."""
-
-    slot: int
-    size: int
-    added: tuple[int, ...]
-    sought: int  # or -1
-    beside: int  # its copies that are face up
-    most: int
-    removes: bool
-    may_fail: bool
-
-
 class ContainerFreezer(ValueFreezer):
-    def __init__(self, catalogue: Catalogue, has_counted: bool, place: Any, edit: Edit | None) -> None:
+    def __init__(self, catalogue: Catalogue, has_counted: bool, place: Any) -> None:
         """`place` is that of the cut, in the code."""
         super().__init__(catalogue, has_counted)
-        self.place, self.edit = place, edit
-        self.edited: Any = None  # a `PileChange` for each play
-        self._hands: list[
-            tuple[int, Callable[[Any], bool]]
-        ] = []  # each part, and whether it is sure to hold a card
+        self.place = place
+        self._hands: list[tuple[int, list[Glimpse]]] = []  # each part, and what it is known to hold
 
     def contents(self, cell: Cell, site: Any) -> int:
         if type(cell) is LastingCell:
@@ -79,8 +56,6 @@ class ContainerFreezer(ValueFreezer):
         if isinstance(form, Holes):
             return self.once(form, partial(self._holes, form, site))
         form = form.successor() if type(form) is Shuffled else form
-        if self.edit and self.edit.cell is cell:
-            return self._being_edited(form, self.edit, site)
         if type(form) is Shuffled and form.urn is self.snapshot.cards.turned_up:
             is_short = site is not None and not form.site and max(leaves_of(form.length())) <= SHORT_PILE
             form = form.slots() if is_short else uncuttable("two lists that are dealt from one shuffle")
@@ -88,7 +63,9 @@ class ContainerFreezer(ValueFreezer):
             return self.part(self._shuffled(form))
         if type(form) is Mixture:
             return self.part(("mixture", self.column(self.snapshot.as_bag(self._flat(form.tally())))))
-        return self._list(form, site)
+        number = self._list(form, site)
+        row = _as_held(form) if type(form) is Slots else form.last_laid_out() if type(form) is Hand else None
+        return self.linked(number, row) if row else number
 
     def _shuffled(self, form: Shuffled) -> FrozenPart:
         size = form.length()
@@ -163,7 +140,7 @@ class ContainerFreezer(ValueFreezer):
             number = self.part(
                 ("bag", self.column(self.snapshot.as_hand(form.tally(), site)), site, is_scanned)
             )
-            self._hands += [(number, form.surely_has)] if type(form) is Hand else []
+            self._hands += [(number, form.glimpses)] if type(form) is Hand else []
             return number
         jumbled = form.jumbled()
         row = form.in_order().entries() if jumbled is None else jumbled
@@ -179,16 +156,23 @@ class ContainerFreezer(ValueFreezer):
             bag = self.snapshot.as_hand([(item.present, item.value) for item in items], site)
             return "bag", self.column(bag), site, is_scanned
 
-        self._hands.append(
-            (number := self.later(part), lambda card: not is_possible(negated(any_of(matches(row, card)))))
-        )
+        number = self.later(part)
+        self._hands += [(number, [Glimpse(row, Cell(None))])] if now.plan.alike else []
         return number
 
-    def hands_with(self, card: Any) -> tuple[int, ...]:
-        is_blurred = type(card) is Diagram and apply(lambda own: type(own) is Alike, blurred(card))
-        if is_blurred is False or not is_plain(card) or not is_possible(is_blurred):
-            return ()
-        return tuple(number for number, has in self._hands if when(is_blurred, has, card) is True)
+    def linked(self, part: int, row: list[Entry]) -> int:
+        if not now.plan.alike or not all(is_plain(card) for _, card in row):
+            return part
+        cards = [(both(present, _is_blurred(card)), card) for present, card in row]
+        cards = [(where, card) for where, card in cards if is_possible(where)]
+
+        def holds_all(glimpses: list[Glimpse]) -> bool:
+            return all(when(where, is_surely_in, glimpses, card, len(row) > 1) for where, card in cards)
+
+        def made() -> FrozenPart:
+            return "linked", part, tuple(hand for hand, own in self._hands if hand != part and holds_all(own))
+
+        return self.later(made) if cards else part
 
     def _end_of(self, form: Form, site: Any) -> FrozenPart:
         reach, cap = now.plan.reach.get(site, 0), now.plan.length_cap.get(site, 0)
@@ -255,70 +239,9 @@ class ContainerFreezer(ValueFreezer):
             frozen = self.value(key) if type(key) is Instance else uncuttable("a key that holds an object")
         return frozen, self.cell(hole.value, key if type(key) is str else None)
 
-    # Cuts that look into a pile, or change it
 
-    def _being_edited(self, form: Form, edit: Edit, site: Any) -> int:
-        if type(form) is Shuffled:
-            return self.part(
-                self._changed(
-                    edit,
-                    form.urn,
-                    form.length(),
-                    self.snapshot.as_hand(self._flat(edit.added or [])),
-                    form.site,
-                )
-            )
-        row = form.jumbled() if edit.shuffles else None
-        try:
-            items = self.snapshot.items(form.in_order().entries() if row is None else row)
-        except HasParts:
-            uncuttable("a deck of cards that can change")
-        self.snapshot.cards.keep(edit.sought)
-        return self.later(lambda: self._laid_out(items, edit, site))
-
-    def _laid_out(self, items: list[Item], edit: Edit, site: Any) -> FrozenPart:
-        """A list with some cards of the pile face down, and others face up."""
-        snapshot, urn = self.snapshot, self.snapshot.cards.turned_up
-        are_down = [
-            item.card is not None and item.card.urn is urn and snapshot.cards.is_face_down(item, True)
-            for item in items
-        ]
-        pairs = list(zip(items, are_down, strict=True))
-        size = total(both(item.present, is_down) for item, is_down in pairs)
-        face_up = snapshot.as_hand(
-            [(both(item.present, negated(is_down)), item.value) for item, is_down in pairs]
-        )
-        pile = self._changed(
-            edit, urn if any(is_down is not False for is_down in are_down) else None, size, face_up
-        )
-        if edit.shuffles:
-            return pile
-        return (
-            "slots",
-            self.part(("leaves", self.column(snapshot.in_order(items, are_down=are_down)))),
-            site,
-            None,
-        )
-
-    def _changed(self, edit: Edit, urn: Any, size: Any, face_up: Any, hidden_at: Any = None) -> FrozenPart:
-        """The cards that are face up join the pile if it is shuffled."""
-        snapshot, leaves = self.snapshot, self.snapshot.catalogue.leaves
-        set_apart(leaves_of(sought := snapshot.possible(edit.sought)))
-        added = face_up if edit.shuffles else ()
-        slot = snapshot.slot_for(urn, set().union(*leaves_of(added)))
-        numbers = set(snapshot.piles[slot].labels).union(*leaves_of(face_up)) if edit.most else set()
-        if len(labels := {leaves[number]: number for number in numbers}) < len(numbers):
-            uncuttable("equal cards that differ")
-
-        def change(size: int, face_up: tuple[int, ...], card: Any) -> PileChange:
-            number = labels.get(card, -1)
-            joining = face_up if edit.shuffles else ()
-            beside = face_up.count(number)
-            return PileChange(slot, size, joining, number, beside, edit.most, edit.removes, edit.may_fail)
-
-        self.edited = snapshot.cards.keep(apply(change, size, face_up, sought))
-        after = self.column(apply(operator.add, size, apply(len, added)))
-        return "rest", slot, after, edit.hidden_at if edit.shuffles else hidden_at
+def _is_blurred(card: Any) -> Condition:
+    return apply(lambda leaf: type(class_of(leaf)) is Alike, card)
 
 
 def _as_held(form: Slots) -> list[Entry]:

@@ -4,6 +4,7 @@ A card can if it is held in one place only, and if nothing else that the cut kee
 """
 
 from collections import Counter
+from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -16,10 +17,14 @@ from cardprob.program.values.dice import urn_of
 ELSEWHERE = object()
 
 
-class FaceDown(NamedTuple):
+@dataclass(frozen=True)
+class FaceDown:
     """A leaf of a state: the next card of the pile in this slot."""
 
     slot: int
+
+
+next_card_in = cache(FaceDown)  # so that equal ones are one leaf
 
 
 class Item(NamedTuple):

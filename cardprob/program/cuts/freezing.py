@@ -10,10 +10,10 @@ from typing import Any
 
 from cardprob.maths.diagrams.diagram import Diagram, apply, leaves_of
 from cardprob.program.cells import MISSING, Cell, LastingCell
-from cardprob.program.flow import spread
+from cardprob.program.flow import is_possible, spread
 from cardprob.program.library.iteration import Queued
 from cardprob.program.library.piles import FaceDownPile
-from cardprob.program.state import now
+from cardprob.program.state import Restart, now
 from cardprob.program.syntax.comprehensions import Comprehension
 from cardprob.program.syntax.functions import Closure
 from cardprob.program.syntax.scopes import Scope
@@ -102,7 +102,7 @@ class ValueFreezer(ABC):
         except HasParts:
             leaf = self.only(apply(self._unless_flat, value))
             return self.once(leaf, lambda: self._object(leaf))
-        return self.later(lambda: (*self._leaf(items[0], items[0].value), self.hands_with(items[0].value)))
+        return self.linked(self.later(lambda: self._leaf(items[0], items[0].value)), solid([items[0].value]))
 
     def _leaf(self, item: Any, face_up: Any) -> FrozenPart:
         snapshot = self.snapshot
@@ -175,6 +175,9 @@ class ValueFreezer(ABC):
                     getattr(leaf, "most", None),
                     self.contents(leaf.form, leaf.site),
                 )
+            case FaceDownPile() if is_possible(apply(bool, leaf.gone.size())):
+                now.plan.passes_over = False
+                raise Restart
             case FaceDownPile():
                 return (
                     "pile",
@@ -282,8 +285,8 @@ class ValueFreezer(ABC):
         """The cell that holds a list's form, or a dict's or a set's holes."""
 
     @abstractmethod
-    def hands_with(self, card: Any) -> tuple[int, ...]:
-        """The parts that are sure to hold a card whose name is about to be forgotten."""
+    def linked(self, part: int, row: list[Entry]) -> int:
+        """A part, with the hands that are sure to hold its cards, whose names are about to be forgotten."""
 
     @abstractmethod
     def row(self, row: Row) -> FrozenPart: ...

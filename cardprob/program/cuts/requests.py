@@ -23,7 +23,7 @@ from cardprob.program.values.operations import collapsed, entries, in_any_order,
 from cardprob.program.values.rows import as_one_tuple, is_solid, pair, tuple_of, unpacked
 from cardprob.program.values.shuffles import SHORT_PILE, UNKNOWN, Shuffled
 
-from .containers import Edit
+from .edits import Edit
 from .stops import Request
 
 SEARCHES = ("remove", "count", "__contains__")
@@ -115,7 +115,7 @@ def _on_a_pile(pile: FaceDownPile, name: str, cards: Any) -> Any:
             edit=Edit(pile.middle, pile.labels.shuffled_in(cards) + pile.stacked()),
             urn=form.urn,
         )
-    if name != "remove" and UNKNOWN not in form.urn.counts:
+    if pile.can_pass_over() if name == "remove" else UNKNOWN not in form.urn.counts:
         return None
 
     def request() -> Request:
@@ -185,7 +185,8 @@ def _urn_to_search(cards: List, form: Any, name: str) -> Urn | None:
         return form.urn if cards.is_long_and_part_dealt(form) else None
     values = [Cell.get(cell) for _, cell in form.slots]
     urns = list(filter(None, map(_urn_behind, values)))
-    is_simple = len(urns) > SHORT_PILE and all(map(is_countable, values))
+    is_a_deck = len(urns) > 2 * SHORT_PILE and cards.site not in now.plan.crowded
+    is_simple = is_a_deck and all(map(is_countable, values))
     return urns[0] if is_simple and type(cards.form) is Cell and form.jumbled() is None else None
 
 

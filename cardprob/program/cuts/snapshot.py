@@ -31,10 +31,11 @@ from cardprob.program.values.ghosts import blurred, labels_in, lump
 from cardprob.program.values.remainders import Claim
 
 from .catalogue import Catalogue, Flattener, HasParts
-from .face_down import FaceDown, HeldCards, Item
+from .face_down import FaceDown, HeldCards, Item, next_card_in
 from .frames import uncuttable
 
 MANY_HANDS = 2500  # past which a cut tries to forget their order, and the names of their cards
+MANY_DRAWS = 9
 LONGEST_HAND = 60  # places, many of which may be empty
 
 
@@ -94,10 +95,15 @@ class Snapshot(Flattener):
 
     def hidden(self, item: Item, is_down: Condition, face_up: Any) -> Any:
         """Its value, with a card that stays face down as no more than its pile."""
-        face_up = blurred(face_up) if type(face_up) is Diagram else face_up
-        if is_down is False or item.card is None or both(self.in_hand, both(item.present, is_down)) is False:
-            return face_up
-        return if_else(is_down, FaceDown(self.slot_for(item.card.urn)), face_up)
+        value = face_up
+        if (
+            is_down is not False
+            and item.card
+            and both(self.in_hand, both(item.present, is_down)) is not False
+        ):
+            value = if_else(is_down, next_card_in(self.slot_for(item.card.urn)), face_up)
+        _check_draws([value])
+        return blurred(value) if type(value) is Diagram else value
 
     def in_order(
         self,
@@ -145,6 +151,7 @@ class Snapshot(Flattener):
 
     def as_hand(self, tally: Tally, site: Any = None) -> Any:
         """A bag of classes."""
+        _check_draws([card for _, card in tally])
         return self.as_bag(
             [(count, blurred(card)) for count, card in tally], [card for _, card in tally], site
         )
@@ -182,6 +189,12 @@ class Snapshot(Flattener):
             shape, row_of = reduced(shape, row_of)
             now.store.spend(5e-9 * len(inside) * len(columns))
         return (shape, row_of), np.column_stack(columns)
+
+
+def _check_draws(cards: list[Any]) -> None:
+    """To keep one card's name, the walk must count every name through all the leg's draws."""
+    if now.draws > MANY_DRAWS and lump(card for card in cards if type(card) is Diagram):
+        raise Restart
 
 
 def check_crowding(values: list[Any], site: Any) -> None:

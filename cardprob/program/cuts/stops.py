@@ -18,8 +18,8 @@ from cardprob.program.values.iterators import Suspended
 from cardprob.program.values.tables import Holes
 
 from .catalogue import Catalogue
-from .containers import ContainerFreezer, Edit
 from .continuations import INNER, Phase, Whereabouts, original
+from .edits import Edit, EditFreezer
 from .frames import Calls, check_waiting, continuation, hold_classes_still
 from .freezing import Differs, FrozenPart
 
@@ -71,13 +71,14 @@ def stop(stack: Calls, request: Request | None, catalogue: Catalogue, has_counte
     raise Stopped
 
 
-class _Freezer(ContainerFreezer):
+class _Freezer(EditFreezer):
     def __init__(
         self, catalogue: Catalogue, has_counted: bool, stack: Calls, request: Request | None
     ) -> None:
-        super().__init__(catalogue, has_counted, next(iter(stack.values()))[1:], request and request.edit)
+        super().__init__(catalogue, has_counted, next(iter(stack.values()))[1:])
         self.stack, self.request = stack, request
-        self.snapshot.cards.turned_up = request and request.urn
+        if request:
+            self.edit, self.snapshot.cards.turned_up = request.edit, request.urn
 
     def frozen(self) -> Stop:
         snapshot, told = self.snapshot, self.request.told if self.request else ()

@@ -28,7 +28,7 @@ from cardprob.program.values.counters import Tallied
 from cardprob.program.values.dice import card_from
 from cardprob.program.values.dicts import Dict, DictView
 from cardprob.program.values.forgetting import FORGOTTEN, ForgetfulCell, Heap, ListEnd
-from cardprob.program.values.forms import Form, Slots, Tally, is_countable
+from cardprob.program.values.forms import Form, Slots, Tally, is_countable, presence
 from cardprob.program.values.ghosts import labels_in, unblurred
 from cardprob.program.values.hands import Hand
 from cardprob.program.values.iterators import Cursor, Suspended, Watched
@@ -124,12 +124,15 @@ class Thawer:
     def _alias(self, number: int) -> Any:
         return self.part(number)
 
-    def _leaf(self, column: int, hands: tuple[int, ...] = ()) -> Any:
-        value = self._with_cards(self._column(column))
-        for hand in map(self.part, hands):
-            if type(hand) is Hand:
-                hand.note_held([(True, value)])
-        return value
+    def _leaf(self, column: int) -> Any:
+        return self._with_cards(self._column(column))
+
+    def _linked(self, part: int, hands: tuple[int, ...]) -> Any:
+        made = self.part(part)
+        for hand in (hand for hand in map(self.part, hands) if type(hand) is Hand):
+            for entry in _cards_of(made):
+                hand.note_held([entry])
+        return made
 
     def _leaves(self, column: int) -> list[Entry]:
         row = entries(self._column(column))
@@ -333,6 +336,12 @@ class Thawer:
 
     def _answering(self, finish: Callable[[Any, Any], Any], subject: int) -> Builtin:
         return Builtin(partial(finish, self.part(subject), self._by_state(self.answers, int)))
+
+
+def _cards_of(held: Any) -> list[Entry]:
+    if type(held) is Slots:
+        return [(presence(present), Cell.get(cell)) for present, cell in held.slots]
+    return held.cards() if type(held) is Hand else [] if isinstance(held, Form) else solid([held])
 
 
 def _are_hashable_and_differ(values: list[Any]) -> bool:

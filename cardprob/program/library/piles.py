@@ -22,8 +22,8 @@ from cardprob.maths.diagrams.diagram import (
 from cardprob.problems.decisions import choose
 from cardprob.problems.trial import given
 from cardprob.program.cells import Cell
-from cardprob.program.flow import fail_if, for_each_leaf, leave, spread, when
-from cardprob.program.state import Way, cut_for_a_pile, now, refuse, start_cutting
+from cardprob.program.flow import fail_if, for_each_leaf, is_possible, leave, spread, when
+from cardprob.program.state import Way, cut_for_a_pile, now, refuse, running_loops, start_cutting
 from cardprob.program.values.base import Builtin, Callee, Entry, Value, is_plain, native, view
 from cardprob.program.values.forms import Tally
 from cardprob.program.values.iterators import Pulled
@@ -31,12 +31,13 @@ from cardprob.program.values.lazy_rows import LazyRow
 from cardprob.program.values.lists import List
 from cardprob.program.values.operations import call, entries, mapped, matches, total, truth
 from cardprob.program.values.rows import Row, size_of, tuple_of
-from cardprob.program.values.shuffles import pile_of
+from cardprob.program.values.shuffles import UNKNOWN, Shuffled, pile_of
 
 from .foreign import foreign
 from .models import model_of
 from .ordering import sorted_form
 from .pile_labels import PileLabels, by_label
+from .searched_out import SearchedOut
 
 FEW_PILES = 2000  # that the cards left may be
 
@@ -65,6 +66,7 @@ class FaceDownPile(Value):
     def __init__(self, labels: PileLabels, top: List, middle: Cell, bottom: List, under: Cell) -> None:
         """`under` counts the bottom cards, so that a cut can forget which they are."""
         self.labels, self.top, self.middle, self.bottom, self.under = labels, top, middle, bottom, under
+        self.gone = SearchedOut()
 
     def attribute(self, name: str) -> Any:
         return now.host.adopt(self.labels.deck, "a deck") if name == "deck" else super().attribute(name)
@@ -81,10 +83,12 @@ class FaceDownPile(Value):
         return total([self.top.length()], self.under.get())
 
     def _middle_size(self) -> Any:
-        return spread(self.middle.get(), lambda form: form.length())
+        return apply(operator.sub, spread(self.middle.get(), lambda form: form.length()), self.gone.size())
 
     def _surely_has(self, cards: int) -> bool:
-        return all(getattr(form, "least", 0) >= cards for form in leaves_of(self.middle.get()))
+        return all(
+            getattr(form, "least", 0) >= cards + self.gone.most for form in leaves_of(self.middle.get())
+        )
 
     def truth(self) -> Any:
         return self._surely_has(1) or apply(bool, self.length())
@@ -95,7 +99,7 @@ class FaceDownPile(Value):
     def do_count(self, card: Any) -> Any:
         label = self.labels.sought(card)
         within = spread(self.middle.get(), lambda form: spread(label, form.count))
-        return total(matches(self.stacked(), label), within)
+        return total(matches(self.stacked(), label), apply(operator.sub, within, self.gone.count(label)))
 
     def stacked(self) -> list[Entry]:
         """The top and bottom cards, in any order."""
@@ -112,7 +116,7 @@ class FaceDownPile(Value):
         return _either(is_reached, self._draw_bottom, self._draw_middle)
 
     def _draw_middle(self) -> Any:
-        return spread(self.middle.get(), lambda form: form.take(too_few(1)))
+        return spread(self.middle.get(), lambda form: self.gone.next_of(form, partial(form.take, too_few(1))))
 
     def _draw_bottom(self) -> Any:
         self.under.set(total([-1], self.under.get()))
@@ -165,7 +169,19 @@ class FaceDownPile(Value):
 
     def do_remove(self, card: Any) -> None:
         self.check_found(card, self.contains(card))
-        self._shuffle([(-1, self.labels.sought(card))])
+        if self.can_pass_over():
+            self.gone.add(self.labels.sought(card))
+        else:
+            self._shuffle([(-1, self.labels.sought(card))])
+
+    def can_pass_over(self) -> bool:
+        """A card that is taken out. In a game of many turns, a cut is quicker."""
+        plan, forms = now.plan, leaves_of(self.middle.get())
+        is_known = all(type(form) is Shuffled and UNKNOWN not in form.urn.counts for form in forms)
+        is_short = plan.is_patient or not any(loop.counts_turns for loop in running_loops())
+        return (
+            plan.passes_over and is_known and is_short and not is_possible(apply(bool, self.stacked_size()))
+        )
 
     def check_found(self, card: Any, is_found: Any) -> None:
         def error() -> Any:
@@ -177,10 +193,12 @@ class FaceDownPile(Value):
     def _shuffle(self, added: Tally) -> None:
         """The cards left become part of every later draw's diagram, so a cut is often quicker."""
         left = one_tally(self.middle.get())
-        tally = by_label([*left, *self.stacked(), *added])
+        gone = [(apply(operator.neg, count), label) for count, label in self.gone.tally()]
+        tally = by_label([*left, *gone, *self.stacked(), *added])
         if not now.plan.is_cut and prod(len(leaves_of(count)) for count, _ in tally) > FEW_PILES:
             cut_for_a_pile()
         self.middle.set(pile_of([(apply(lambda n: max(n, 0), count), label) for count, label in tally]))
+        self.gone.clear()
         self.unstack()
 
     def unstack(self) -> None:

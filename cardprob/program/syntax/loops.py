@@ -4,7 +4,7 @@ import ast
 from collections import Counter
 from typing import Any
 
-from cardprob.maths.diagrams.diagram import Diagram
+from cardprob.maths.diagrams.diagram import Diagram, leaves_of
 from cardprob.program.flow import holds, obstacle_to
 from cardprob.program.state import Stopped, Uncuttable, cut_by_choice, now, refuse, running_loops
 from cardprob.program.values.base import is_plain
@@ -24,7 +24,9 @@ class LoopWatch:
     def __init__(self, node: Any, items: Any = None) -> None:
         """`items` are those of a `for`."""
         self.node, self._turns_in_all = node, len(items[: 2**60]) if type(items) is range else 0
-        self._may_be_a_scan = bool(now.plan.crowded) and not is_plain(getattr(items, "sequence", items))
+        items = getattr(items, "sequence", items)
+        self.counts_turns = items is None or any(type(leaf) is range for leaf in leaves_of(items))
+        self._may_be_a_scan = bool(now.plan.crowded) and not is_plain(items)
         self.written = getattr(node, "written", node)  # the loop as the user wrote it
         self._before, self._depth, self._level = now.guard, len(now.guard), -1
         self._rolls, self._draws, self._first_draws = now.rolls, now.draws, now.draws

@@ -26,7 +26,7 @@ from .operations import matches, total
 FOUND = object()
 
 
-class _Glimpse:
+class Glimpse:
     """Some cards that a hand has been seen to hold. They stay in it until one of their class is removed."""
 
     def __init__(self, row: list[Entry], anchor: Cell) -> None:
@@ -67,6 +67,13 @@ class _Glimpse:
             self._losses.append((now.guard, classes))
 
 
+def is_surely_in(glimpses: list[Glimpse], card: Any, as_itself: bool = False) -> bool:
+    """In all the plays in hand, whatever the ghosts are. To look only for the card `as_itself` is quick."""
+    if any(glimpse.holds_itself(card) for glimpse in glimpses):
+        return True
+    return not as_itself and any(glimpse.holds(card) for glimpse in reversed(glimpses))
+
+
 def _unless_equal(wanted: Any, card: Any) -> Any:
     return FOUND if wanted == card else wanted
 
@@ -77,26 +84,30 @@ class Hand(Bag):
     def __init__(self, tally: Tally, site: Any, is_scanned: bool) -> None:
         super().__init__(tally, site)
         self.is_scanned = is_scanned
-        self._glimpses: list[_Glimpse] = []
-        self._laid_out: _Glimpse | None = None
+        self.glimpses: list[Glimpse] = []
+        self._laid_out: Glimpse | None = None
         self._changes: list[Guard] = []  # since then
 
     def cards(self) -> list[Entry]:
         """All of them if it is scanned, and otherwise those that are counted by class."""
-        if not self._laid_out or self._is_stale(self._laid_out):
+        if (row := self.last_laid_out()) is None:
             tally = [(count, own) for count, own in self.tally() if self.is_scanned or type(own) is Alike]
             row = any_order(tally, self.site) if self.is_scanned else with_ghosts(tally)
             self._laid_out, self._changes = self.note_held(row), []
-        return self._laid_out.row
+        return row
 
-    def _is_stale(self, cards: _Glimpse) -> bool:
+    def last_laid_out(self) -> list[Entry] | None:
+        """Its cards, if they have been laid out since it last changed."""
+        return self._laid_out.row if self._laid_out and not self._is_stale(self._laid_out) else None
+
+    def _is_stale(self, cards: Glimpse) -> bool:
         """Were they laid out for other plays, or has the hand changed since?"""
         return is_possible(negated(holds(cards.guard, now.guard))) or any(
             is_possible(holds(guard, now.guard)) for guard in self._changes
         )
 
-    def note_held(self, row: list[Entry]) -> _Glimpse:
-        self._glimpses.append(glimpse := _Glimpse(row, self._anchor))
+    def note_held(self, row: list[Entry]) -> Glimpse:
+        self.glimpses.append(glimpse := Glimpse(row, self._anchor))
         return glimpse
 
     def in_order(self) -> Slots:
@@ -118,17 +129,10 @@ class Hand(Bag):
         def one(own: Any) -> Condition:
             if type(own) is not Alike:
                 return apply(bool, Bag.count(self, own))
-            is_sure = type(wanted) is Diagram and self.surely_has(wanted)
+            is_sure = type(wanted) is Diagram and is_surely_in(self.glimpses, wanted)
             return is_sure or any_of(matches(self.cards(), wanted))
 
         return spread(self._narrowed(apply(class_of, wanted)), one)
-
-    def surely_has(self, card: Any) -> bool:
-        """In all the plays in hand, whatever the ghosts are."""
-        glimpses = self._glimpses[::-1]
-        return any(glimpse.holds_itself(card) for glimpse in glimpses) or any(
-            glimpse.holds(card) for glimpse in glimpses
-        )
 
     def add(self, value: Any, more: int, error: Exception | None = None) -> None:
         if not is_countable(value):
@@ -136,7 +140,7 @@ class Hand(Bag):
         classes = self._narrowed(apply(class_of, value) if error else blurred(value))
         if Alike in map(type, leaves_of(classes)) and error:
             fail_if(negated(self.has(value)), error)
-            for glimpse in self._glimpses:
+            for glimpse in self.glimpses:
                 glimpse.lose(value, classes)
         elif Alike in map(type, leaves_of(classes)):
             self.note_held([(True, value)])
