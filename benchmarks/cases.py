@@ -14,6 +14,7 @@ from trials import (
     HOPELESS,
     SIMULATORS,
     TRIALS,
+    TWO_PLAYERS,
     WHOLE_DECKS,
 )
 
@@ -97,5 +98,11 @@ CASES = {
         for name, trial in DECISIONS.items()
     },
     "decisions: blackjack, 8 decks": Case(solving(EIGHT_DECKS), 30, repeats=1),
+    **{
+        f"two players: {name.replace('_', ' ')}": Case(
+            solving(trial), 20 if trial.parameters else 5, repeats=1
+        )
+        for name, trial in TWO_PLAYERS.items()
+    },
     "formulas for all 56 pairs of Penney's words": Case(penney_formulas, 10, repeats=1),
 }

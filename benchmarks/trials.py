@@ -15,6 +15,7 @@ import hopeless
 import plain_decks
 import public_styles
 import simulators
+import two_players
 
 TRIALS = {trial.__name__: trial for trial, _, _ in board_games.ANSWERS}
 SIMULATORS = {simulator.__name__: simulator for simulator, *_ in simulators.ANSWERS}
@@ -25,6 +26,12 @@ HOPELESS = {simulator.__name__: simulator for simulator in hopeless.SIMULATORS}
 DECISIONS = {
     f"{trial.__name__}{', 3 copies' if 'copies' in parameters else ''}": cp.Trial(trial, **parameters)
     for trial, parameters, _ in decision_games.ANSWERS
+}
+TWO_PLAYERS = {
+    ", ".join([trial.__name__, *(f"{n} {name}" for name, n in parameters.items())]): cp.Trial(
+        trial, **parameters
+    )
+    for trial, parameters, *_ in two_players.ANSWERS
 }
 EIGHT_DECKS = cp.Trial(decision_games.blackjack, shoe=decision_games.SHOE * 8)
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Set
 from typing import Any, NoReturn
 
-from cardprob.support.errors import BadType, BadValue, Unknown, nearest
+from cardprob.support.errors import BadType, BadValue, Unknown, nearest, unknown
 from cardprob.support.inputs import hashable, whole
 from cardprob.support.limits import MOST_DEALT
 
@@ -174,18 +174,23 @@ def stacked(deck: Any, labels: tuple[Any, ...], cards: Any) -> list[Any]:
     """The labels that `put_on_top` or `put_on_bottom` adds, in order."""
     if isinstance(cards, Set | Mapping) and cards not in deck.labels:
         raise BadType(f"Cards are stacked in order, so give them as a list, not a {type(cards).__name__}.")
+    if not isinstance(cards, Iterable) and cards not in labels:
+        raise Unknown(f"Unknown label {cards!r}. To add a new label, put it in a list: [{cards!r}].")
     return [_as_known(deck, labels, label) for label, _ in _listed(deck, labels, cards)]
 
 
 def sought(deck: Any, labels: tuple[Any, ...], card: Any) -> Any:
     """The label that a search is for."""
-    if isinstance(card, list | set | dict):
+    is_several = isinstance(card, Collection) and not isinstance(card, (str, *map(type, labels)))
+    if (is_several or callable(card)) and card not in labels:
         raise BadType(f"A pile is searched for one label at a time, not for a {type(card).__name__}.")
     label = _as_known(deck, labels, card)
     if card not in labels and label in labels and read_card(card) not in (None, label):
         raise BadValue(
             f"This pile knows {card!r} only as {label!r}. Search for that, or keep the cards apart."
         )
+    if label not in labels and deck.spelling.label(card):  # it differs only in case or in type
+        raise unknown("label", card, labels)
     return label
 
 

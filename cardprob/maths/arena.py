@@ -35,9 +35,7 @@ def best_plan(arena: Arena, start: int, minimisers: Collection[int] = ()) -> tup
     Both leave out the nodes from which no play is sure to end. The first option wins a tie, unless play would
     then never end.
     """
-    try:
-        order = _last_first(arena)
-    except CycleError:
+    if (order := last_first(arena)) is None:
         return _Iteration(arena, start, minimisers).best()
     plan: Plan = {}
     values: Vector = {}
@@ -48,11 +46,15 @@ def best_plan(arena: Arena, start: int, minimisers: Collection[int] = ()) -> tup
     return plan, values
 
 
-def _last_first(arena: Arena) -> list[int]:
+def last_first(arena: Arena) -> list[int] | None:
+    """Each node after all that it leads to. None if there is a cycle."""
     successors = {node: set().union(*(branch.onward for branch in arena[node])) for node in arena}
     if all(node < min(targets) for node, targets in successors.items() if targets):  # numbered as they came
         return sorted(arena, reverse=True)
-    return list(TopologicalSorter(successors).static_order())
+    try:
+        return list(TopologicalSorter(successors).static_order())
+    except CycleError:
+        return None
 
 
 def values_of(taken: Mapping[int, Branch]) -> Vector:

@@ -63,10 +63,6 @@ class TalliedChain:
             found.append(flow.solve(inflow))
         return found
 
-    @property
-    def is_sure_to_end(self) -> bool:
-        return len(self.leading_to(self.ends)) == len(self.moves)
-
     @cached_property
     def _flowing(self) -> tuple[Any, list[tuple[int, int, Any, Any]], list[dict[int, Any]]]:
         """The flow, the moves that add something, and each power's sums so far, by state."""

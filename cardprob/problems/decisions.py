@@ -7,6 +7,7 @@ from contextvars import ContextVar
 from copy import copy, deepcopy
 from dataclasses import dataclass, field, fields, is_dataclass
 from itertools import islice
+from numbers import Integral
 from types import FunctionType, MethodType
 from typing import Any, Protocol
 
@@ -21,14 +22,19 @@ from cardprob.support.inputs import flag
 from cardprob.support.limits import MOST_OPTIONS, within_limit
 from cardprob.support.mutation import CONSTANT, LAZY
 
-from .moves import NoPolicy, Policy
+from .moves import Add, Choose, End, NoPolicy, Policy
 
 AS_THEY_ARE = {int, str, bool, type(None), Card}
+LEAD_TO = "options lead to"
 CHANGEABLE = {list, dict, set}
 
 
 def choose(
-    options: Iterable[Any], knowing: Mapping[str, Any] | None = None, *, minimise: bool = False
+    options: Iterable[Any],
+    knowing: Mapping[str, Any] | None = None,
+    *,
+    minimise: bool = False,
+    player: int | None = None,
 ) -> Any:
     """In a trial: one of the options, picked to maximise the mean outcome. The first listed wins a tie.
 
@@ -38,6 +44,8 @@ def choose(
         options: A list, tuple or range.
         knowing: What the player is told now, by name. It is required, and `{}` tells them nothing new.
         minimise: Whether this is the pick of an opponent, who knows the same and wants a low outcome.
+        player: 1 or 2, in a game of two who have secrets. The outcome is what player 1 wins. Each knows and
+            remembers only their own decisions, and `solve` finds an equilibrium.
 
     >>> import random
     >>> from cardprob import solve
@@ -48,7 +56,7 @@ def choose(
     >>> solve(one_reroll).mean()
     Fraction(17, 4)
     """
-    decision = decision_of(options, knowing, minimise)
+    decision = decision_of(options, knowing, minimise, player)
     decide = PLAYER.get() or getattr(CURRENT.get(), "decide", None)
     if decide is None:
         raise NoPolicy(
@@ -58,8 +66,21 @@ def choose(
     return decision.options[decide(decision)]
 
 
-def decision_of(options: Any, knowing: Any, minimise: Any) -> "TrialDecision":
-    return TrialDecision(_listed(options), _snapshot(knowing), flag("minimise", minimise))
+def decision_of(options: Any, knowing: Any, minimise: Any, player: Any) -> "TrialDecision":
+    minimises = flag("minimise", minimise)
+    return TrialDecision(_listed(options), _snapshot(knowing), minimises, _player(player, minimises))
+
+
+def _player(player: Any, minimise: bool) -> int | None:
+    if player is None:
+        return None
+    if minimise:
+        raise BadValue(
+            "choose takes player or minimise, not both. Player 2 is the one who wants a low outcome."
+        )
+    if isinstance(player, bool) or not isinstance(player, Integral) or player not in (1, 2):
+        raise BadValue(f"player must be 1 or 2, not {player!r}. Only games of two players can be solved.")
+    return int(player)
 
 
 def _listed(options: Any) -> tuple[Any, ...]:
@@ -91,8 +112,9 @@ class Told:
 
     options: tuple[Any, ...]
     facts: frozenset[tuple[Any, Any]]
-    minimise: bool
     knowing: dict[Any, Any] = field(compare=False)  # the same facts, in the order given
+    minimise: bool = False
+    player: int | None = None
 
 
 class Rememberer(Protocol):
@@ -108,18 +130,23 @@ class TrialDecision:
     options: tuple[Any, ...]
     knowing: dict[Any, Any]
     minimise: bool = False
+    player: int | None = None
     memory_of: Callable[[Rememberer], int] | None = field(default=None, repr=False)
     _told: Told | None = field(default=None, repr=False)
 
     def told(self) -> Told:
         if self._told is None:
             knowing = {name: _known(value) for name, value in self.knowing.items()}
-            self._told = Told(_known(self.options), frozenset(knowing.items()), self.minimise, knowing)
+            self._told = Told(
+                _known(self.options), frozenset(knowing.items()), knowing, self.minimise, self.player
+            )
         return self._told
 
     def put_to(self, policy: Policy, memory_of: Callable[[Rememberer], int]) -> int:
         """The index of the option that the policy picks."""
-        picked = policy(TrialDecision(self.options, _snapshot(self.knowing), self.minimise, memory_of))
+        picked = policy(
+            TrialDecision(self.options, _snapshot(self.knowing), self.minimise, self.player, memory_of)
+        )
         for index, option in enumerate(self.options):
             if option is picked:  # two options may be equal, and yet be different lists
                 return index
@@ -129,6 +156,26 @@ class TrialDecision:
                 + nearest(picked, self.options)
             )
         return self.options.index(picked)
+
+
+def told_at(decision: Any) -> Told:
+    """For what a policy is shown, in a trial or in a Game. A Game's player is told where the options lead."""
+    if hasattr(decision, "knowing"):
+        sides = getattr(decision, "minimise", False), getattr(decision, "player", None)
+        return TrialDecision(tuple(decision.options), decision.knowing, *sides).told()
+    if not isinstance(getattr(decision, "options", None), Mapping):
+        raise BadType(f"A policy takes a decision, which has .options and .knowing, not {decision!r}.")
+    targets, tallies = tuple(decision.options.values()), decision.tallies
+    knowing = {LEAD_TO: tuple(map(_in_brief, targets)), **tallies}
+    return Told(tuple(decision.options), frozenset([(LEAD_TO, targets), *tallies.items()]), knowing)
+
+
+def _in_brief(target: Any) -> Any:
+    if isinstance(target, End):
+        return _Described(target, f"End({target.outcome!r})")
+    if isinstance(target, Add):
+        return _Described(target, f"Add({_in_brief(target.state)!r}, {dict(target.amounts)})")
+    return _Described(target, "Choose(...)") if isinstance(target, Choose) else target
 
 
 @dataclass(frozen=True)

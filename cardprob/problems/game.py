@@ -160,13 +160,16 @@ class Game(Drawn):
 
     def chosen(self, decision: Any) -> Move:
         """The move that the policy makes."""
+        return decode(decision.options[self.option_taken(decision)], self.tallies)
+
+    def option_taken(self, decision: Any) -> Any:
         if self.policy is None:
             raise NoPolicy(
                 "This game has a decision to make. Pass policy=solve(game).policy, or one of your own."
             )
         name = self.policy(decision)
         one_of("option", name, decision.options)
-        return decode(decision.options[name], self.tallies)
+        return name
 
     def _moves_of(self, choice: Choose) -> dict[Any, Move]:
         return {name: decode(option, self.tallies) for name, option in choice.options}

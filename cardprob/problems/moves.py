@@ -1,5 +1,6 @@
 """What a game's step may return, the one decoding of it, and what a policy is shown."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -138,6 +139,13 @@ class Decision:
     options: dict[Any, Any]
     seen: tuple[Label, ...]
     tallies: dict[Any, Any]
+
+    def drawn(self) -> int:
+        return len(self.seen)
+
+    def counts(self) -> Counter[Label]:
+        """Of the cards seen, for a policy to which their order is nothing."""
+        return Counter(self.seen)
 
 
 Policy = Callable[[Any], Any]  # from a Decision, or a trial's, to an option

@@ -1,4 +1,4 @@
-"""What a file keeps of a trial's best play: its table."""
+"""What a file keeps of a policy: its table."""
 
 from typing import Any, NoReturn
 
@@ -10,8 +10,6 @@ from .values import Members, can_be_saved, from_json, to_json
 
 
 class SavedPolicy:
-    has_table = True
-
     def __init__(self, data: dict[str, Any]) -> None:
         columns, rows = list(map(from_json, data["columns"])), [map(from_json, row) for row in data["rows"]]
         kinds = dict(zip(columns, data["kinds"], strict=True))
@@ -30,8 +28,8 @@ class SavedPolicy:
 
 
 def written(policy: Any, members: Members) -> dict[str, Any] | None:
-    """None for a policy that has no table, such as a Game's."""
-    if not getattr(policy, "has_table", False):
+    """None if there is no one policy, as in a Mix."""
+    if not hasattr(policy, "table"):
         return None
     table = policy.table()
     rows = [[_cell(value, members) for value in row] for row in table.rows]

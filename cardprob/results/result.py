@@ -86,11 +86,11 @@ class Result(Distribution):
 
     @property
     def policy(self) -> Any:
-        """The best play, to hand to `simulate`, `play` or `solve`. A trial's has a `table()`."""
+        """The best play, to hand to `simulate`, `play` or `solve`. It has a `table()`."""
         if self.source.policy is None:
             raise BadValue(
                 "This result has no policy. That comes from solving for the best play of a trial that "
-                "calls choose, or of a Game with Choose, and a file does not keep a Game's."
+                "calls choose, or of a Game with Choose."
             )
         return self.source.policy
 
@@ -157,7 +157,10 @@ class Result(Distribution):
         return dumps(self, self.details, self.source, with_members)
 
     def described(self, description: str) -> "Result":
-        return Result(self.law, (), self.details, replace(self.source, description=description))
+        return self.sourced(replace(self.source, description=description))
+
+    def sourced(self, source: Source) -> "Result":
+        return Result(self.law, (), self.details, source)
 
     def _mean_lengths(self) -> dict[Outcome, Fraction]:
         """Each outcome's mean deciding card, unless play always takes the same number of cards."""

@@ -82,6 +82,9 @@ class Job:
         if time.monotonic() > self._deadline:
             raise OutOfTime(f"The solve was not finished within max_time, which is {self.max_time:g} s.")
 
+    def time_left(self) -> float:
+        return max(self._deadline - time.monotonic(), 0)
+
     def afford(self, size: float, what: str) -> None:
         """Refuse unless `size` more bytes fit beside what this job already holds."""
         self.check_time()

@@ -54,8 +54,6 @@ def test_refusals():
         cp.solve(GAME, policy=lambda decision: "sideways")
     with pytest.raises(cp.CardprobError, match="no decisions"):
         cp.solve("race", policy=POLICIES[0])
-    with pytest.raises(cp.CardprobError, match="no table"):
-        cp.solve(GAME).policy.table()
 
 
 def test_two_policies_do_not_share_a_cached_result(tmp_path, monkeypatch):

@@ -13,7 +13,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cardprob as cp
-from cardprob.engines.walk import long_tallies, pools, tails
+from cardprob.engines.chains import long_tallies
+from cardprob.engines.walk import pools, tails
 from cardprob.maths.falling import falling_sums, over_one_length
 
 SEEDS = st.integers(0, 10**6)

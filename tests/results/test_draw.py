@@ -192,10 +192,9 @@ def test_a_length_with_a_far_limit():
     assert min(draws) == 2 and 4 < sum(n * count for n, count in draws.items()) / 40 < 8
 
 
-def test_solve_inside_a_trial_is_refused():
-    with pytest.raises(cp.CardprobError, match="Solve that outside"):
-        cp.solve(lambda: cp.solve(unpacked).draw())
-    assert cp.solve(lambda: cp.solve(unpacked).draw(), engine="replay") == cp.solve(unpacked)
+def test_solve_inside_a_trial_is_replayed():
+    result = cp.solve(lambda: cp.solve(unpacked).draw())
+    assert (result, result.engine) == (cp.solve(unpacked), "replay")
 
 
 def test_a_games_step_may_not_draw():

@@ -7,6 +7,7 @@ from fractions import Fraction
 from math import comb, prod
 from typing import Any
 
+from cardprob.engines.decisions.policy import SolvedPolicy
 from cardprob.engines.endings import check_total
 from cardprob.problems.decisions import Told, TrialDecision, decided_by
 from cardprob.problems.problem import Outcome
@@ -122,8 +123,9 @@ def solve_by_every_path(trial: Trial, job: Job) -> Result:
             result = Result(meeting_condition(chances[()]), (), {}, Source(repr(trial), NAME))
             check_by_simulation(trial, result)
             return result
-    from .histories import best_play  # loads flint
+    from cardprob.engines.decisions.histories import tree_of  # loads flint
+    from cardprob.engines.decisions.solving import play_in
 
-    strategy = best_play(chances, repr(trial))
-    played = solve_by_every_path(trial.following(strategy), job)
-    return Result(played.law, (), {}, replace(played.source, description=repr(trial), policy=strategy))
+    policy = SolvedPolicy(play_in(tree_of(chances), job), repr(trial))
+    played = solve_by_every_path(trial.following(policy), job)
+    return Result(played.law, (), {}, replace(played.source, description=repr(trial), policy=policy))

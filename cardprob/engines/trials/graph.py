@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from cardprob.engines.walk.space import Classes, Space
+from cardprob.engines.decisions.stretches import HiddenSpace
+from cardprob.engines.walk.space import Classes
 from cardprob.maths.arrays import Array, enumerated
 from cardprob.maths.lookups import Numbering
 from cardprob.problems.moves import ENDED, PLAYING, ROLLING
@@ -23,7 +24,7 @@ def as_bytes(rows: Array) -> list[bytes]:
     return rows.view(f"V{4 * rows.shape[1]}").ravel().tolist()
 
 
-class TrialGraph(Space):
+class TrialGraph(HiddenSpace):
     """The last column of the cards left holds what a policy remembers."""
 
     probes = 0  # since they would break up the batches of states that share a leg

@@ -36,11 +36,6 @@ def culprits(moulds: Iterable[Waiting]) -> str:
     return f"The variables whose values are multiplying are: {listed}."
 
 
-def check_length(space: Any, steps: int) -> None:
-    if steps > LONGEST:
-        raise too_long(culprits(space.waiting.values()))
-
-
 def too_long(variables: str) -> TooLarge:
     after_deciding = " After a decision, every return must include it." if now.plan.decides else ""
     error = TooLarge(

@@ -27,10 +27,6 @@ NUMPY_CLASSES = {"Generator", "RandomState"}
 CLOCKS = {"now", "today", "utcnow"}
 
 
-class Fails(Exception):
-    """Some way of playing makes the trial raise an exception."""
-
-
 @contextmanager
 def watched(roots: Callable[[], Mapping[str, Any]]) -> Iterator[Surroundings]:
     """Around real calls of a trial or a policy. Whatever they change outside themselves is put back."""
@@ -104,12 +100,6 @@ def meeting_condition(weights: Mapping[Outcome, Any]) -> dict[Outcome, Any]:
 
 def never_holds() -> BadValue:
     return BadValue("The condition in given never holds: no play of the trial meets it.")
-
-
-def never_ends(how_often: str = "", where: str = "") -> BadValue:
-    return BadValue(
-        f"The trial never ends{how_often}: it comes to a loop{where} that no cards or numbers can leave."
-    )
 
 
 def check_by_simulation(trial: Trial, result: Result) -> None:

@@ -4,7 +4,7 @@ from itertools import count
 
 import numpy as np
 
-from cardprob.engines.walk.network import numbered
+from cardprob.engines.chains.network import numbered
 from cardprob.engines.walk.steps import Situations
 from cardprob.engines.walk.tails import Tails
 from cardprob.maths.arrays import distinct_rows
@@ -12,7 +12,6 @@ from cardprob.maths.lookups import Numbering
 from cardprob.problems.moves import ENDED
 
 from .following import Following
-from .growth import check_length
 
 SITUATION_SECONDS = 4e-7
 
@@ -41,6 +40,6 @@ def run_legs_in_rounds(steps: Following, tails: Tails) -> None:
             going, held = Situations.joined(held), []
             if not len(going.state):
                 return
-            check_length(space, turns := next(rounds))
+            space.check_length(turns := next(rounds))
             space.job.report("Following every play, at turn", turns, 0)
         reached = steps.by_chance(going).reached

@@ -21,7 +21,7 @@ from cardprob.program.state import Restart, Sighting, Unsupported, Way, now
 from cardprob.program.values.ghosts import check_ghosts
 
 from .graph import TrialGraph, as_bytes
-from .growth import refuse_endless_growth
+from .growth import LONGEST, culprits, refuse_endless_growth, too_long
 from .leg_graphs import LegGraph
 from .piles import KEPT
 from .states import Burning, Editing, Growing, Waiting, amount_of, finish_for
@@ -157,13 +157,17 @@ class TrialSpace(TrialGraph):
             self.notes()[states[new], 1] = np.array(told)[which]
         return states
 
+    def check_length(self, steps: int) -> None:
+        if steps > LONGEST:
+            raise too_long(culprits(self.waiting.values()))
+
     # Decisions
 
-    def decisions(self, states: Array, *columns: Array) -> tuple[list[TrialDecision], Array, Array]:
-        """The different decisions that these states make, split further by any columns.
+    def keep_counter_in_states(self) -> NoReturn:
+        now.plan.has_counters = False
+        raise Restart
 
-        Also gives a row at which each is made, and which one each row makes.
-        """
+    def decisions(self, states: Array, *columns: Array) -> tuple[list[TrialDecision], Array, Array]:
         told = self.notes()[states, 1]
         examples, which = distinct_rows(told, *columns)
         self._decisions += list(self._told)[len(self._decisions) :]

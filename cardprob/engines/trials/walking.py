@@ -9,14 +9,16 @@ from typing import Any
 import numpy as np
 
 from cardprob.display.text import briefly
+from cardprob.engines.chains.endless import never_ends
+from cardprob.engines.chains.network import Network
+from cardprob.engines.decisions.policy import SolvedPolicy
+from cardprob.engines.decisions.stretches import Fails
 from cardprob.engines.endings import check_total
 from cardprob.engines.walk.levels import Level, Walk
-from cardprob.engines.walk.network import Network
 from cardprob.engines.walk.orders import NAME, arrivals
 from cardprob.engines.walk.steps import ToldApart
 from cardprob.engines.walk.tails import Tails
 from cardprob.maths.arrays import Array
-from cardprob.maths.tallied import Total
 from cardprob.problems.moves import CHOOSING
 from cardprob.problems.problem import REJECTED, Outcome
 from cardprob.problems.trial import Trial
@@ -28,11 +30,9 @@ from cardprob.results.unbounded import blended
 from cardprob.support.errors import OverBudget
 
 from .following import Consults, Following
-from .growth import check_length, culprits
+from .growth import culprits
 from .guards import (
-    Fails,
     meeting_condition,
-    never_ends,
     never_holds,
     two_results,
 )
@@ -40,6 +40,8 @@ from .retracing import raise_again
 from .rounds import run_legs_in_rounds
 from .states import Waiting
 from .trial_space import TrialSpace
+
+COUNTER = (1,)  # the only tally, as it is
 
 
 class _Decides(Exception):
@@ -57,7 +59,7 @@ def walked(trial: Trial, space: TrialSpace) -> Result:
     except KeyboardInterrupt as interrupt:
         interrupt.add_note(f"{culprits(space.waiting.values())} Try {trial.advice()}.")
         raise
-    return Result(law, (), {}, Source(repr(trial), NAME, policy=solver.strategy))
+    return Result(law, (), {}, Source(repr(trial), NAME, policy=solver.policy))
 
 
 class _Solver:
@@ -65,22 +67,24 @@ class _Solver:
         self.trial, self.space = trial, space
         self.steps, self.network = Following(space, trial.policy), Network(space)
         self.tails = Tails(self.steps)
-        self.strategy: Any = None
+        self.policy: Any = None
 
     def best_law(self) -> Law:
         with suppress(_Decides):
             return self._law()
-        from .strategy import Strategy  # loads flint
+        from cardprob.engines.decisions.solving import play_in  # loads flint
 
         beliefs = self._beliefs()
-        self.steps.policy = self.strategy = Strategy(beliefs.graph, repr(self.trial))
+        self.steps.policy = self.policy = SolvedPolicy(
+            play := play_in(beliefs.graph, self.space.job), repr(self.trial)
+        )
         self.steps.is_trusted = self.space.running.has_policy = True
         if beliefs.has_gains:  # a belief does not say what the counter holds, so the play must be walked
             return self._law()
-        return Listed(meeting_condition(beliefs.outcomes(self.strategy.taken())))
+        return Listed(meeting_condition(beliefs.outcomes(play.taken())))
 
     def _beliefs(self) -> Any:
-        from .beliefs import Beliefs
+        from cardprob.engines.decisions.beliefs import Beliefs
 
         try:
             while True:
@@ -95,8 +99,8 @@ class _Solver:
         self._run_legs()
         walk = Walk(self.steps, self.tails.among)
         levels = self._levels(walk)
-        if self.strategy:
-            self._note_earnings(levels)
+        if self.policy and hasattr(self.policy.play, "note_earnings"):
+            self._note_earnings(self.policy.play, levels)
         if self.network.has_repeats(levels):
             if self.network.has_cycle(levels):
                 return self._by_chain(self._levels(Walk(self.steps)) if self.space.has_choices else levels)
@@ -122,46 +126,38 @@ class _Solver:
             raise_again(space, walk.route(levels, int(failed[0])), int(states[failed[0]]), self.steps.classes)
         if space.has_choices and self.steps.policy is None:
             raise _Decides
-        check_length(space, len(levels))
+        space.check_length(len(levels))
         return self.network.first_visits(levels)
 
-    @property
-    def _at_start(self) -> Any:
-        return list(self.space.gains)[self.space.start[1]][0]
-
-    def _note_earnings(self, levels: list[Level]) -> None:
-        """Tell the strategy what the counter holds, on average, when each belief arises."""
-        situations = self.network.situations(levels)
+    def _note_earnings(self, play: Any, levels: list[Level]) -> None:
+        """Tell the best play what the counter holds, on average, when each belief arises."""
+        situations, endless = self.network.situations(levels), self.network.chain(levels)
         deciding = np.flatnonzero(self.space.kind[situations.state] == CHOOSING)
         decisions, remembered, which = self.steps.memories_at(situations.take(deciding))
         pairs = zip(remembered, decisions, strict=True)
-        beliefs = [self.strategy.belief_at(memory, decision.told()) for (memory,), decision in pairs]
-        visits, totals = self.network.chain(levels).moments_from(0, 1)
+        beliefs = [play.node_at(memory, decision.told()) for (memory,), decision in pairs]
+        visits, totals = endless.tallied(COUNTER).moments_from(0, 1)
         at = [
             (beliefs[i], visits[n], totals[n]) for n, i in zip(deciding.tolist(), which.tolist(), strict=True)
         ]
-        self.strategy.note_earnings(at, self._at_start)
+        play.note_earnings(at, endless.at_start(COUNTER))
 
     def _by_chain(self, levels: list[Level]) -> Law:
-        chain, states = self.network.chain(levels), self.network.situations(levels).state.tolist()
-        if not chain.is_sure_to_end:
-            chance = 1 - sum(chain.moment(end, 0) for end in chain.ends)
-            can_end = chain.leading_to(chain.ends)
-            stuck = (self.space.states[state] for number, state in enumerate(states) if number not in can_end)
-            where = [f", at {about.where()}," for about in stuck if type(about) is Waiting]
+        endless, states = self.network.chain(levels), self.space.states
+        chances = {end: endless.tallied(COUNTER).moment(end, 0) for end in endless.ends}
+        if endless.stuck:
+            chance = Fraction(1 - sum(chances.values()))
+            where = [f", at {states[own].where()}," for own in endless.stuck if type(states[own]) is Waiting]
             raise never_ends(
-                "" if chance == 1 else f" with probability {briefly(Fraction(chance))}", "".join(where[-1:])
+                "" if chance == 1 else f" with probability {briefly(chance)}", "".join(where[-1:])
             )
-        check_total((chain.moment(end, 0) for end in chain.ends), 1, NAME)
+        check_total(chances.values(), 1, NAME)
         parts = []
-        for end in chain.ends:
-            finish = self.space.states[states[end]]
+        for end, chance in chances.items():
+            finish, total = states[endless.states[end]], endless.total(end, COUNTER)
             if finish.outcome is not REJECTED:
-                total = Total(chain, end, self._at_start)
                 counted = InTuple(finish.around[0], total, finish.around[1]) if finish.around else total
-                parts.append(
-                    (chain.moment(end, 0), counted if finish.counts else Listed({finish.outcome: 1}))
-                )
+                parts.append((chance, counted if finish.counts else Listed({finish.outcome: 1})))
         if not parts:
             raise never_holds()
         return blended(parts)

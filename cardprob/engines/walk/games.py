@@ -5,6 +5,14 @@ from copy import copy
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from cardprob.engines.chains.games import with_tallies_in_states, with_unbounded_tallies
+from cardprob.engines.chains.long_runs import long_run
+from cardprob.engines.chains.long_tallies import long_tallied_run
+from cardprob.engines.chains.states import successors_of
+from cardprob.engines.decisions.backwards import Valuation
+from cardprob.engines.decisions.obeying import Obeying, ReadsCards, ReadsTallies, obeying, reads_seen
+from cardprob.engines.decisions.open_play import OpenPlay
+from cardprob.engines.decisions.policy import SolvedPolicy
 from cardprob.engines.endings import Ending, counted
 from cardprob.maths.lookups import Memo
 from cardprob.maths.search import has_cycle
@@ -17,15 +25,9 @@ from cardprob.support.errors import TooLarge
 from cardprob.support.job import Job
 
 from .carrying import carrying
-from .chains import chain_of, endless, long_run, successors_of
-from .choices import Valuation
-from .endless_tallies import with_unbounded_tallies
 from .levels import Level, Walk
 from .linear_outcomes import NotLinear
-from .long_tallies import long_tallied_run
-from .obeying import ReadsTallies, obeying
 from .orders import NAME, Arrived, arrivals
-from .policy import BestPolicy
 from .pools import levels_with_pools
 from .states import AsWritten, GameSpace, labels_in
 from .steps import Stepper
@@ -51,9 +53,27 @@ def solve_game(game: Game, job: Job) -> Result:
 
 
 def _under_its_policy(game: Game, job: Job) -> Result:
+    """It is shown as little as it has been seen to read."""
+    with suppress(ReadsCards):
+        with suppress(ReadsTallies):
+            return solve_game(obeying(game, with_tallies=False), job)
+        return solve_game(obeying(game, with_tallies=True), job)
+    if result := _if_it_is_the_best(game, job):
+        return result
     with suppress(ReadsTallies):
-        return solve_game(obeying(game, with_tallies=False), job)
-    return solve_game(obeying(game, with_tallies=True), job)
+        return _Solver(game, job).obeyed(game.rule())
+    return _Solver(game, job).obeyed(carrying(game.rule()))
+
+
+def _if_it_is_the_best(game: Game, job: Job) -> Result | None:
+    """The best play may be in reach only by a symmetry that other policies lack."""
+    play, free = getattr(game.policy, "play", None), copy(game)
+    if type(play) is not OpenPlay or not play.may_be_for(game):
+        return None
+    free.policy = None
+    result = solve_game(free, job)
+    is_same = play.plays_like(getattr(result.source.policy, "play", None))
+    return result.sourced(Source(repr(game), NAME)) if is_same else None
 
 
 class _Walked(NamedTuple):
@@ -90,7 +110,7 @@ class _Solver:
     def solve(self) -> Result:
         game, job = self.game, self.job
         space = self._merged(self.check.checked_rule() if self.check else self.rule)
-        if game.limit is None and has_cycle(successors_of(space, job)):
+        if game.limit is None and has_cycle(successors_of(space)):
             return self._endless(space)
         if game.replace and game.draws and (shares := long_run(space, game.draws, job)):
             return gathered(shares, game.outcomes, self.source)
@@ -99,7 +119,7 @@ class _Solver:
         walked = _Walked.of(space)
         if walked.has_choices:
             walked, values = self._valued(walked)
-            self._note_policy(BestPolicy(walked.walk, walked.tails, values))
+            self._note_best(OpenPlay(walked.walk, walked.tails, values))
             walked = walked._replace(levels=values.followed())
         return self._counted(walked.space, arrivals(walked.levels, walked.space, walked.tails))
 
@@ -141,24 +161,29 @@ class _Solver:
                 f"Symmetry cannot be used, since the order of some tied options matters. {error}"
             ) from None
 
+    def obeyed(self, rule: Rule) -> Result:
+        if self.game.limit is None:
+            raise reads_seen()
+        tails = Tails(steps := Obeying(space := self._unmerged(rule)))
+        return self._counted(space, arrivals(Walk(steps, tails.among).levels(), space, tails))
+
     def _endless(self, space: GameSpace) -> Result:
-        game = self.game
-        if game.tallies and not space.has_choices:
+        game, has_choices = self.game, space.has_choices  # every state is known by now
+        if game.tallies and not has_choices:
             chained = space if space.is_chain else self._unmerged(self.rule)
-            if result := with_unbounded_tallies(chained, self.source, self.job):
+            if result := with_unbounded_tallies(chained, self.source):
                 return result
-        if game.tallies or not space.is_chain or (game.symmetric and space.has_choices):
+        if game.tallies or not space.is_chain or (game.symmetric and has_choices):
             space = self._unmerged(self._scored_rule())
-        successors, start = successors_of(space, self.job), space.start[0]
-        if space.has_choices:
-            from .endless_choices import EndlessPolicy  # loads flint
+        if not has_choices:
+            return with_tallies_in_states(space, self.source)
+        from cardprob.engines.decisions.solving import graph_of, play_in  # loads flint
 
-            policy = EndlessPolicy(successors, space)
-            self._note_policy(policy)
-            successors, start = policy.played()
-        return gathered(endless(*chain_of(successors, start, space), space), game.outcomes, self.source)
+        self._note_best(play_in(graph_of(space, successors_of(space)), self.job))
+        played = obeying(game.following(self.source.policy), with_tallies=True)
+        return solve_game(played, self.job).sourced(self.source)
 
-    def _note_policy(self, policy: Any) -> None:
+    def _note_best(self, play: Any) -> None:
         kind, state, tallies = self.rule.start
-        choices = policy.values(self.game.decision(state, (), tallies)) if kind == CHOOSING else {}
-        self.source = replace(self.source, choices=choices, policy=policy)
+        choices = play.values(self.game.decision(state, (), tallies)) if kind == CHOOSING else {}
+        self.source = replace(self.source, choices=choices, policy=SolvedPolicy(play, repr(self.game)))

@@ -62,7 +62,7 @@ class Walk:
             situations = last.situations.take(picked)
             self.job.report("Walking", last.drawn, self.space.limit or 0)
             if self.steps.must_choose(situations):
-                level = _level(self.steps.by_choice(situations), last.drawn, self.space)
+                level = _level(self.steps.by_choice(situations, last.drawn), last.drawn, self.space)
             elif last.drawn == self.space.limit:
                 level = _level(self.steps.out_of_cards(situations), last.drawn, self.space)
             else:
@@ -113,7 +113,7 @@ class Walk:
             if not len(situations.state):
                 break
             while self.steps.must_choose(situations):
-                situations = _any_one(self.steps.by_choice(situations), random)
+                situations = _any_one(self.steps.by_choice(situations, level.drawn + len(shares)), random)
             if (space.kind[situations.state] == ENDED).all():
                 break
             situations = _any_one(self.steps.by_chance(situations), random)

@@ -76,7 +76,7 @@ class Stepper:
         """Whether the next step is `by_choice`."""
         return bool((self.space.kind[situations.state] == CHOOSING).any())
 
-    def by_choice(self, situations: Situations) -> Edges:
+    def by_choice(self, situations: Situations, drawn: int = 0) -> Edges:
         """An edge for each option, in the order listed. A situation with nothing to decide stays put."""
         return self._branch(situations, np.flatnonzero(self.space.kind[situations.state] != ENDED))
 

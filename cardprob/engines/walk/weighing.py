@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from cardprob.cards.deck import Deck
+from cardprob.engines.chains.states import successors_of
 from cardprob.engines.endings import miscount
 from cardprob.maths.linear import Flow
 from cardprob.maths.lookups import Memo
@@ -25,7 +26,6 @@ from cardprob.support.errors import BadValue, TooLarge
 from cardprob.support.job import Job
 
 from .carrying import carrying
-from .chains import successors_of
 from .levels import Level, Walk
 from .orders import NAME
 from .states import AsWritten, GameSpace
@@ -87,7 +87,7 @@ class _Weighing:
     def endless(self, z: Ratio) -> Ratios:
         space = self.space
         try:
-            successors = successors_of(space, space.job, MOST_STATES)
+            successors = successors_of(space, MOST_STATES)
         except TooLarge:
             raise (_unbounded_tallies() if self.game.tallies and self.game.outcome else too_large()) from None
         self._refuse_decisions()

@@ -208,6 +208,8 @@ class ContainerFreezer(ValueFreezer):
         if not has_fixed_keys:
             with suppress(HasParts):
                 pairs = self._pairs(row, is_a_set)
+                if is_a_set and len(row) > LONG_HAND:
+                    now.hints["a list in place of a set of cards"] = None
                 if guess:
                     table = self.snapshot.as_bag(pairs, [name for _, name in counts], site)
                 else:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from cardprob.display.numbers import sort_key
-from cardprob.maths.diagrams.diagram import Diagram, apply, if_else, leaves_of
+from cardprob.maths.diagrams.diagram import Diagram, apply, if_else, key_of, leaves_of
 from cardprob.maths.diagrams.shapes import Urn
 from cardprob.problems.decisions import TrialDecision, choose, decision_of
 from cardprob.program.cells import Cell
@@ -27,6 +27,7 @@ from .edits import Edit
 from .stops import Request
 
 SEARCHES = ("remove", "count", "__contains__")
+SIDES = set(map(key_of, [(False, None), (True, None), (False, 1), (False, 2)]))  # minimise, and player
 PILE_PARAMETERS = {"shuffle_in": "cards", "remove": "card", "count": "card"}
 ON_PILES = ("shuffle_in", *SEARCHES)
 
@@ -60,15 +61,16 @@ def needs_a_cut(function: Any, arguments: list[Any], keywords: Keywords) -> Any:
     return _search(owner, name, arguments[0]) if type(owner) is List and name in SEARCHES else None
 
 
-def _decision(options: Any, knowing: Any = None, *, minimise: Any = False) -> Request:
+def _decision(options: Any, knowing: Any = None, *, minimise: Any = False, player: Any = None) -> Request:
     if any(issubclass(kind_of(leaf), set | frozenset) for leaf in leaves_of(options)):
         options = spread(options, _in_fixed_order)
     elif not all(issubclass(kind_of(leaf), Iterable) for leaf in leaves_of(options)):
         refuse("options that are no list")
     options = options if type(options) is tuple else tuple_of(entries(options))
-    told = portrayed(options), collapsed(minimise), *_facts(knowing)
+    side = apply(lambda *both: both, collapsed(minimise), collapsed(player))
+    told = portrayed(options), side, *_facts(knowing)
     is_usual = () not in leaves_of(told[0]) and told[2] is not None
-    if not (is_usual and all(type(leaf) is bool for leaf in leaves_of(told[1]))):
+    if not (is_usual and SIDES.issuperset(map(key_of, leaves_of(side)))):
         native(lambda *parts: decision_from(*parts) and None, *told)  # for its errors
     return Request(item, options, told)
 
@@ -82,11 +84,13 @@ def _facts(knowing: Any) -> list[Any]:
     return [None, portrayed(knowing)]
 
 
-def decision_from(options: Any, minimise: Any, names: tuple[Any, ...] | None, *facts: Any) -> TrialDecision:
+def decision_from(options: Any, side: Any, names: tuple[Any, ...] | None, *facts: Any) -> TrialDecision:
     """The real decision, for one leaf of each of a request's `told`."""
     values = list(map(real_copy, facts))
     return decision_of(
-        real_copy(options), values[0] if names is None else dict(zip(names, values, strict=True)), minimise
+        real_copy(options),
+        values[0] if names is None else dict(zip(names, values, strict=True)),
+        *map(real_copy, side),
     )
 
 

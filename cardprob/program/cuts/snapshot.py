@@ -35,7 +35,7 @@ from .face_down import FaceDown, HeldCards, Item, next_card_in
 from .frames import uncuttable
 
 MANY_HANDS = 2500  # past which a cut tries to forget their order, and the names of their cards
-MANY_DRAWS = 9
+MANY_DRAWS = 2
 LONGEST_HAND = 60  # places, many of which may be empty
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from cardprob.maths.arrays import Array
 from cardprob.maths.diagrams.diagram import Labelled, apply, leaves_of
-from cardprob.maths.diagrams.shapes import Urn, Variable
+from cardprob.maths.diagrams.shapes import TooManyValues, TooWide, Urn, Variable
 from cardprob.program.cells import INHERITED, Cell, LastingCell
 from cardprob.program.flow import for_each_leaf, holds, leave
 from cardprob.program.library.chance import seeds_used
@@ -62,8 +62,11 @@ def stop(stack: Calls, request: Request | None, catalogue: Catalogue, has_counte
     if holds(now.guard, {}) is False:
         raise Stopped
     hold_classes_still()
+    freezer = _Freezer(catalogue, has_counted, stack, request)
     try:
-        made = _Freezer(catalogue, has_counted, stack, request).frozen()
+        made = freezer.frozen()
+    except (TooWide, TooManyValues) as error:
+        raise type(error)(f"keeps {freezer.variable or 'a state'}, which {error}") from None
     except Differs as difference:
         for_each_leaf(difference.value, lambda _: stop(stack, request, catalogue, has_counted))
     else:
@@ -92,6 +95,7 @@ class _Freezer(EditFreezer):
         for value in told:
             snapshot.cards.keep(value)
         self.finish()
+        self.variable = ""
         factor = now.plan.factors.get(now.plan.counter, 1)
         gain = 0 if snapshot.gain is None else apply(operator.mul, snapshot.gain, factor)
         plays, rows = snapshot.rows([*snapshot.columns, *told, gain, self.edited])

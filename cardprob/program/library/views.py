@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from enum import EnumMeta
 from functools import partial
 from types import FunctionType, UnionType
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 
 from cardprob.cards.deck import Deck
 from cardprob.maths.diagrams.diagram import Condition
 from cardprob.program.cells import MISSING, has_leaf, replaced
-from cardprob.program.flow import any_of, fail, fail_if, is_possible
+from cardprob.program.flow import any_of, fail, fail_if
 from cardprob.program.state import Keywords, now, refuse
 from cardprob.program.values.arrays import elementwise
 from cardprob.program.values.base import (
@@ -33,7 +33,6 @@ from cardprob.program.values.operations import as_index, attribute, call, collap
 from cardprob.program.values.rows import Slice, pair, solid
 from cardprob.program.values.sets import set_of
 from cardprob.program.values.text import UNSAID, Text, is_text
-from cardprob.support.errors import BadValue
 from cardprob.support.limits import MOST_DEALT
 
 from . import prelude
@@ -205,18 +204,8 @@ class Function(Static, Callee):
                 attribute(getattr(arguments[0], "core", arguments[0]), real.__name__), arguments[1:], keywords
             )
         if str(getattr(real, "__module__", "")).startswith("cardprob.api"):
-            _refuse_entry_point(real.__name__)
+            refuse(f"a call of {real.__name__} (make that once, outside the trial)")
         return foreign(real, arguments, keywords)
-
-
-def _refuse_entry_point(name: str) -> NoReturn:
-    """Replay would solve again in every play, and its budget would not see that work."""
-    if name == "solve" and is_possible():
-        raise BadValue(
-            "The trial calls solve. Solve that outside the trial, once, and use the result inside: "
-            "its draw() is exact there."
-        )
-    refuse(f"a call of {name}")
 
 
 def _looked_up(table: dict[Any, Any], function: Any) -> Any:

@@ -128,4 +128,20 @@ def prizes(deck=TWIN):
     return "Splinter Twin" in hand and "Deceiver Exarch" in hand
 
 
-QUESTIONS = [sixty_cards, ninety_nine_cards, cantrips_in_a_loop, hand_as_counts, best_mulligans, prizes]
+def one_scry(deck=TWIN):
+    library = deck.shuffled()
+    lands = sum(card in LANDS for card in library.deal(7))
+    if cp.choose(["top", "bottom"], knowing={"lands": lands, "land": library.peek() in LANDS}) == "bottom":
+        library.put_on_bottom(library.draw())
+    return 3 <= lands + sum(card in LANDS for card in library.deal(3)) <= 5
+
+
+QUESTIONS = [
+    one_scry,
+    sixty_cards,
+    ninety_nine_cards,
+    cantrips_in_a_loop,
+    hand_as_counts,
+    best_mulligans,
+    prizes,
+]

@@ -56,7 +56,7 @@ def test_the_table():
 @ENGINES
 def test_a_row_that_depends_on_earlier_decisions_says_so(engine):
     _, right, wrong = rows_of(cp.solve(told_right_or_wrong, symbols=2, copies=2, engine=engine))
-    assert "depends on earlier decisions" in right["best"]
+    assert right["best"].endswith("each earlier 'was right' and choice, so add a list of those to knowing")
     assert right["chance"] == 1
     assert wrong["chance"] < 1  # though it can arise three times in a play
 
@@ -329,7 +329,11 @@ def test_the_table_shows_the_option_that_the_policy_takes_in_a_tie():
             is_higher = number > guess
         return 100
 
-    assert [row["best"] for row in rows_of(cp.solve(trial))] == [2, "3 or 4: depends on earlier decisions", 1]
+    assert [row["best"] for row in rows_of(cp.solve(trial))] == [
+        2,
+        "3 if the last 'is higher' was None, else 4",
+        1,
+    ]
     offered = cp.solve(lambda: cp.choose(random.sample(range(4), 2), knowing={}))
     assert rows_of(offered)[0]["best"] == "1 or 2 or 3: depends on the options"
 

@@ -70,9 +70,10 @@ ALONE = [{name} for name in ("Splinter Twin", "Deceiver Exarch", "Demonic Tutor"
     ("trial", "options", "deck"),
     [
         (db.sixty_cards, {"turns": 3}, relabelled(db.TWIN, db.LANDS, *ALONE)),
-        (db.cantrips_in_a_loop, {}, relabelled(db.TWIN, db.LANDS, db.CANTRIPS, ALONE[0])),
+        (db.cantrips_in_a_loop, {"turns": 2}, relabelled(db.TWIN, db.LANDS, db.CANTRIPS, ALONE[0])),
         (db.hand_as_counts, {}, relabelled(db.TWIN, db.LANDS, *ALONE[:3])),
         (db.best_mulligans, {}, relabelled(db.COMMANDER, db.COMMANDER_LANDS, db.TUTORS)),
+        (db.one_scry, {}, relabelled(db.TWIN, db.LANDS)),
         (db.prizes, {}, relabelled(db.TWIN, db.LANDS, *ALONE[:3])),
     ],
     ids=lambda value: getattr(value, "__name__", ""),

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import fmpq
 
+from cardprob.engines.chains.network import numbered
 from cardprob.engines.forecast import Forecast, Prospect
-from cardprob.engines.walk.network import numbered
 from cardprob.engines.walk.steps import Edges, Situations, Stepper
 from cardprob.engines.walk.tail_sums import endings
 from cardprob.engines.walk.tails import Tails
@@ -23,13 +23,11 @@ from cardprob.maths.rationals import common_multiple, to_flint
 from cardprob.problems.decisions import Told
 from cardprob.problems.moves import CHOOSING, ENDED
 from cardprob.problems.problem import REJECTED, Outcome
-from cardprob.program.state import Restart, now
 from cardprob.support.errors import TooLarge
 
-from .growth import check_length
-from .strategy import Decisions, Option, worth_of
-from .stretches import Stretches
-from .trial_space import TrialSpace
+from .equilibrium import endless_secrets
+from .graph import Decisions, Option, worth_of
+from .stretches import HiddenSpace, Stretches
 
 ROW_BYTES = 300
 ROUNDS_AHEAD = 3  # for which the beliefs are taken to go on multiplying
@@ -56,10 +54,10 @@ class _Finishing(NamedTuple):
 
 
 class Beliefs:
-    def __init__(self, space: TrialSpace, tails: Tails) -> None:
+    def __init__(self, space: HiddenSpace, tails: Tails) -> None:
         self.space, self.tails = space, tails
         self.steps: Stepper = tails.steps
-        self.stretches, self.graph = Stretches(tails), Decisions()
+        self.stretches, self.graph = Stretches(space, tails), Decisions()
         self._situations: Numbering[bytes] = Numbering()
         self._told: Numbering[Told] = Numbering()
         self._beliefs: dict[tuple[Any, ...], int] = {}
@@ -76,7 +74,7 @@ class Beliefs:
             if current is None:
                 break
             self.space.job.report("Deciding", depth, 0)
-            check_length(self.space, depth)
+            self.space.check_length(depth)
             size = ROW_BYTES * len(current.held.source)
             current = self._next(current, depth)
             forecast.add_layer(size + self.space.new_bytes(), lambda: [Prospect()] * ROUNDS_AHEAD)
@@ -116,8 +114,7 @@ class Beliefs:
             if not finish.counts or finish.around:
                 worth_of(finish.scored(0))
         if self.has_gains and self._has_fixed_outcomes:
-            now.plan.has_counters = False
-            raise Restart
+            self.space.keep_counter_in_states()
 
     def _split(
         self,
@@ -190,6 +187,8 @@ class Beliefs:
     def _refuse_if_endless(self, situations: Array, depth: int) -> None:
         met = uniques(situations).tobytes()
         if self._came_round is None and met in self._rounds_met:  # which proves that play can go on for ever
+            if self.graph.has_secrets():
+                raise endless_secrets()
             self._came_round = depth, len(self._beliefs)
         self._rounds_met.add(met)
         rounds, beliefs = self._came_round or (depth, len(self._beliefs))

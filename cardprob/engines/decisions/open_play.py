@@ -1,31 +1,24 @@
 """The best play of a game that has a last card, read from the values of its walk."""
 
 from fractions import Fraction
-from typing import Any, NoReturn
+from typing import Any
 
+from cardprob.display.table import Table
+from cardprob.engines.walk.levels import Walk
+from cardprob.engines.walk.tails import Tails
 from cardprob.maths.arrays import Array
+from cardprob.problems.game import Game
 from cardprob.problems.moves import CHOOSING, ENDED, Decision, Move
-from cardprob.support.errors import BadValue
+from cardprob.support.errors import BadType, BadValue
 
-from .choices import Valuation, Worths
-from .levels import Walk
-from .tails import Tails
-
-
-class GamePolicy:
-    """A game's best play: a function from a `Decision` to the name of an option."""
-
-    __name__ = "of best play"
-
-    def table(self) -> NoReturn:
-        raise BadValue(
-            "A Game's player sees every card, so its policy has no table. Write the game as a trial, and "
-            "name what the table should show in choose(options, knowing={...})."
-        )
+from .backwards import Valuation, Worths
+from .policy import only
 
 
-class BestPolicy(GamePolicy):
+class OpenPlay:
     """The first listed wins a tie."""
+
+    name = "best play"
 
     def __init__(self, walk: Walk, tails: Tails, values: Valuation) -> None:
         self._walk, self._tails, self._known = walk, tails, [values]
@@ -36,16 +29,27 @@ class BestPolicy(GamePolicy):
         }
         self._answers: dict[Any, dict[Any, Fraction]] = {}
 
-    def __call__(self, decision: Decision) -> Any:
-        values = self.values(decision)
-        return max(values, key=values.__getitem__)
+    def weights(self, decision: Decision) -> list[int]:
+        if not hasattr(decision, "counts"):
+            raise BadType(
+                "This is a Game's policy, and takes a decision that has .options, .seen and .tallies."
+            )
+        values = list(self.values(decision).values())
+        return only(values.index(max(values)), len(values))
+
+    def _left(self, decision: Decision) -> Array:
+        left, game = self._walk.steps.whole_deck(), self._space.game
+        for card, count in () if game.replace else decision.counts().items():
+            if card not in self._classes or count > game.deck.counts[card]:
+                raise BadValue(f"This policy was found for a deck with too few of {card!r} for this game.")
+            left[0, self._classes[card]] -= count
+        return left
 
     def values(self, decision: Decision) -> dict[Any, Fraction]:
         """The expected outcome of each option, with the best play after it."""
-        space, left, drawn = self._space, self._walk.steps.whole_deck(), len(decision.seen)
-        if not space.game.replace:
-            for card in decision.seen:
-                left[0, self._classes[card]] -= 1
+        space, left, drawn = self._space, self._left(decision), decision.drawn()
+        if space.limit is not None and drawn > space.limit:
+            raise BadValue(f"This policy was found for a game of no more than {space.limit:,} draws.")
         choice = space.rule.deciding(decision)
         key = choice, left.tobytes(), drawn
         if key not in self._answers:
@@ -76,5 +80,27 @@ class BestPolicy(GamePolicy):
                 return found
         return None
 
-    def __repr__(self) -> str:
-        return f"the best policy for {self._space.game!r}"
+    def may_be_for(self, game: Game) -> bool:
+        return game.step is self._space.game.step and game.deck == self._space.game.deck
+
+    def plays_like(self, other: Any) -> bool:
+        """Did it meet the same situations, and take the same options in them?"""
+        return type(other) is OpenPlay and self.moves() == other.moves()
+
+    def moves(self) -> list[Any]:
+        values, states = self._known[0], self._space.states
+        return [
+            (
+                list(map(states.__getitem__, level.situations.state)),
+                level.situations.left.tolist(),
+                best.tolist(),
+            )
+            for level, best in zip(values.levels, values.best, strict=True)
+        ]
+
+    def table(self, title: str) -> Table:
+        from .open_tables import arising  # loads flint
+        from .tables import best_play_table
+
+        renamed = ", with the cards under any names" if self._space.naming.merges else ""
+        return best_play_table(arising(self._known[0]), title + renamed)

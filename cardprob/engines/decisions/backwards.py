@@ -1,4 +1,4 @@
-"""Optimal play over a walk: values backwards from the last card, then only the best options forwards."""
+"""The best play where every card is seen and there is a last one: values backwards, a level at a time."""
 
 from bisect import bisect_left
 from collections.abc import Collection
@@ -11,23 +11,32 @@ from typing import Any
 
 import numpy as np
 
+from cardprob.engines.walk.levels import Level, later_ways, left_at
+from cardprob.engines.walk.linear_outcomes import Linear, NotLinear, linear_outcome
+from cardprob.engines.walk.orders import in_units
+from cardprob.engines.walk.states import GameSpace
+from cardprob.engines.walk.steps import Situations
+from cardprob.engines.walk.tail_sums import endings
+from cardprob.engines.walk.tails import Tails
 from cardprob.maths.arrays import Array, run_starts, uniques
-from cardprob.problems.moves import Gain
+from cardprob.problems.decisions import Told, told_at
+from cardprob.problems.moves import CHOOSING, Choose, Decision, Gain
 from cardprob.support.exactness import Exact, exact_numbers
-
-from .levels import Level, later_ways, left_at
-from .linear_outcomes import Linear, NotLinear, linear_outcome
-from .orders import in_units
-from .states import GameSpace
-from .steps import Situations
-from .tail_sums import endings
-from .tails import Tails
 
 PRIME = 2**255 - 19
 
 
 def worths_of(ends: Collection[int], space: GameSpace) -> dict[int, Exact]:
     return dict(zip(ends, _numbers([space.ending(end)[0] for end in ends]), strict=True))
+
+
+def told_in(space: GameSpace, state: int) -> Told | None:
+    """None if it is no decision. The tallies are told if the state holds them."""
+    if space.kind[state] != CHOOSING:
+        return None
+    held = space.states[state]
+    choice, tallies = (held, ()) if isinstance(held, Choose) else held
+    return told_at(Decision(dict(choice.options), (), dict(zip(space.game.tallies, tallies, strict=False))))
 
 
 def _numbers(outcomes: list[Any]) -> list[Exact]:
@@ -65,7 +74,7 @@ class Valuation:
         self.worths = Worths(uniques(ending.target).tolist(), space)
         amounts = list(map(self.worths.of_gain, space.gains))
         means, self.scale = ending.means(self.worths.of_end, amounts, sum(map(len, stops)))
-        self._amounts = np.array([int(amount * self.scale) for amount in amounts], object)
+        self.amounts = np.array([int(amount * self.scale) for amount in amounts], object)
         self.values = [np.zeros(len(level.situations.state), object) for level in levels]
         by_level = np.split(means, np.cumsum(list(map(len, stops))))
         for values, stopped, mean, later in zip(self.values, stops, by_level, self.later, strict=False):
@@ -78,15 +87,15 @@ class Valuation:
             self._back_up(depth)
         self._by_drawn: dict[int, dict[tuple[int, bytes], int]] = {}
 
-    def _by_edge(self, depth: int) -> Array:
+    def by_edge(self, depth: int) -> Array:
         level = self.levels[depth]
         values, gaining = self.values[depth][level.target], np.flatnonzero(level.gain)
-        values[gaining] += self._amounts[level.gain[gaining]] * self.later[depth]
+        values[gaining] += self.amounts[level.gain[gaining]] * self.later[depth]
         return values
 
     def _back_up(self, depth: int) -> None:
         level = self.levels[depth]
-        firsts, terms, above = run_starts(level.source), self._by_edge(depth), self.values[depth - 1]
+        firsts, terms, above = run_starts(level.source), self.by_edge(depth), self.values[depth - 1]
         if level.drawn > self.levels[depth - 1].drawn:
             above[level.source[firsts]] = np.add.reduceat(terms * level.ways, firsts)
             return
@@ -117,7 +126,7 @@ class Valuation:
                 )
                 marks[after.source[firsts]] = np.add.reduceat(terms * best, firsts) % PRIME
                 if after.drawn == level.drawn:
-                    tied = self._by_edge(depth + 1) == self.values[depth][after.source]
+                    tied = self.by_edge(depth + 1) == self.values[depth][after.source]
                     if (terms[tied] % PRIME != marks[after.source[tied]]).any():
                         return True
         return False

@@ -1,19 +1,18 @@
 """A walk that goes on from each situation only once, and so ends even if play can come back round."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator
-from fractions import Fraction
 from itertools import pairwise
 
 import numpy as np
 
+from cardprob.engines.walk.levels import Level, left_at
+from cardprob.engines.walk.space import Space
+from cardprob.engines.walk.steps import Situations
 from cardprob.maths.arrays import Array, enumerated, uniques
 from cardprob.maths.lookups import Numbering
-from cardprob.maths.tallied import TalliedChain
 
-from .levels import Level, left_at
-from .space import Space
-from .steps import Situations
+from .endless import Endless
 
 
 def numbered(situations: Situations, numbers: Numbering[bytes]) -> Array:
@@ -78,14 +77,10 @@ class Network:
         _, firsts = np.unique(np.concatenate(self.by_level), return_index=True)
         return Situations.joined(level.situations for level in levels).take(firsts)
 
-    def chain(self, levels: list[Level]) -> TalliedChain:
-        """A chain on the situations, which adds up the space's first tally."""
-        amounts = [gain[0] for gain in self.space.gains]
-        chances: list[dict[tuple[int, int], Fraction]] = [defaultdict(Fraction) for _ in self._numbers]
+    def chain(self, levels: list[Level]) -> Endless:
+        moves = [Counter[tuple[int, int]]() for _ in self._numbers]
         for level, *ends in self._edges(levels):
             columns = (column.tolist() for column in (*ends, level.ways, level.gain))
             for source, target, ways, gain in zip(*columns, strict=True):
-                chances[source][target, gain] += Fraction(ways, level.scale)
-        return TalliedChain(
-            [(target, p, amounts[gain]) for (target, gain), p in leaving.items()] for leaving in chances
-        )
+                moves[source][target, gain] += ways
+        return Endless(self.space, self.situations(levels).state.tolist(), moves)

@@ -5,14 +5,15 @@ from math import prod
 
 from cardprob.engines.counting.packing import Packing
 from cardprob.engines.endings import check_total
+from cardprob.engines.walk.orders import NAME, Arrived, in_units
+from cardprob.engines.walk.states import GameSpace
 from cardprob.maths.rationals import simplest
 from cardprob.problems.moves import PLAYING
 from cardprob.support.errors import TooLarge
 from cardprob.support.job import Job
 
-from .chains import in_play_after, successors_of
-from .orders import NAME, Arrived, in_units
-from .states import GameSpace
+from .long_runs import in_play_after
+from .states import successors_of
 
 FEW_DRAWS = 200
 MOST_STATES, DRAWS_A_STATE = 60, 20
@@ -23,7 +24,7 @@ def long_tallied_run(space: GameSpace, draws: int, job: Job) -> list[Arrived] | 
     if draws <= FEW_DRAWS or not space.game.tallies or not space.is_chain:
         return None
     try:
-        states = list(successors_of(space, job, min(MOST_STATES, draws / DRAWS_A_STATE)))
+        states = list(successors_of(space, min(MOST_STATES, draws / DRAWS_A_STATE)))
     except TooLarge:
         return None
     if any(space.kind[state] != PLAYING for state in states):

@@ -1,24 +1,49 @@
 """A stretch of a trial: the play from one decision to the next, or to an end or a tail."""
 
+from abc import abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
 from math import lcm
+from typing import NoReturn
 
 import numpy as np
 
+from cardprob.engines.chains.endless import never_ends
+from cardprob.engines.chains.network import Network
 from cardprob.engines.walk.levels import Level, Walk
-from cardprob.engines.walk.network import Network
+from cardprob.engines.walk.space import Space
 from cardprob.engines.walk.steps import Edges, Situations
 from cardprob.engines.walk.tails import Tails
 from cardprob.engines.walk.transitions import Transitions, across
 from cardprob.maths.arrays import Array, wide_enough
 from cardprob.maths.rationals import from_flint, simplest
+from cardprob.problems.decisions import TrialDecision
 from cardprob.problems.moves import CHOOSING
 
-from .growth import check_length
-from .guards import Fails, never_ends
-
 SHORT = 16  # levels, within which a stretch is not worth searching for cycles
+
+
+class HiddenSpace(Space):
+    """One whose player is told only part of each state. Its ends are `Finish`es, and it has one tally."""
+
+    @abstractmethod
+    def decisions(self, states: Array, *columns: Array) -> tuple[list[TrialDecision], Array, Array]:
+        """The different decisions that these states make, split further by any columns.
+
+        Also gives a row at which each is made, and which one each row makes.
+        """
+
+    @abstractmethod
+    def check_length(self, steps: int) -> None:
+        """Refuse play that has gone on too long without coming back to an earlier state."""
+
+    @abstractmethod
+    def keep_counter_in_states(self) -> NoReturn:
+        """Start again, with no tally."""
+
+
+class Fails(Exception):
+    """Some way of playing makes the trial raise an exception."""
 
 
 class _Long(Exception):
@@ -26,8 +51,8 @@ class _Long(Exception):
 
 
 class Stretches:
-    def __init__(self, tails: Tails) -> None:
-        self.space, self.tails = tails.space, tails
+    def __init__(self, space: HiddenSpace, tails: Tails) -> None:
+        self.space, self.tails = space, tails
         self.walk = Walk(tails.steps, self._stops)
 
     def _stops(self, situations: Situations, drawn: int) -> Array:
@@ -49,15 +74,16 @@ class Stretches:
             states, picked = levels[-1].situations.state, pick(levels)
             if self.space.failures and np.isin(states, self.space.failures).any():
                 raise Fails
-            check_length(self.space, len(levels))
+            self.space.check_length(len(levels))
             return picked
 
         return self.walk.onward(start, 0, guide)
 
     def _round_cycles(self, levels: list[Level], network: Network) -> tuple[Transitions, Situations]:
         """A gain here is the mean of those that can come, which is all that a decision depends on."""
-        chain, first, rows = network.chain(levels), levels[0], []
-        if not chain.is_sure_to_end:
+        endless, first, rows = network.chain(levels), levels[0], []
+        chain = endless.tallied((1,))
+        if endless.stuck:
             raise never_ends(" in some plays")
         for start in network.by_level[0].tolist():
             chances, totals = chain.moments_from(start, 1)

@@ -8,12 +8,12 @@ from cardprob.maths.rationals import to_flint
 from cardprob.problems.decisions import Told
 from cardprob.problems.problem import REJECTED, Outcome
 
-from .strategy import START, Decisions, Option, Strategy, worth_of
+from .graph import START, Decisions, Option, worth_of
 
 History = tuple[tuple[Told, int], ...]  # each decision of a play, and the option taken
 
 
-def best_play(chances: Mapping[History, Mapping[Outcome, Fraction]], description: str) -> Strategy:
+def tree_of(chances: Mapping[History, Mapping[Outcome, Fraction]]) -> Decisions:
     """`chances` has those of the outcomes of each whole history, if its options are taken."""
     graph, beliefs, last_option = Decisions(), dict[tuple[Option, Told], int](), {}
     masses: dict[int, Fraction] = defaultdict(Fraction, {START: Fraction(1)})
@@ -32,4 +32,4 @@ def best_play(chances: Mapping[History, Mapping[Outcome, Fraction]], description
         earned = sum(worth_of(outcome) * chance for outcome, chance in chances[history].items())
         rejected, mass = chances[history].get(REJECTED, 0), masses[option[0]]
         graph.end(option, to_flint(earned / mass), to_flint(rejected / mass))
-    return Strategy(graph, description)
+    return graph

@@ -1,0 +1,1 @@
+"""Decisions, in any form of problem: the best play, equilibria, and the policy that plays either."""
