@@ -1,6 +1,7 @@
 """A table over one or two of a game's parameters, as --grid asks for."""
 
 from argparse import Namespace
+from enum import Enum
 from fractions import Fraction
 from typing import Any
 
@@ -76,4 +77,7 @@ def _axis(text: str) -> tuple[str, list[str]]:
 
 
 def _outcome(text: str, result: Result) -> Any:
-    return {printed(outcome): outcome for outcome in result.law.known()}.get(text, read_value(text))
+    """As it is printed, or by its name if it is a member of an enum."""
+    known = result.law.known()
+    names = {outcome.name: outcome for outcome in known if isinstance(outcome, Enum)}
+    return (names | {printed(outcome): outcome for outcome in known}).get(text, read_value(text))

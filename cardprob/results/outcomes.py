@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from decimal import Decimal
+from enum import Enum
 from functools import cached_property
 from itertools import chain
 from numbers import Number, Real
@@ -19,7 +20,7 @@ PerOutcome = TypeVar("PerOutcome")
 
 
 class ByOutcome(Mapping[Outcome, PerOutcome]):
-    """An absent outcome is `zero` if it is a number or is declared. Declared ones come first, in order."""
+    """An absent outcome is `zero` if it is a number, an enum's or declared. Declared ones come first."""
 
     zero: Any
 
@@ -88,7 +89,8 @@ class ByOutcome(Mapping[Outcome, PerOutcome]):
 
     def recognise(self, outcome: Outcome) -> None:
         """Refuse an outcome that is probably misspelt."""
-        if not (isinstance(outcome, Number) or self.knows(outcome)):
+        is_a_member = isinstance(outcome, Enum) and type(outcome) in map(type, self._values)
+        if not (isinstance(outcome, Number) or is_a_member or self.knows(outcome)):
             raise unknown("outcome", outcome, self._values | self.declared)
 
 

@@ -133,3 +133,9 @@ def test_a_damaged_member(change):
     data["outcomes"][0]["outcome"]["member"] |= change
     with pytest.raises(cp.CardprobError, match="damaged"):
         loads(json.dumps(data | {"sha256": checksum(data)}), "The text")
+
+
+def test_a_member_that_cannot_happen_has_no_chance():
+    Ending = Enum("Ending", "WIN DRAW LOSE")
+    result = cp.Distribution({Ending.WIN: 1, Ending.LOSE: 3})
+    assert (result[Ending.DRAW], result.probability({Ending.WIN, Ending.DRAW})) == (0, Fraction(1, 4))

@@ -77,5 +77,5 @@ def advice(has_many_values: bool, outcome: Any) -> str:
             if urns
             else "fewer random calls, or fewer values for each"
         )
-    fewer = f"shuffling only what matters of the {labels} different cards (ranks, suits or points)"
+    fewer = f"shuffling only what matters of the {labels} different cards (deck.by)"
     return ", ".join([*now.hints, change, *([fewer] if labels > MANY_LABELS else []), SIMULATE])

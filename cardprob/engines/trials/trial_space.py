@@ -26,6 +26,7 @@ from .leg_graphs import LegGraph
 from .piles import KEPT
 from .states import Burning, Editing, Growing, Waiting, amount_of, finish_for
 
+EDIT_SECONDS = 1e-5
 TOO_FULL, ANSWER = 0, 1  # what is found of a pile. The answer to a search is added to the last.
 
 
@@ -209,6 +210,7 @@ class TrialSpace(TrialGraph):
         return np.where(held > sizes, TOO_FULL, ANSWER + np.minimum(copies + beside, most))
 
     def settled(self, state: int, found: int) -> Arc:
+        self.job.spend(EDIT_SECONDS)
         (edit, row), waiting = self._edit_at(state), self.states[state].waiting
         if found == TOO_FULL:
             return self._number(PLAYING, Burning(state), edit.slot), 0, KEPT

@@ -40,6 +40,7 @@ from .pile_labels import PileLabels, by_label
 from .searched_out import SearchedOut
 
 FEW_PILES = 2000  # that the cards left may be
+QUICK = 0.8  # estimated seconds
 
 
 @model_of(choose)
@@ -175,10 +176,11 @@ class FaceDownPile(Value):
             self._shuffle([(-1, self.labels.sought(card))])
 
     def can_pass_over(self) -> bool:
-        """A card that is taken out. In a game of many turns, a cut is quicker."""
+        """A card that is taken out. In a long game, a cut is quicker."""
         plan, forms = now.plan, leaves_of(self.middle.get())
         is_known = all(type(form) is Shuffled and UNKNOWN not in form.urn.counts for form in forms)
-        is_short = plan.is_patient or not any(loop.counts_turns for loop in running_loops())
+        is_quick = plan.is_patient or (not plan.is_cut and now.store.work < QUICK)
+        is_short = is_quick or not any(loop.counts_turns for loop in running_loops())
         return (
             plan.passes_over and is_known and is_short and not is_possible(apply(bool, self.stacked_size()))
         )

@@ -136,7 +136,22 @@ def one_scry(deck=TWIN):
     return 3 <= lands + sum(card in LANDS for card in library.deal(3)) <= 5
 
 
+def fetch_lands(deck=TWIN, turns=4):
+    """The first land in hand is played, so the hand's order does matter."""
+    library = deck.shuffled()
+    hand, played = list(library.deal(7)), []
+    for _ in range(turns):
+        hand.append(library.draw())
+        if lands := [card for card in hand if card in LANDS]:
+            hand.remove(land := lands[0])
+            if land == "Scalding Tarn" and "Steam Vents" in library:
+                library.remove(land := "Steam Vents")
+            played.append(land)
+    return len(played) == turns and sum(land in ("Steam Vents", "Mountain") for land in played) >= 2
+
+
 QUESTIONS = [
+    fetch_lands,
     one_scry,
     sixty_cards,
     ninety_nine_cards,

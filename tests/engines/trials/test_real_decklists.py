@@ -74,6 +74,7 @@ ALONE = [{name} for name in ("Splinter Twin", "Deceiver Exarch", "Demonic Tutor"
         (db.hand_as_counts, {}, relabelled(db.TWIN, db.LANDS, *ALONE[:3])),
         (db.best_mulligans, {}, relabelled(db.COMMANDER, db.COMMANDER_LANDS, db.TUTORS)),
         (db.one_scry, {}, relabelled(db.TWIN, db.LANDS)),
+        (db.fetch_lands, {}, relabelled(db.TWIN, *({land} for land in db.LANDS))),
         (db.prizes, {}, relabelled(db.TWIN, db.LANDS, *ALONE[:3])),
     ],
     ids=lambda value: getattr(value, "__name__", ""),
