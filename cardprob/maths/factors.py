@@ -1,4 +1,4 @@
-"""Solving with a sparse square matrix of rationals, whose columns are picked from those on offer."""
+"""Solving with a sparse matrix of rationals, whose columns are picked from those on offer."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -21,8 +21,9 @@ class Pivot(NamedTuple):
 class Factors:
     """Gaussian elimination, with the shortest column first, so that little fills in."""
 
-    def __init__(self, rows: int) -> None:
-        self.rows, self.work = rows, 0  # in multiplications
+    def __init__(self, size: int) -> None:
+        """It takes no more than `size` columns."""
+        self.size, self.work = size, 0  # in multiplications
         self._pivots: list[Pivot] = []
 
     @property
@@ -31,7 +32,7 @@ class Factors:
 
     def take(self, offered: Mapping[int, Column]) -> None:
         """As many of these columns, by name, as are independent of each other and of those that it has."""
-        if len(self._pivots) == self.rows:
+        if len(self._pivots) == self.size:
             return
         taken = {pivot.row for pivot in self._pivots}
         columns = {name: self._eliminated(column) for name, column in offered.items()}
@@ -78,6 +79,7 @@ class Factors:
                 del column[row]
 
     def _eliminated(self, column: Column) -> Column:
+        check_time()
         column = dict(column)
         for pivot in self._pivots:
             if pivot.below and pivot.row in column:

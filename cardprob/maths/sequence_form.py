@@ -14,7 +14,8 @@ from cardprob.support.errors import CardprobError
 from cardprob.support.job import Job
 
 from .factors import Column
-from .simplex import LinearProgram, optimum
+from .programs import LinearProgram, Solution, guessed, made_exact
+from .simplex import optimum
 
 ZERO, ONE = fmpq(0), fmpq(1)
 
@@ -73,18 +74,29 @@ class Strategy(NamedTuple):
 def equilibrium(first: Sequences, second: Sequences, payoffs: Payoffs, job: Job) -> tuple[Strategy, Strategy]:
     """The first player wants the payoff high. Neither can do better against the other, which is checked."""
     payoffs = {pair: payoff for pair, payoff in payoffs.items() if payoff}
-    values, prices = optimum(_program(first, second, payoffs), job)
-    plans = values[: len(first)], [-price for price in prices[: len(second)]]
+    guess = guessed(program := _program(first, second, payoffs), job)
+    found = _certified(first, second, payoffs, made_exact(program, guess))
+    found = found or _certified(first, second, payoffs, optimum(program, guess, job))
+    if found is None:
+        raise CardprobError("The strategies that were found are no equilibrium, so there is no answer.")
+    return found
+
+
+def _certified(
+    first: Sequences, second: Sequences, payoffs: Payoffs, solution: Solution
+) -> tuple[Strategy, Strategy] | None:
+    """None unless it holds two plans, to which the best responses are worth the same."""
+    plans = solution.multiples[: len(first)], [-price for price in solution.prices[: len(second)]]
     earnings = [ZERO] * len(first), [ZERO] * len(second)
     for (mine, hers), payoff in payoffs.items():
         earnings[0][mine] += payoff * plans[1][hers]
         earnings[1][hers] -= payoff * plans[0][mine]
-    (most, my_best), (least_lost, her_best) = (
+    (my_most, my_best), (her_most, her_best) = (
         first.best_response(earnings[0]),
         second.best_response(earnings[1]),
     )
-    if not (first.is_plan(plans[0]) and second.is_plan(plans[1]) and most == -least_lost):
-        raise CardprobError("The strategies that were found are no equilibrium, so there is no answer.")
+    if not (first.is_plan(plans[0]) and second.is_plan(plans[1]) and my_most == -her_most):
+        return None
     return _strategy(first, plans[0], my_best), _strategy(second, plans[1], her_best)
 
 

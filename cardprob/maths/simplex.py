@@ -1,7 +1,8 @@
-"""A linear program's exact optimum. Floats only guess the basis, and exact pivots mend a wrong guess."""
+"""A linear program's optimum by exact pivots, for when floats cannot see all that matters."""
 
 import random
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from flint import fmpq
@@ -9,20 +10,10 @@ from flint import fmpq
 from cardprob.support.job import Job
 
 from .factors import Column, Factors, priced
+from .programs import Guess, LinearProgram, Solution, in_full
 
-TOLERANCE = 1e-9
 MULTIPLICATION_SECONDS = 2e-6
 MOST_SECONDS = 60  # estimated, for the pivots
-
-
-class LinearProgram(NamedTuple):
-    """Add up multiples of the columns to make `right`, at the least cost. It must have an optimum."""
-
-    columns: list[Column]  # which span all the rows
-    rows: int
-    right: Column
-    costs: Column  # by column
-    free: range  # columns whose multiples may be negative. They are independent.
 
 
 class _Vertex:
@@ -40,12 +31,10 @@ class _Vertex:
         }
 
 
-def optimum(program: LinearProgram, job: Job) -> tuple[list[Any], list[Any]]:
-    """The multiple of each column, and the price of each row.
-
-    The self-dual method: nudge the program until the basis is optimal, and then take the nudge back.
-    """
-    basis = _basis_from(program, *_guess(program, job))
+def optimum(program: LinearProgram, guess: Guess, job: Job) -> Solution:
+    """The self-dual method: nudge the program until the guess is optimal, and then take the nudge back."""
+    lots = (np.flatnonzero(lot).tolist() for lot in (guess.is_used, guess.is_cheapest))
+    basis = _basis_from(program, program.free, *lots, range(len(program.columns)))
     nudge, entries = _nudge(program, basis), sum(map(len, program.columns))
     with job.within(MOST_SECONDS):
         while True:
@@ -58,11 +47,8 @@ def optimum(program: LinearProgram, job: Job) -> tuple[list[Any], list[Any]]:
             first = max(wrong, key=lambda name: -vertex.margins[name] / slopes[name])
             size = -vertex.margins[first] / slopes[first]
             margins = {name: margin + size * slopes[name] for name, margin in vertex.margins.items()}
-            basis = _basis_from(
-                program, list({*basis.names} ^ {first, _partner(program, basis, first, margins)})
-            )
-    multiples = [vertex.multiples.get(name, fmpq(0)) for name in range(len(program.columns))]
-    return multiples, list(map(vertex.prices.__getitem__, range(program.rows)))
+            basis = _basis_from(program, {*basis.names} ^ {first, _partner(program, basis, first, margins)})
+    return Solution(in_full(vertex.multiples, len(program.columns)), in_full(vertex.prices, program.rows))
 
 
 def _partner(program: LinearProgram, basis: Factors, name: int, margins: Column) -> int:
@@ -89,44 +75,9 @@ def _nudge(program: LinearProgram, basis: Factors) -> tuple[Column, Column]:
     return {row: entry for row, entry in right.items() if entry}, costs
 
 
-def _basis_from(program: LinearProgram, *lots: list[int]) -> Factors:
+def _basis_from(program: LinearProgram, *lots: Iterable[int]) -> Factors:
     """With as many columns as it can take from each lot in turn."""
     basis = Factors(program.rows)
     for lot in lots:
         basis.take({name: program.columns[name] for name in lot})
     return basis
-
-
-def _guess(program: LinearProgram, job: Job) -> list[list[int]]:
-    """The columns that seem to be in the basis, those that may be, and the others."""
-    from scipy.optimize import linprog
-    from scipy.sparse import csc_array
-
-    columns, names = program.columns, np.arange(len(program.columns))
-    entries = [(float(entry), row, name) for name in names for row, entry in columns[name].items()]
-    values, *places = zip(*entries, strict=True)
-    is_free = np.isin(names, program.free)
-    found = linprog(
-        _floats(program.costs, len(columns)),
-        A_eq=csc_array((values, places), (program.rows, len(columns))),
-        b_eq=_floats(program.right, program.rows),
-        bounds=np.column_stack([np.where(is_free, -np.inf, 0), np.full(len(names), np.inf)]),
-        method="highs-ds",
-        options={
-            "primal_feasibility_tolerance": TOLERANCE,
-            "dual_feasibility_tolerance": TOLERANCE,
-            "time_limit": job.time_left(),
-        },
-    )
-    job.check_time()
-    lot = (
-        np.where(found.x > TOLERANCE, 1, np.where(found.lower.marginals < TOLERANCE, 2, 3))
-        if found.success
-        else 3
-    )
-    lots = np.where(is_free, 0, lot)
-    return [names[lots == number].tolist() for number in range(4)]
-
-
-def _floats(column: Column, size: int) -> list[float]:
-    return [float(column.get(place, 0)) for place in range(size)]

@@ -104,6 +104,32 @@ def tysiac():
     return table.to_latex("fraction", caption=caption, label="tab:tysiac")
 
 
+def leduc():
+    pile = cp.Deck(dict.fromkeys("JQK", 2)).by("JQK".index).shuffled()
+    cards, board, stakes, betting = pile.deal(2), None, [1, 1], ""
+    for size in (2, 4):
+        board, raises = pile.draw() if size == 4 else None, 0
+        for turn in range(4):
+            me, options = turn % 2, ["fold"] * (raises > 0) + ["call"] + ["raise"] * (raises < 2)
+            move = cp.choose(options, {"card": cards[me], "board": board, "betting": betting}, player=me + 1)
+            if move == "fold":
+                return stakes[1] if me else -stakes[0]
+            betting, raises = betting + move[0], raises + (move == "raise")
+            stakes[me] = stakes[1 - me] + size * (move == "raise")
+            if move == "call" and turn:
+                break
+    first, second = ((card == board, card) for card in cards)
+    return stakes[0] * ((first > second) - (first < second))
+
+
+def leduc_value():
+    value = cp.solve(leduc)
+    table = cp.Table(["game", "value"], [("Leduc hold'em", value.mean())])
+    return table.to_latex(
+        "fraction", caption="What the first player wins at Leduc, exactly.", label="tab:leduc"
+    )
+
+
 def deciding_card(ax):
     cp.solve("race").given({"C", "D"}).plot(ax, show="length")
 
@@ -112,7 +138,7 @@ def humble_heat(ax):
     humble_nishiyama().styled("percent", places=0).plot(ax)
 
 
-TABLES = [race_by_decks, race_exactly, penney_grid, penney_formulas, humble_grid, tysiac]
+TABLES = [race_by_decks, race_exactly, penney_grid, penney_formulas, humble_grid, tysiac, leduc_value]
 FIGURES = {deciding_card: (5, 2.8), humble_heat: (5, 3.6)}
 
 

@@ -4,6 +4,7 @@ import pickle
 import random
 from fractions import Fraction
 from itertools import permutations, product
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import pytest
@@ -13,7 +14,7 @@ from hypothesis import strategies as st
 from two_players import kuhn, le_her
 
 import cardprob as cp
-from cardprob.maths import sequence_form, simplex
+from cardprob.maths import programs, sequence_form, simplex
 
 
 @pytest.mark.parametrize(("trial", "parameters", "_", "value"), two_players.ANSWERS)
@@ -114,26 +115,22 @@ def test_a_very_rare_card(rare):
     assert cp.solve(bluff, rare=rare).mean() == Fraction(8, 3 * rare) - 1
 
 
-def test_exact_pivots_need_no_floats():
-    def no_guess(program, job):
-        return [
-            list(program.free),
-            [name for name in range(len(program.columns)) if name not in program.free],
-        ]
+def failing_floats():
+    return patch("scipy.optimize.linprog", return_value=SimpleNamespace(success=False))
 
-    with patch.object(simplex, "_guess", no_guess):
+
+def test_exact_pivots_need_no_floats():
+    with failing_floats():
         assert cp.solve(kuhn, cards=6).mean() == Fraction(-11, 180)
 
 
 def test_without_its_certificate_there_is_no_answer():
-    def unchecked(program, job):
-        multiples, prices = simplex.optimum(program, job)
-        return [1, 1, 0, *multiples[3:]], prices  # a plan, but not a mixed one
+    def unmixed(*arguments):
+        multiples, prices = simplex.optimum(*arguments)
+        return programs.Solution([1, 1, 0, *multiples[3:]], prices)
 
-    with (
-        patch.object(sequence_form, "optimum", unchecked),
-        pytest.raises(cp.CardprobError, match="no answer"),
-    ):
+    no_answer = pytest.raises(cp.CardprobError, match="no answer")
+    with failing_floats(), patch.object(sequence_form, "optimum", unmixed), no_answer:
         cp.solve(matrix_game, pays=[[1, -1], [-1, 1]])
 
 
