@@ -20,5 +20,10 @@ class Grid(NamedTuple):
         return self._replace(header=header, rows=rows, right=[self.right[place] for place in places])
 
     @property
+    def naming(self) -> int:
+        """How many columns say which row is which: the text that comes before the first number."""
+        return self.coloured_from or (self.right.index(True) if any(self.right) else 0) or 1
+
+    @property
     def first_below(self) -> int:
         return len(self.rows) - self.below

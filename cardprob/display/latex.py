@@ -110,7 +110,7 @@ def latex(grid: Grid) -> str:
     wanted = [column.wanted for column in columns]
     # The smallest type is worth it only if it saves breaking cells.
     size = next((size for size in SIZES if size.fits(wanted)), SIZES[-2])
-    parts = [_Part(group, size, grid) for group in _shared_out(columns, size)]
+    parts = [_Part(group, size, grid) for group in _shared_out(columns, grid.naming, size)]
     opening = rf"\begingroup{size.command}\setlength{{\tabcolsep}}{{{size.padding}pt}}"
     title = "".join(f"${piece.latex}$" if piece.latex else escaped(piece.text) for piece in grid.title)
     if not grid.has_caption:
@@ -127,14 +127,16 @@ def latex(grid: Grid) -> str:
     return "\n".join([*lines, r"\end{table}"])
 
 
-def _shared_out(columns: list[_Column], size: Size) -> list[list[_Column]]:
-    """The columns in groups that fit the page. Every group repeats the first column."""
-    first, *others = columns
-    groups = [[first]]
-    for column in others:
+def _shared_out(columns: list[_Column], naming: int, size: Size) -> list[list[_Column]]:
+    """The columns in groups that fit the page. Each repeats those that name the rows, if there is room."""
+    widest = max(column.least for column in columns)
+    while naming > 1 and not size.fits([*(column.least for column in columns[:naming]), widest]):
+        naming -= 1
+    groups = [columns[:naming]]
+    for column in columns[naming:]:
         widths = [member.least for member in [*groups[-1], column]]
-        if len(groups[-1]) > 1 and not size.fits(widths):
-            groups.append([first])
+        if len(groups[-1]) > naming and not size.fits(widths):
+            groups.append(columns[:naming])
         groups[-1].append(column)
     return groups
 

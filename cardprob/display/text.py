@@ -80,16 +80,16 @@ def _shared_out(grid: Grid) -> list[Grid]:
     """Long fractions are not broken to fit the page. Their columns go to further tables instead."""
     if not any(cell.long_fraction for row in grid.rows for cell in row):
         return [grid]
-    first, *others = (
+    rooms = [
         2 + max(width(line) for cell in column for line in _lines(cell))
         for column in zip(grid.header, *grid.rows, strict=True)
-    )
-    groups, used = [[0]], 0
-    for place, room in enumerate(others, 1):
-        if used and first + used + room > PAGE:
-            groups, used = [*groups, [0]], 0
+    ]
+    naming = range(grid.naming)
+    groups = [list(naming)]
+    for place in range(grid.naming, len(rooms)):
+        if len(groups[-1]) > grid.naming and sum(rooms[p] for p in [*groups[-1], place]) > PAGE:
+            groups.append(list(naming))
         groups[-1].append(place)
-        used += room
     return list(map(grid.columns, groups))
 
 

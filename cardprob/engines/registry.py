@@ -17,6 +17,7 @@ from cardprob.problems.problem import Problem
 from cardprob.problems.race import Race
 from cardprob.problems.trial import Trial
 from cardprob.results.details import Source
+from cardprob.results.policies import Policies
 from cardprob.results.result import Result, gathered_laws
 from cardprob.support.errors import BadType, BadValue, OutOfTime, OutOfWork, OverBudget, TooLarge
 from cardprob.support.inputs import one_of
@@ -88,7 +89,7 @@ def _mixed(mix: Mix, results: list[Result]) -> Result:
         for share in result.shares()
     ]
     engines = ", ".join(dict.fromkeys(result.engine for result in results))
-    policies = tuple(result.source.policy for result in results)
+    policies = Policies(result.source.policy for result in results)
     return gathered_laws(
         shares, mix.outcomes, Source(repr(mix), engines, policy=policies if any(policies) else None)
     )

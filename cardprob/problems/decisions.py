@@ -175,7 +175,9 @@ def _in_brief(target: Any) -> Any:
         return _Described(target, f"End({target.outcome!r})")
     if isinstance(target, Add):
         return _Described(target, f"Add({_in_brief(target.state)!r}, {dict(target.amounts)})")
-    return _Described(target, "Choose(...)") if isinstance(target, Choose) else target
+    if isinstance(target, Choose):
+        return _Described(target, f"Choose({ {name: _in_brief(to) for name, to in target.options} })")
+    return target
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from typing import Any, NoReturn
 
 from cardprob.display.numbers import printed
 from cardprob.display.table import Table
-from cardprob.support.errors import BadValue
+from cardprob.support.errors import BadValue, TooLarge
 
 from .values import Members, can_be_saved, from_json, to_json
 
@@ -28,10 +28,13 @@ class SavedPolicy:
 
 
 def written(policy: Any, members: Members) -> dict[str, Any] | None:
-    """None if there is no one policy, as in a Mix."""
-    if not hasattr(policy, "table"):
+    """None if there is no one policy, as in a Mix, or if its table is too large to make."""
+    if policy is None or isinstance(policy, Policies):
         return None
-    table = policy.table()
+    try:
+        table = policy.table()
+    except TooLarge:
+        return None
     rows = [[_cell(value, members) for value in row] for row in table.rows]
     return {
         "title": table.title,
@@ -44,3 +47,10 @@ def written(policy: Any, members: Members) -> dict[str, Any] | None:
 def _cell(value: Any, members: Members) -> Any:
     """A value of a type that a file cannot hold is kept as it is shown."""
     return to_json(value, members) if can_be_saved(value) else printed(value)
+
+
+class Policies(tuple[Any, ...]):
+    """Those of a Mix, with None for a problem that has no decisions."""
+
+    def table(self, *_: Any, **__: Any) -> NoReturn:
+        raise BadValue("A Mix has a policy for each of its problems. Use r.policy[0].table() and so on.")

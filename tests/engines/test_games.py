@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from oracle import brute, decided, decks, patterns, with_lengths
 
 import cardprob as cp
-from cardprob.engines.walk import chains
+from cardprob.engines.chains import long_runs
 
 RANKS = cp.Deck.standard().by("rank")
 COIN = cp.Deck({"H": 1, "T": 1})
@@ -53,7 +53,7 @@ def test_a_long_run_equals_the_walk(short, draws):
     game = cp.Game(short.deck, 0, short.step, short.finish, draws=draws, replace=True)
     walked = cp.solve(game)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(chains, "FEW_DRAWS", 0)
+        patch.setattr(long_runs, "FEW_DRAWS", 0)
         chained = cp.solve(game)
     assert with_lengths(chained) == with_lengths(walked)
     assert (chained.length().mean(), chained.length().variance()) == (

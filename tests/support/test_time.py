@@ -76,11 +76,8 @@ def test_a_trial_out_of_time_names_what_grew():
 
 
 def test_ctrl_c_in_a_trial_names_what_grew():
-    reports = []
-
-    def interrupt(*report):
-        reports.append(report)
-        if len(reports) == 30:
+    def interrupt(task, done, total):
+        if done > 87:  # by which step the tosses have multiplied
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt) as caught:

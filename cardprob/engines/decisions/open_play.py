@@ -1,5 +1,6 @@
 """The best play of a game that has a last card, read from the values of its walk."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
@@ -20,7 +21,10 @@ class OpenPlay:
 
     name = "best play"
 
-    def __init__(self, walk: Walk, tails: Tails, values: Valuation) -> None:
+    def __init__(
+        self, walk: Walk, tails: Tails, values: Valuation, by_name: Callable[[], Table] | None
+    ) -> None:
+        self._by_name = by_name  # makes the table, if the walk has renamed the cards
         self._walk, self._tails, self._known = walk, tails, [values]
         self._space = space = values.space
         self._worths = values.worths
@@ -102,5 +106,4 @@ class OpenPlay:
         from .open_tables import arising  # loads flint
         from .tables import best_play_table
 
-        renamed = ", with the cards under any names" if self._space.naming.merges else ""
-        return best_play_table(arising(self._known[0]), title + renamed)
+        return self._by_name() if self._by_name else best_play_table(arising(self._known[0]), title)

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from functools import cached_property
-from itertools import permutations
 from typing import Any
 
 from cardprob.display.numbers import printed, sort_key
@@ -11,7 +10,8 @@ from .arising import Arising
 from .graph import START
 
 MOST_LISTED = 6  # values in a rule
-CHOICE = object()  # in place of a name, for the option that was taken
+CHOICE, OFFERED = object(), object()  # in place of a name, for the option taken and for all the options
+ABSENT = "absent"  # the value of what has not been told yet
 
 Past = dict[int, set[Any]]  # the values that something can have had, on the way to each node
 
@@ -30,9 +30,8 @@ class Rules:
         if len(picks) == 1:
             return picks[0]
         taken = {(self._nodes[node].told.options, pick[node]) for node in row}
-        for first, second in permutations(picks) if len(picks) == 2 else ():
-            if all(own == first for options, own in taken if first in options):
-                return f"{printed(first)} if allowed, else {printed(second)}"
+        if ranking := _ranking(picks, taken):
+            return " if allowed, else ".join(map(printed, ranking))
         either = " or ".join(map(printed, picks))
         return (
             f"{either}: depends on the options"
@@ -46,10 +45,10 @@ class Rules:
             unruly = f"{either}: depends on the cards seen, so keep what matters of them in the state"
             return _rule("the number of cards drawn is", drawn, pick, either) or unruly
         for name, past in self._pasts.items():
-            if rule := _rule(f"the last {_named(name)} was", past, pick, either):
+            if rule := _rule(f"the previous {_named(name)} was", past, pick, either):
                 return rule
         varying = [name for name, past in self._pasts.items() if len(set().union(*map(past.get, pick))) > 1]  # type: ignore[arg-type]
-        names = " and ".join(map(_named, varying or self._pasts))
+        names = " and ".join(map(_named, [name for name in varying if name is not OFFERED] or [OFFERED]))
         return f"{either}: depends on each earlier {names}, so add a list of those to knowing"
 
     @cached_property
@@ -57,16 +56,16 @@ class Rules:
         names = dict.fromkeys(
             name for node in self._nodes.values() if node.told for name in node.told.knowing
         )
-        return {name: self._past(name) for name in [*names, CHOICE]}
+        return {name: self._past(name) for name in [*names, CHOICE, OFFERED]}
 
     def _past(self, name: Any) -> Past:
-        """The value that was last told under this name, or None if there has been none."""
-        past: Past = defaultdict(set, {START: {None}})
+        """The value that was last told under this name."""
+        past: Past = defaultdict(set, {START: {ABSENT}})
         changed = {START: None}
         while changed:
             del changed[node := next(iter(changed))]
             told, picked, onward, *_ = self._nodes[node]
-            facts = {**told.knowing, CHOICE: told.options[picked]} if told else {}
+            facts = {**told.knowing, CHOICE: told.options[picked], OFFERED: told.options} if told else {}
             values = {facts[name]} if name in facts else past[node]
             for target in (target for target in onward if not values <= past[target]):
                 past[target] |= values
@@ -74,8 +73,20 @@ class Rules:
         return past
 
 
+def _ranking(picks: list[Any], taken: set[tuple[Any, Any]]) -> list[Any] | None:
+    """An order of the picks in which the first that is offered is always the one taken."""
+    if not taken:
+        return []
+    for first in picks:
+        if all(own == first for options, own in taken if first in options):
+            others = [pick for pick in picks if pick != first]
+            rest = _ranking(others, {(options, own) for options, own in taken if own != first})
+            return None if rest is None else [first, *rest]
+    return None
+
+
 def _named(name: Any) -> str:
-    return "choice" if name is CHOICE else printed(name, inner=True)
+    return {CHOICE: "choice", OFFERED: "list of options"}.get(name) or printed(name, inner=True)
 
 
 def _rule(subject: str, past: Past, pick: dict[int, Any], either: str) -> str | None:

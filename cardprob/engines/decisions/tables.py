@@ -21,14 +21,14 @@ def best_play_table(nodes: dict[int, Solved], title: str) -> Table:
         if node.told and node.counting:
             rows[node.told.facts, node.told.minimise].append(number)
     shown = [nodes[row[0]].told for row in rows.values()]
-    names = list(dict.fromkeys(name for told in shown for name in told.knowing))
+    names, facts = _by_name([told.knowing for told in shown])
     options = list(
         dict.fromkeys(o for row in rows.values() for node in row for o in nodes[node].told.options)
     )
     has_opponent, arising, cells = any(told.minimise for told in shown), Arising(nodes), []
     rules = Rules(arising)
-    for told, row in zip(shown, rows.values(), strict=True):
-        known, decider = map(told.knowing.get, names), "opponent" if told.minimise else "player"
+    for told, known, row in zip(shown, facts, rows.values(), strict=True):
+        decider = "opponent" if told.minimise else "player"
         values = map(arising.values(row).get, options)
         cells.append([*known, arising.chance(row), rules.best(row), *values, *[decider] * has_opponent])
     cells.sort(key=lambda row: (_order(row[: len(names)]), has_opponent and row[-1] == "opponent"))
@@ -63,9 +63,9 @@ class Mixed(NamedTuple):
 
 def equilibrium_table(rows: list[Mixed], title: str) -> Table:
     """With only as much of the past as it takes to tell a player's situations apart."""
-    knowing = [row.knowing() for row in rows]
-    names = list(dict.fromkeys(name for known in knowing for name in known))
-    keys = [(row.told.player, *map(known.get, names)) for row, known in zip(rows, knowing, strict=True)]
+    player = object()  # a name that is not also the user's
+    (_, *names), facts = _by_name([{player: row.told.player, **row.knowing()} for row in rows])
+    keys = list(map(tuple, facts))
 
     def situations(*columns: list[Any]) -> int:
         return len(set(zip(keys, (frozenset(row.told.options) for row in rows), *columns, strict=True)))
@@ -87,6 +87,15 @@ def equilibrium_table(rows: list[Mixed], title: str) -> Table:
     return _table(
         [*named, CHANCE, *options], ["text"] * len(named) + ["probability"] * (1 + len(options)), cells, title
     )
+
+
+def _by_name(knowing: list[Any]) -> tuple[list[Any], list[list[Any]]]:
+    """The names, and each row's values. What was not told is None, unless rows would then look alike."""
+    names = list(dict.fromkeys(name for known in knowing for name in known))
+    plain, spelled = (
+        [[known.get(name, absent) for name in names] for known in knowing] for absent in (None, "not told")
+    )
+    return names, plain if len(set(map(tuple, plain))) == len(set(map(tuple, spelled))) else spelled
 
 
 def _by_option(row: Mixed) -> dict[Any, Fraction]:

@@ -3,8 +3,10 @@
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
+from cardprob.display.table import Table
 from cardprob.engines.chains.games import with_tallies_in_states, with_unbounded_tallies
 from cardprob.engines.chains.long_runs import long_run
 from cardprob.engines.chains.long_tallies import long_tallied_run
@@ -35,20 +37,37 @@ from .symmetry import StandardNames
 from .symmetry_check import SymmetryCheck, Unproved
 from .tails import Tails
 
+TABLE_MEMORY = 200_000_000
+
 
 def solve_game(game: Game, job: Job) -> Result:
     if game.policy is not None:
         return _under_its_policy(game, job).described(repr(game))
     with suppress(Unproved):
         return _Solver(game, job).solve()
-    unmerged = copy(game)
-    unmerged.symmetric = False
     try:
-        return _Solver(unmerged, job).solve()
+        return _without_symmetry(game, job)
     except TooLarge as error:
         raise type(error)(
             "symmetric=True could not be proved, since step does more with cards than compare them with ==, "
             f"or looks them up while it can name them. So the game was tried without it. {error}"
+        ) from None
+
+
+def _without_symmetry(game: Game, job: Job) -> Result:
+    unmerged = copy(game)
+    unmerged.symmetric = False
+    return _Solver(unmerged, job).solve()
+
+
+def _table_by_name(game: Game) -> Table:
+    """Symmetry renames the cards as it goes, so its situations are not ones that a player would know."""
+    try:
+        return _without_symmetry(game, Job(TABLE_MEMORY, progress=False)).policy.table()
+    except TooLarge:
+        raise TooLarge(
+            "A table calls each card by its own name, and this game has too many situations without "
+            "symmetric=True. The policy still plays."
         ) from None
 
 
@@ -119,7 +138,8 @@ class _Solver:
         walked = _Walked.of(space)
         if walked.has_choices:
             walked, values = self._valued(walked)
-            self._note_best(OpenPlay(walked.walk, walked.tails, values))
+            by_name = partial(_table_by_name, game) if walked.space.naming.merges else None
+            self._note_best(OpenPlay(walked.walk, walked.tails, values, by_name))
             walked = walked._replace(levels=values.followed())
         return self._counted(walked.space, arrivals(walked.levels, walked.space, walked.tails))
 
@@ -162,9 +182,10 @@ class _Solver:
             ) from None
 
     def obeyed(self, rule: Rule) -> Result:
-        if self.game.limit is None:
+        space = self._unmerged(rule)
+        if self.game.limit is None and has_cycle(successors_of(space)):
             raise reads_seen()
-        tails = Tails(steps := Obeying(space := self._unmerged(rule)))
+        tails = Tails(steps := Obeying(space))
         return self._counted(space, arrivals(Walk(steps, tails.among).levels(), space, tails))
 
     def _endless(self, space: GameSpace) -> Result:

@@ -331,11 +331,11 @@ def test_the_table_shows_the_option_that_the_policy_takes_in_a_tie():
 
     assert [row["best"] for row in rows_of(cp.solve(trial))] == [
         2,
-        "3 if the last 'is higher' was None, else 4",
+        "3 if the previous 'is higher' was None, else 4",
         1,
     ]
     offered = cp.solve(lambda: cp.choose(random.sample(range(4), 2), knowing={}))
-    assert rows_of(offered)[0]["best"] == "1 or 2 or 3: depends on the options"
+    assert rows_of(offered)[0]["best"] == "3 if allowed, else 2 if allowed, else 1"
 
 
 @ENGINES

@@ -151,7 +151,7 @@ def multiplies():
 @pytest.mark.parametrize(
     ("trial", "message"),
     [
-        (keeps_every_toss, r"in keeps_every_toss, `for _ in range\(100\)` can take over.*Try keeping only"),
+        (keeps_every_toss, r"in keeps_every_toss, `for _ in range\(100\)` keeps tosses.*Try keeping only"),
         (multiplies, r"multiplying are: (hers|mine) in multiplies"),
         (compares_its_count, "keeps growing is rolls in compares_its_count"),
         (heaps_a_deck, r"too many orders.*since line \d+, in heaps_a_deck, has a call of heappush"),
