@@ -29,8 +29,8 @@ def solved(problem, **parameters):
     return dict(cp.solve(problem, cache=False, progress=False, **parameters))
 
 
-# Poker. Each spares itself three suits: it counts hands by their ranks alone, then corrects for those with
-# a flush in one suit, times four. cardprob's built-in cannot, since it must also play a hand of real cards.
+# Poker. But for the built-in, each spares itself three suits: it counts hands by their ranks alone, then
+# corrects for those with a flush in one suit, times four.
 
 
 def line(state, rank, held):

@@ -19,6 +19,7 @@ from .problems.matches import Matches
 from .problems.mix import Mix
 from .problems.moves import Add, Choose, End
 from .problems.race import Race
+from .problems.score import score
 from .problems.scoring import Fold
 from .problems.trial import Trial, given
 from .results.distribution import Distribution
@@ -65,6 +66,7 @@ __all__ = [
     "poker_strength",
     "problem",
     "replay",
+    "score",
     "seq",
     "simulate",
     "solve",

@@ -98,9 +98,12 @@ def _json(answer: Result | Sample | Table) -> str:
     if isinstance(answer, Sample):
         return json.dumps({printed(outcome): count for outcome, count in answer.items()}, indent=1)
     rows = [[None if cell is None else printed(cell) for cell in row] for row in answer.exact_rows()]
-    return json.dumps(
-        {"title": answer.title, "columns": [*map(printed, answer.columns)], "rows": rows}, indent=1
-    )
+    table = {
+        "title": answer.title,
+        "columns": [*map(printed, answer.columns)],
+        "rows": rows[: len(answer.rows)],
+    }
+    return json.dumps(table | ({"below": rows[len(answer.rows) :]} if answer.below else {}), indent=1)
 
 
 def difference(expected: str, text: str, file: str) -> list[str]:

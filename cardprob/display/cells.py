@@ -12,7 +12,12 @@ from cardprob.support.exactness import is_float
 from .numbers import exponent_of, fixed, printed, scientific
 
 STYLES = ("decimal", "fraction", "percent", "one-in")
-KINDS = ("probability", "number", "text", "rough", "plain", *STYLES)
+KINDS = ("probability", "share", "number", "text", "rough", "plain", *STYLES)
+FOLLOWED = {
+    "probability": STYLES,
+    "share": ("fraction", "percent"),
+    "number": ("fraction",),
+}  # of the table's styles
 SMALLEST_PLAIN, LARGEST_PLAIN = -9, 14  # exponents, past which a number is set with a power of ten
 MOST_NINES = 9  # past which a chance that is all but certain is written as a bound
 LONG_FRACTION = 30  # characters, past which it is set over a bar
@@ -110,15 +115,10 @@ def as_written(value: Any) -> TableCell:
 
 
 def column_of(values: list[Any], kind: str, shown: NumberFormat) -> list[TableCell]:
-    """One column. Its numbers are rounded, each by itself, unless they are all whole.
-
-    A probability follows the table's style. A number follows it only as far as "fraction".
-    """
+    """One column. Its numbers are rounded, each by itself, unless they are all whole."""
     if kind in ("text", "plain"):
         return list(map(as_written, values))
-    style = {"probability": shown.style, "number": "fraction" if shown.style == "fraction" else kind}.get(
-        kind, kind
-    )
+    style = shown.style if shown.style in FOLLOWED.get(kind, ()) else "number" if kind in FOLLOWED else kind
     write = _writer([value for value in values if is_number(value)], style, shown)
     return [write(value) if is_number(value) else as_written(value) for value in values]
 

@@ -75,6 +75,7 @@ class Table:
             A `Math` or a sympy expression is set as mathematics, here or as a heading.
         title: A line above the table.
         kinds: What some columns hold, by heading: "probability", "number", "text", or one fixed style.
+            A row below may be named too, and then its kind overrules its columns'.
             By default, Fractions from 0 to 1 are taken for probabilities, which follow the table's style.
         below: Rows that sum up the others, and stand under a rule.
 
@@ -103,12 +104,13 @@ class Table:
                 raise BadValue(f"The table has {len(self.columns)} columns, but a row has {len(row)} cells.")
         kinds = kinds or {}
         for column, kind in kinds.items():
-            one_of("column", column, self.columns)
+            one_of("column", column, [*self.columns, *(row[0] for row in self.below)])
             one_of("kind of column", kind, KINDS)
         self.kinds = [
             kinds.get(column, kind_of([row[i] for row in self.rows]) if i else "text")
             for i, column in enumerate(self.columns)
         ]
+        self._kinds_below = [None if row[0] in self.columns else kinds.get(row[0]) for row in self.below]
         self._format = NumberFormat()
         self._naming = 1  # how many columns name the rows
         self._across: Any = None  # what the other headings are values of
@@ -184,7 +186,9 @@ class Table:
 
     def _cells(self, place: int, undefined: TableCell) -> list[TableCell]:
         values = [undefined if row[place] is None and place else row[place] for row in self.rows]
-        values += [TableCell("") if row[place] is None else row[place] for row in self.below]
+        for row, kind in zip(self.below, self._kinds_below, strict=False):
+            value = TableCell("") if row[place] is None else row[place]
+            values += column_of([value], kind, self._format) if kind and is_number(value) else [value]
         return column_of(values, self.kinds[place], self._format)
 
     @classmethod
@@ -315,10 +319,10 @@ class Table:
         return heat.heat_map(ax, values, grid, self._naming, self._across, title)
 
     def _plot_lines(self, ax: Any) -> Any:
-        naming, rows = self._naming, self.exact_rows()
+        naming, rows = self._naming, self.exact_rows()[: len(self.rows)]
         numeric = [i for i in range(naming, len(self.columns)) if any(is_number(row[i]) for row in rows)]
         drawn = [i for i in numeric if self.kinds[i] != "one-in"] or numeric  # which only repeats a chance
-        percent = ("percent", "probability") if self._format.style == "percent" else ("percent",)
+        percent = ("percent", "probability", "share") if self._format.style == "percent" else ("percent",)
         curves = [Curve(self.columns[i], [row[i] for row in rows], self.kinds[i] in percent) for i in drawn]
         by, *names = (
             row[0] if naming == 1 else ", ".join(map(printed, row[:naming])) for row in [self.columns, *rows]
@@ -326,22 +330,22 @@ class Table:
         return draw_curves(ax, names, curves, by, self._across, self.title)
 
     def to_pandas(self) -> Any:
-        """A DataFrame of the exact values, indexed by the first column. A "1 in N" column holds N."""
+        """A DataFrame of the exact values, the rows below too, by the first column. "1 in N" holds N."""
         pandas = optional("pandas", "pandas")
-        names = [row[0] for row in self.rows]
+        names = [row[0] for row in self.rows + self.below]
         index = pandas.Index(names, dtype=object, name=self.columns[0], tupleize_cols=False)
         columns = pandas.Index(self.columns[1:], dtype=object, tupleize_cols=False)
         return pandas.DataFrame([row[1:] for row in self.exact_rows()], index, columns, dtype=object)
 
     def exact_rows(self) -> list[list[Any]]:
-        """The rows, with N in place of the probability in a "1 in N" column."""
+        """The rows and those below, with N in place of the probability in a "1 in N" column."""
 
         def as_held(value: Any, kind: str) -> Any:
             if kind != "one-in":
                 return value
             return 1 / Fraction(value) if value else None
 
-        return [list(map(as_held, row, self.kinds)) for row in self.rows]
+        return [list(map(as_held, row, self.kinds)) for row in self.rows + self.below]
 
     def __repr__(self) -> str:
         return self.to_text()

@@ -25,7 +25,7 @@ from cardprob.support.job import Job
 
 from .matches import solve_matches
 from .patterns import solve_count, solve_race, walk_count, walk_race
-from .simulators import solve_in_one_leg, solve_trial, solve_turn_by_turn
+from .simulators import solve_any_trial, solve_by_scores, solve_in_one_leg, solve_turn_by_turn
 
 Engine = Callable[[Any, Job], Result]
 
@@ -37,7 +37,8 @@ FORMS: dict[type[Problem], dict[str, Engine]] = {
     Deal: {"hands": solve_deal},
     Matches: {"rooks": solve_matches},
     Trial: {
-        "auto": solve_trial,
+        "auto": solve_any_trial,
+        "scores": solve_by_scores,
         "diagrams": solve_in_one_leg,
         "draw-order": solve_turn_by_turn,
         "replay": solve_by_every_path,

@@ -6,7 +6,10 @@ Each try has a share of the work, so that a hopeless trial is refused in seconds
 from contextlib import suppress
 from typing import Any
 
+from cardprob.cards.poker import poker_strength
 from cardprob.engines.trials.every_path import solve_by_every_path
+from cardprob.problems.score import Score, score_behind
+from cardprob.problems.surroundings import Surroundings
 from cardprob.problems.trial import Trial
 from cardprob.program.plan import RunPlan
 from cardprob.program.state import UnseenLuck, Unsupported
@@ -39,6 +42,49 @@ def solve_turn_by_turn(trial: Trial, job: Job) -> Result:
 
 def _cutting_every_loop() -> RunPlan:
     return RunPlan(is_cut=True, cuts_every_loop=True, hides_faces=False)
+
+
+def solve_by_scores(trial: Trial, job: Job) -> Result:
+    from .scores import solving  # loads numba
+
+    try:
+        return solving.solve_by_scores(trial, job)
+    except Unsupported as obstacle:
+        raise DoesNotFit(
+            f"The scores engine cannot take this trial, since {obstacle}."
+        ) from obstacle.__cause__
+
+
+class DoesNotFit(BadValue):
+    """To any other engine, a score is an ordinary function."""
+
+
+def solve_any_trial(trial: Trial, job: Job) -> Result:
+    """A marked score asks for its engine. `poker_strength` is one too, but is often used on small deals."""
+    misfit = ""
+    if Score.is_in_use and any(map(score_behind, _reached_by(trial))):
+        try:
+            return solve_by_scores(trial, job)
+        except DoesNotFit as error:
+            misfit = f"{error} Without it: "
+    try:
+        return solve_trial(trial, job)
+    except TooLarge as refusal:
+        if not misfit and not isinstance(refusal, OutOfTime) and _uses_poker(trial):
+            try:
+                return solve_by_scores(trial, job)
+            except DoesNotFit as error:
+                misfit = f"{error} Without it: "
+        refusal.args = (f"{misfit}{refusal}",)
+        raise
+
+
+def _reached_by(trial: Trial) -> list[Any]:
+    return [value for _, value in Surroundings(trial.roots()).reached.values()]
+
+
+def _uses_poker(trial: Trial) -> bool:
+    return poker_strength.__name__ in Surroundings(trial.roots()).mentioned
 
 
 def solve_trial(trial: Trial, job: Job, plan: RunPlan | None = None) -> Result:

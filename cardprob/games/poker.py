@@ -23,10 +23,8 @@ CATEGORIES = (
     "high card",
 )
 Line = tuple[int, bool, str]  # the run that ends at this rank, whether 2345 awaits an ace, the straight made
-Flushes = frozenset[tuple[str, int, Line]]  # each suit that can still make five: its cards and their line
 Sets = tuple[int, ...]  # the two largest sets of one rank
 Ranks = tuple[int, Sets, Line]  # first, the cards to come
-Holding = tuple[Ranks, Flushes]  # with no card to come, the state is the category instead
 SETS = {
     (3, 3): "full house",
     (3, 2): "full house",
@@ -38,8 +36,20 @@ SETS = {
 NO_LINE = (0, False, "")
 
 
+class Flushes(frozenset[tuple[int, int, Line]]):
+    """Each suit that can still make five: its place in `suits`, its number of cards, and their line.
+
+    The suits' names are no part of its equality. One suit is as good as another, so those states may merge.
+    """
+
+    suits: str
+
+
+Holding = tuple[Ranks, Flushes]  # with no card to come, the state is the category instead
+
+
 def problem(cards: Annotated[int, Interval(ge=5, le=7)] = 5) -> cp.Deal:
-    start = ((cards, (), NO_LINE), frozenset((suit, 0, NO_LINE) for suit in SUITS))
+    start = ((cards, (), NO_LINE), flushes_of(tuple((0, NO_LINE, suit) for suit in SUITS)))
     best = cp.Fold(by="rank", start=start, step=step, finish=str)
     return cp.Deal(cp.Deck.standard(), {"hand": cards}, outcome=best, outcomes=CATEGORIES)
 
@@ -51,7 +61,7 @@ def step(state: Holding | str, rank: str, hand: tuple[cp.Card, ...]) -> Holding 
     ranks, special, reach = with_rank(state[0], rank, len(hand))
     flushes = state[1]
     if flushes:
-        flushes, is_flush = with_suits(flushes, special, suits_of(hand), reach)
+        flushes, is_flush = with_suits(flushes, flushes.suits, special, among(flushes.suits, hand), reach)
         if is_flush:  # seven cards with a flush have no room for anything else
             ranks = (ranks[0], (), NO_LINE)
     return (ranks, flushes) if ranks[0] else category(ranks, flushes)
@@ -69,14 +79,21 @@ def with_rank(ranks: Ranks, rank: str, cards: int) -> tuple[Ranks, str, int]:
 
 
 @cache
-def with_suits(flushes: Flushes, rank: str, suits: str, reach: int) -> tuple[Flushes, bool]:
+def with_suits(flushes: Flushes, suits: str, rank: str, held: str, reach: int) -> tuple[Flushes, bool]:
     """Also gives whether a suit now has five."""
     kept = []
-    for suit, cards, line in flushes:
-        held = suit in suits
-        if cards + held + reach >= 5:
-            kept.append((suit, min(cards + held, 5), extended(line, rank, held, reach)))
-    return shared(frozenset(kept)), len(kept) == 1 and kept[0][1] == 5
+    for place, cards, line in flushes:
+        is_held = suits[place] in held
+        if cards + is_held + reach >= 5:
+            kept.append((min(cards + is_held, 5), extended(line, rank, is_held, reach), suits[place]))
+    return flushes_of(tuple(sorted(kept))), len(kept) == 1 and kept[0][0] == 5
+
+
+@cache
+def flushes_of(suits: tuple[tuple[int, Line, str], ...]) -> Flushes:
+    flushes = Flushes((place, cards, line) for place, (cards, line, _) in enumerate(suits))
+    flushes.suits = "".join(suit for _, _, suit in suits)
+    return flushes
 
 
 @cache
@@ -86,8 +103,8 @@ def shared(part: Any) -> Any:
 
 
 @cache
-def suits_of(hand: tuple[cp.Card, ...]) -> str:
-    return "".join(card.suit for card in hand)
+def among(suits: str, hand: tuple[cp.Card, ...]) -> str:
+    return "".join(card.suit for card in hand if card.suit in suits)
 
 
 @cache

@@ -73,7 +73,7 @@ class Batched:
         if values is not None and not lanes.looked_across:
             return values
         # A function whose values change with its batch was not written for one row, and so is a slip.
-        together = self._together(_copies(hands))
+        together = self.together(_copies(hands))
         if values is None:
             is_same = listed(together) == self._one_at_a_time(hands, lanes)
         else:
@@ -87,7 +87,7 @@ class Batched:
 
     def _one_at_a_time(self, hands: list[Array], lanes: Lanes) -> list[Outcome]:
         def score(row: list[Array]) -> list[Outcome]:
-            return listed(self._together(row))
+            return listed(self.together(row))
 
         if lanes.deals > 1:
             for end in 0, -1:
@@ -99,7 +99,7 @@ class Batched:
             )
         return [score([hand[row : row + 1].copy() for hand in hands])[0] for row in range(lanes.deals)]
 
-    def _together(self, hands: list[Array]) -> Array:
+    def together(self, hands: list[Array]) -> Array:
         rows = len(hands[0])
         try:
             returned = self.call(*hands)

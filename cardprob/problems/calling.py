@@ -16,6 +16,8 @@ Fitted = tuple[Callable[..., Any], list[str]]  # a function of all the hands in 
 def by_name(role: str, user: Callable[..., Any], names: list[str], leading: int = 0) -> Fitted:
     """The function, made to take so many `leading` arguments and then the hands of these names."""
     function(role, user)
+    if len(names) == 1 and inspect.isbuiltin(user):  # whose signature takes longer to read than a small solve
+        return user, names
     try:
         parameters = list(inspect.signature(user).parameters.values())
     except ValueError:  # some built-in functions, such as max, do not say

@@ -15,6 +15,7 @@ FEW_KINDS = 10
 class RunPlan:
     is_patient: bool = False  # it cuts only at decisions, and so unrolls every loop
     cuts_every_loop: bool = False
+    trace: Any = None  # if the cards are to stay unread
 
     hides_faces: bool = True  # of large dice, for as long as they are only compared with each other
     passes_over: bool = True  # a card that is taken out of a pile, for as long as no cut finds it there

@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
-from math import inf, isqrt, prod
-from numbers import Number
+from math import inf, prod
 from operator import itemgetter
 from typing import Any
 
@@ -15,18 +14,18 @@ from cardprob.display import lines, plots
 from cardprob.display.axes import titled
 from cardprob.display.numbers import sort_key
 from cardprob.display.table import Shown, Table
-from cardprob.maths.rationals import ratio
 from cardprob.problems.problem import Outcome
 from cardprob.support.errors import BadType, BadValue
 from cardprob.support.exactness import Exact, exact, exact_numbers
 from cardprob.support.inputs import function, hashable, one_of, whole
 
-from . import summaries
+from . import payouts, summaries
 from .arithmetic import numbers_of, scaled, summed
 from .drawing import Roller, roller_of
 from .extremes import extreme
 from .laws import Law, Listed, in_lowest_terms, whole_weights
 from .memos import WithMemos
+from .payouts import Pays
 from .unbounded import Unbounded, blended
 from .unlisted import Unlisted
 
@@ -120,8 +119,7 @@ class Distribution(Shown, Die, WithMemos, Mapping[Outcome, Fraction]):
 
     def std(self) -> float:
         """The standard deviation. It is a float, and the only value here that is not exact."""
-        top, bottom = self.variance().as_integer_ratio()
-        return float(ratio(isqrt(top * bottom << 200), bottom << 100))  # the variance itself may not fit one
+        return payouts.square_root(self.variance())
 
     def cdf(self, x: Any) -> Fraction:
         """The chance that the outcome is `x` or less."""
@@ -213,29 +211,27 @@ class Distribution(Shown, Die, WithMemos, Mapping[Outcome, Fraction]):
     def __rsub__(self, other: Any) -> "Distribution":
         return -self + other
 
-    def payouts(self, pays: Mapping[Outcome, Any] | Callable[[Outcome], Any] | None = None) -> Table:
+    def payouts(self, pays: Pays = None) -> Table:
         """A table of each outcome's share of the return, with the mean and the deviation below.
 
         Args:
             pays: What each outcome pays, as a function, or a dict in which one left out pays 0.
                 By default the outcomes are the payouts.
         """
-        if isinstance(pays, Mapping):
-            by_outcome = {self.law.own(outcome): paid for outcome, paid in pays.items() if self[outcome]}
-            return self.payouts(lambda outcome: by_outcome.get(outcome, 0))
-        if pays is None and not all(isinstance(outcome, Number) for outcome in self):
-            raise BadType(
-                "These outcomes are not numbers, so say what each pays: payouts({outcome: amount})."
-            )
-        paid = exact_numbers("A payout", self if pays is None else map(function("pays", pays), self))
-        payout = self.map(dict(zip(self, paid, strict=True)).__getitem__)
-        rows = [
-            (outcome, amount, p, amount * p) for (outcome, p), amount in zip(self.items(), paid, strict=True)
-        ]
-        kinds = {"pays": "plain", "probability": "probability", "share of return": "number"}
-        below = [("mean", None, None, payout.mean()), ("standard deviation", None, None, payout.std())]
-        table = Table([self.name, *kinds], rows, self._title(), kinds, below)
-        return table if pays is not None else table.select(self.name, "probability", "share of return")
+        return payouts.payouts(self.law, pays, self.name, self._title())
+
+    def par_sheet(self, pays: Pays = None, *, otherwise: Any = None, out_of: int | None = None) -> Table:
+        """A casino game's pay table, with its hit frequency, house edge, variance and deviation below.
+
+        A hit is a net win above 0.
+
+        Args:
+            pays: The net win on a bet of 1, as a function, or a dict whose order the rows keep.
+                By default the outcomes are the net wins.
+            otherwise: The net win of the outcomes that the dict leaves out, which then share one row.
+            out_of: The number of deals, for a column of combinations.
+        """
+        return payouts.par_sheet(self.law, pays, otherwise, out_of, self.name, self._title())
 
     def plot(
         self,

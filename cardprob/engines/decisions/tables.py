@@ -33,7 +33,7 @@ def best_play_table(nodes: dict[int, Solved], title: str) -> Table:
         cells.append([*known, arising.chance(row), rules.best(row), *values, *[decider] * has_opponent])
     cells.sort(key=lambda row: (_order(row[: len(names)]), has_opponent and row[-1] == "opponent"))
     kinds = ["text"] * len(names) + ["probability", "text"] + ["number"] * len(options) + ["text"]
-    return _table([*names, CHANCE, BEST, *options, *[DECIDER] * has_opponent], kinds, cells, title)
+    return as_table([*names, CHANCE, BEST, *options, *[DECIDER] * has_opponent], kinds, cells, title)
 
 
 class Mixed(NamedTuple):
@@ -84,7 +84,7 @@ def equilibrium_table(rows: list[Mixed], title: str) -> Table:
     ]
     named = [PLAYER, *names, *headings]
     cells.sort(key=lambda row: _order(row[: len(named)]))
-    return _table(
+    return as_table(
         [*named, CHANCE, *options], ["text"] * len(named) + ["probability"] * (1 + len(options)), cells, title
     )
 
@@ -106,7 +106,7 @@ def _by_option(row: Mixed) -> dict[Any, Fraction]:
     return chances
 
 
-def _table(headings: list[Any], kinds: list[str], cells: list[list[Any]], title: str) -> Table:
+def as_table(headings: list[Any], kinds: list[str], cells: list[list[Any]], title: str) -> Table:
     columns = _distinct(headings)
     return Table(columns, cells, title, dict(zip(columns, kinds, strict=False)))
 

@@ -1,8 +1,8 @@
 """Counting deals by a Fold: one group of cards at a time, merging the hands that leave equal states."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from itertools import chain, combinations, product
+from collections.abc import Callable, Iterable
+from itertools import chain, product
 from math import prod
 from operator import sub
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ from cardprob.problems.scoring import Folded, Hands
 from cardprob.support.job import Job
 from cardprob.support.mutation import can_change
 
-from .listing import Reweigh, Sizes, Stock, afford_deals, afford_hands, deals
+from .listing import Reweigh, Sizes, Stock, afford_deals, afford_hands, deals, hands_by_size
 
 SMALL_GROUP = 4  # labels, whose splits are not worth counting first
 STATE_BYTES = 200
@@ -74,6 +74,7 @@ def _next_partials(
         100 * prod(min(room, cards) + 1 for room in max(partials.ways)), "Sharing a group among the hands"
     )
     watched, numbers = can_change(partials.states), Numbering[Any]()
+    shares = _sharer(stock, max(partials.ways), reweigh)
     following: dict[Sizes, dict[int, Any]] = defaultdict(lambda: defaultdict(int))
     for take, rooms in _takes(partials.ways, cards, later).items():
         if len(stock) > SMALL_GROUP:
@@ -82,7 +83,7 @@ def _next_partials(
         stepped = list(dict.fromkeys(chain.from_iterable(map(partials.ways.__getitem__, rooms))))
         states = list(map(partials.states.__getitem__, stepped))
         targets = [(partials.ways[room], following[tuple(map(sub, room, take))]) for room in rooms]
-        for hands, ways in _shares(stock, take, reweigh):
+        for hands, ways in shares(take):
             job.afford(STATE_BYTES * len(states), "Holding the fold's states")
             try:
                 reached = map(numbers.__getitem__, fold.steps(states, group, hands, watched))
@@ -96,11 +97,13 @@ def _next_partials(
     return Partials(list(numbers), following)
 
 
-def _shares(stock: Stock, take: Sizes, reweigh: Reweigh) -> Iterable[tuple[Hands, Any]]:
-    """A few single cards, such as those of one rank, are quicker to list directly."""
-    if len(take) > 1 or reweigh or any(count != 1 for _, count in stock):
-        return deals(stock, take, reweigh)
-    return (((hand,), 1) for hand in combinations([label for label, _ in stock], take[0]))
+def _sharer(stock: Stock, most: Sizes, reweigh: Reweigh) -> Callable[[Sizes], Iterable[tuple[Hands, Any]]]:
+    """The deals of each take. For one hand and a few cards, such as one rank's, all are listed at once."""
+    cards = sum(count for _, count in stock)
+    if len(most) > 1 or reweigh or cards > SMALL_GROUP:
+        return lambda take: deals(stock, take, reweigh)
+    by_size = hands_by_size(stock, min(most[0], cards))
+    return lambda take: [((hand,), ways) for hand, ways in by_size[take[0]]]
 
 
 def _takes(rooms_left: Iterable[Sizes], cards: int, later: int) -> dict[Sizes, list[Sizes]]:

@@ -58,7 +58,7 @@ def afford_hands(stock: Stock, sizes: Sizes, job: Job) -> None:
 def deals(stock: Stock, sizes: Sizes, reweigh: Reweigh) -> Iterator[tuple[Hands, Any]]:
     """Each different deal of these hands, and its ways."""
     halves_recur = len(sizes) > 1 and len(stock) > 4
-    found = _deals(stock, sizes, (), 1, lru_cache(4096)(_hands) if halves_recur else _hands)
+    found = _deals(stock, sizes, (), 1, lru_cache(4096)(hands_by_size) if halves_recur else hands_by_size)
     return ((hands, ways * reweigh(hands)) for hands, ways in found) if reweigh else found
 
 
@@ -79,7 +79,7 @@ def _deals(
                 yield from _deals(left, sizes[1:], hands, n, halves)
 
 
-def _hands(stock: Stock, most: int) -> BySize:
+def hands_by_size(stock: Stock, most: int) -> BySize:
     """The different hands of each size up to `most`, with their ways."""
     by_size: BySize = [[((), 1)], *([] for _ in range(most))]
     for label, count in stock:

@@ -44,8 +44,10 @@ QUICK = 0.8  # estimated seconds
 
 
 @model_of(choose)
-def choose_(*arguments: Any, **keywords: Any) -> None:
+def choose_(*arguments: Any, **keywords: Any) -> Any:
     """Once play is being cut, a decision never comes as far as this."""
+    if now.plan.trace:
+        return now.plan.trace.choose(*arguments, **keywords)
     if now.plan.decides:
         refuse("a decision in a place where play cannot be cut")
     now.plan.decides = True
@@ -227,8 +229,10 @@ def _either(condition: Condition, then: Callable[[], Any], otherwise: Callable[[
     return spread(condition, lambda holds: then() if holds else otherwise())
 
 
-def _shuffled(deck: Deck) -> FaceDownPile:
+def _shuffled(deck: Deck) -> Value:
     native(Pile, deck)  # for its errors
+    if now.plan.trace:
+        return now.plan.trace.shuffled(deck)
     labels, top, bottom = PileLabels(deck, Cell(())), List([]), List([])
     top.site, bottom.site = (top.site, "top"), (bottom.site, "bottom")
     now.plan.in_order.add(top.site)  # since all of it is about to be read

@@ -12,6 +12,7 @@ import numpy as np
 
 from cardprob.cards.deck import Deck
 from cardprob.maths.diagrams.diagram import Condition
+from cardprob.problems.score import score_behind
 from cardprob.program.cells import MISSING, has_leaf, replaced
 from cardprob.program.flow import any_of, fail, fail_if
 from cardprob.program.state import Keywords, now, refuse
@@ -42,6 +43,7 @@ from .foreign import foreign
 from .memos import remembered
 from .models import MODELS, Declined
 from .piles import deck_method
+from .scores import scored
 from .strings import format_string, join
 
 TEXT_MODELS = {"join": join, "format": format_string}
@@ -187,6 +189,8 @@ class Function(Static, Callee):
 
     def _unmodelled(self, arguments: list[Any], keywords: Keywords) -> Any:
         real = self.real
+        if (score := score_behind(real)) and not keywords:
+            return scored(score, arguments)
         if hasattr(real, "cache_info") and now.host.is_users(real.__wrapped__):
             return remembered(real.__wrapped__, arguments, keywords)
         if (

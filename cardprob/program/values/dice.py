@@ -27,6 +27,8 @@ FEW_FACES = 12  # up to which a die always shows its faces
 
 
 def new_variable(weights: Sequence[int], urn: Urn | None = None) -> Variable:
+    if now.plan.trace:
+        refuse("some randomness other than one pile from deck.shuffled()")
     zone = now.zone
     while zone:
         if not zone.may_roll:

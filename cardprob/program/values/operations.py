@@ -142,6 +142,12 @@ def unary(name: str, value: Any) -> Any:
 
 
 def binary(name: str, left: Any, right: Any) -> Any:
+    if (
+        now.plan.trace
+        and name in COMPARISONS
+        and (related := now.plan.trace.compared(name, left, right)) is not None
+    ):
+        return related
     if is_plain(left) and is_plain(right):
         return native(OPERATORS[name], left, right)
     left, right = known(left), known(right)

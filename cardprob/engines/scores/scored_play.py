@@ -1,0 +1,241 @@
+"""The best play of a traced trial. It works each decision out when it is asked, since there are millions."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from math import comb
+from typing import Any
+
+import numpy as np
+
+from cardprob.cards.deck import Deck
+from cardprob.display.table import Table
+from cardprob.engines.decisions.best_play import cannot_choose
+from cardprob.engines.decisions.policy import only
+from cardprob.engines.decisions.tables import BEST, CHANCE, as_table
+from cardprob.maths.arrays import Array
+from cardprob.problems.decisions import Told, told_at
+from cardprob.program.tracing import Slot
+from cardprob.support.errors import BadValue, TooLarge
+
+from .games import ScoredGame
+from .playing import Player, Rows, greatest, means_of
+from .showing import decisions, matched, row_for
+from .stages import Stage, Turn, dealing
+from .tree import Stretch, slots_in
+
+MOST_ROWS = 500_000  # of a table
+BATCH = 20_000
+MEAN = "mean"
+
+
+class ScoredPlay:
+    name = "best play"
+
+    def __init__(self, game: ScoredGame, deck: Deck) -> None:
+        self.game, self.deck, self._player = game, deck, Player()
+        self._memories: list[tuple[Stage | None, dict[Slot, Any]]] = [(game.stage, {})]
+        self._picks: dict[tuple[Turn, bytes], int] = {}
+
+    def means(self, turn: Turn, rows: Rows) -> tuple[Array, int]:
+        return means_of(self._player.options(turn, rows))
+
+    # Playing
+
+    def _turn_at(self, memory: int, told: Told) -> tuple[Turn, dict[Slot, Any], Rows] | None:
+        stage, earlier = self._memories[memory]
+        for turn in stage.turns if stage else ():
+            labels, choice = dict(earlier), turn.choice
+            is_like = choice.knowing.keys() == told.knowing.keys() and matched(
+                choice.options, told.options, labels
+            )
+            if is_like and (rows := self._row(stage, turn, told.knowing, labels)):
+                return turn, labels, rows
+        return None
+
+    def _row(
+        self, stage: Any, turn: Turn, knowing: Mapping[Any, Any], labels: dict[Slot, Any]
+    ) -> Rows | None:
+        """The cards of a play that comes to this decision, and is told this there."""
+        facts = turn.choice.knowing
+        if not all(
+            fact.layers or matched(fact.leaves[0], knowing[name], labels) for name, fact in facts.items()
+        ):
+            return None
+        rows = row_for(labels, self.game.cards) if turn.choice.told() <= labels.keys() else None
+        return rows if rows and _next_turn(stage, rows)[0] == stage.turns.index(turn) else None
+
+    def after(self, memory: int, told: Told, picked: int) -> int:
+        found = self._turn_at(memory, told)
+        self._memories.append((found[0].after[picked], found[1]) if found else (None, {}))
+        return len(self._memories) - 1
+
+    def weights(self, decision: Any) -> list[int]:
+        told, memory_of = told_at(decision), getattr(decision, "memory_of", None)
+        if (found := self._turn_at(memory_of(self) if memory_of else 0, told)) is None:
+            raise cannot_choose(told, "never meets that after the same earlier decisions")
+        return only(self._pick(found[0], found[2]), len(told.options))
+
+    def _pick(self, turn: Turn, row: Rows) -> int:
+        if (key := (turn, row.seen.tobytes())) not in self._picks:
+            self._picks[key] = int(self.means(turn, row)[0].argmax())
+        return self._picks[key]
+
+    # Playing another trial
+
+    def guide_for(self, tree: Stretch, deck: Deck) -> Any:
+        """A `Picker`, if that trial has the same decisions and differs only in what it pays."""
+        twins: dict[Any, Any] = dict(_twins(tree, self.game.stage))
+        if deck != self.deck or None in twins.values():
+            return None
+        return lambda turn, rows: greatest(self.means(twins[turn.choice], rows)[0])
+
+    # Tables
+
+    def options(self, knowing: Mapping[str, Any], title: str) -> Table:
+        """A row for each option of one decision, from the best down."""
+        stage, labels, asked = self.game.stage, dict[Slot, Any](), dict(knowing)
+        while True:
+            turn, row = self._asked_about(stage, asked, labels)
+            asked = {name: value for name, value in asked.items() if name not in turn.choice.knowing}
+            if not asked:
+                break
+            stage = turn.after[self._pick(turn, row)]
+        means, scale = self.means(turn, row)
+        options = next(decisions(turn.choice, row, self.game.cards)).options
+        cells = [
+            [_shown(own), Fraction(int(mean), scale)] for own, mean in zip(options, means[0], strict=True)
+        ]
+        return as_table(["option", MEAN], ["text", "number"], sorted(cells, key=lambda cell: -cell[1]), title)
+
+    def _asked_about(self, stage: Stage, asked: dict[str, Any], labels: dict[Slot, Any]) -> tuple[Turn, Rows]:
+        for turn in stage.turns:
+            facts, own = turn.choice.knowing, dict(labels)
+            needed = {name: fact.leaves[0] for name, fact in facts.items() if any(slots_in(fact.leaves[0]))}
+            if needed.keys() <= asked.keys() and facts.keys() & asked.keys():
+                knowing = {name: fact.leaves[0] for name, fact in facts.items()}
+                knowing |= {name: self._spelt(held, asked[name]) for name, held in needed.items()}
+                if row := self._row(stage, turn, knowing, own):
+                    labels |= own
+                    return turn, row
+        names = " or ".join(str(list(turn.choice.knowing)) for turn in stage.turns) or "nothing more"
+        raise BadValue(f"Under the best play, no decision is told {asked}. The next is told {names}.")
+
+    def _spelt(self, held: Any, value: Any) -> Any:
+        """Cards may be given as text, and those of a sorted hand in any order."""
+        if type(held) is Slot:
+            return self.deck.order([value])[0]
+        if not all(type(part) is Slot for part in held):
+            return value
+        cards = self.deck.order(value)
+        return sorted(cards, key=self.deck.labels.index) if len(held[0].hand) > 1 else cards
+
+    def table(self, title: str) -> Table:
+        hands, weights = self.game.first_hands()
+        if (
+            rows := len(hands) * _decisions_after(self.game.stage, len(self.game.cards) - hands.shape[1])
+        ) > MOST_ROWS:
+            raise TooLarge(
+                f"This policy's table could have {rows:,} rows, and the limit is {MOST_ROWS:,}. "
+                "Look up one decision with policy.options(name=value)."
+            )
+        found: dict[Any, list[Any]] = {}
+        for where in np.array_split(np.arange(len(hands)), 1 + rows // BATCH):
+            deals = comb(len(self.game.cards), hands.shape[1])
+            for key, chance, cells in self._arising(
+                self.game.stage, self.game.rows(hands[where]), weights[where], deals
+            ):
+                found.setdefault(key, [0, cells])[0] += chance
+        names = list(dict.fromkeys(name for key in found for name, _ in key[0]))
+        options = list(dict.fromkeys(option for _, cells in found.values() for option in cells[1]))
+        body = [
+            [*map(dict(key[0]).get, names), chance, best, *map(means.get, options)]
+            for key, (chance, (best, means)) in found.items()
+        ]
+        kinds = ["text"] * len(names) + ["probability", "text"] + ["number"] * len(options)
+        alike = ", with a row for all the hands that differ only in their suits" * (
+            len(self.game.renamings) > 1
+        )
+        return as_table([*names, CHANCE, BEST, *options], kinds, body, title + alike)
+
+    def _arising(
+        self, stage: Stage, rows: Rows, weights: Array, deals: int
+    ) -> Iterator[tuple[Any, Fraction, Any]]:
+        """For each decision from here on: what is known, its chance, the best option and the means."""
+        rows, weights, deals = _dealt(stage.blocks, rows, weights, deals)
+        coming = _next_turn(stage, rows)
+        for place, turn in enumerate(stage.turns):
+            if (where := coming == place).any():
+                yield from self._deciding(turn, *_dealt(turn.blocks, rows.take(where), weights[where], deals))
+
+    def _deciding(
+        self, turn: Turn, rows: Rows, weights: Array, deals: int
+    ) -> Iterator[tuple[Any, Fraction, Any]]:
+        (means, scale), holds_cards = self.means(turn, rows), any(slots_in(turn.choice.options))
+        picks, path = means.argmax(axis=1), (*rows.taken, turn)
+        told = [
+            decisions(own.choice, rows, self.game.cards) for own in [*(own for own, _ in rows.taken), turn]
+        ]
+        for pick, mean, weight, *shown in zip(
+            picks.tolist(), means.tolist(), weights.tolist(), *told, strict=True
+        ):
+            knowing = {name: _shown(value) for decision in shown for name, value in decision.knowing.items()}
+            options = shown[-1].options
+            values = [(MEAN, mean[pick])] if holds_cards else zip(map(_shown, options), mean, strict=True)
+            cells = _shown(options[pick]), {option: Fraction(value, scale) for option, value in values}
+            yield (tuple(knowing.items()), path), Fraction(weight, deals), cells
+        for option, stage in enumerate(turn.after):
+            if stage.turns and (where := picks == option).any():
+                yield from self._arising(stage, rows.take(where).after(turn, option), weights[where], deals)
+
+
+def _shown(value: Any) -> Any:
+    return tuple(map(_shown, value)) if type(value) is list else value
+
+
+def _next_turn(stage: Stage, rows: Rows) -> Array:
+    return np.array(stage.stretch.route.leaves)[rows.leaves(stage.stretch.route)]
+
+
+def _dealt(blocks: list[Any], rows: Rows, weights: Array, deals: int) -> tuple[Rows, Array, int]:
+    for block in blocks:
+        each = rows.ways_to_deal(block)
+        rows, weights, deals = rows.dealt_on(block), np.repeat(weights, each), deals * each
+    return rows, weights, deals
+
+
+def _decisions_after(stage: Stage, cards: int) -> int:
+    """The most that one row can lead to."""
+    found = 0
+    for turn in stage.turns:
+        rows, left = dealing([*stage.blocks, *turn.blocks], cards)
+        found = max(found, rows * (1 + max(_decisions_after(later, left) for later in turn.after)))
+    return found
+
+
+def _twins(stretch: Stretch, stage: Stage) -> Iterator[tuple[Any, Turn | None]]:
+    """Each of its decisions, with the one of the stage's that is just like it, or None."""
+    if not _are_alike(stretch.route, stage.stretch.route):
+        yield stretch, None
+        return
+    for choice, turn in zip(stretch.choices, stage.turns, strict=True):
+        facts, others = choice.knowing, turn.choice.knowing
+        is_like = choice.options == turn.choice.options and facts.keys() == others.keys()
+        is_like = is_like and all(_are_alike(facts[name], others[name]) for name in facts)
+        yield choice, turn if is_like else None
+        for later, own in zip(choice.after, turn.after, strict=True) if is_like else ():
+            yield from _twins(later, own)
+
+
+def _are_alike(first: Any, second: Any) -> bool:
+    def plain(lookup: Any) -> Any:
+        layers = [
+            (own.slots, own.table.faces.tobytes()) if hasattr(own, "table") else own
+            for own, _, _ in lookup.layers
+        ]
+        return (
+            lookup.leaves,
+            layers,
+            [(columns.tobytes(), table.tobytes()) for _, columns, table in lookup.layers],
+        )
+
+    return bool(plain(first) == plain(second))
