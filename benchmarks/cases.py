@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import pytest
 from trials import (
+    CASINO,
     DECISIONS,
     DECKLISTS,
     EIGHT_DECKS,
@@ -103,6 +104,10 @@ CASES = {
             solving(trial), 20 if trial.parameters else 5, repeats=1
         )
         for name, trial in TWO_PLAYERS.items()
+    },
+    **{
+        f"casino: {game.__name__.replace('_', ' ')}": Case(solving(game), target, repeats=1)
+        for game, target in CASINO.items()
     },
     "formulas for all 56 pairs of Penney's words": Case(penney_formulas, 10, repeats=1),
 }

@@ -7,7 +7,9 @@ import cardprob as cp
 
 sys.path.append(str(Path(__file__).parents[1] / "tests/engines/trials"))
 sys.path.append(str(Path(__file__).parents[1] / "tests/engines/diagrams"))
+sys.path.append(str(Path(__file__).parents[1] / "tests/engines/scores"))
 import board_games
+import casino
 import decision_games
 import deck_builders
 import first_attempts
@@ -56,3 +58,13 @@ def baccarat_game():
 
 
 GAMES = {"dealer": lambda: "dealer", "baccarat": baccarat_game}
+CASINO = {  # each with its target
+    casino.jacks_or_better: 15,
+    casino.three_card_poker: 15,
+    casino.let_it_ride: 15,
+    casino.double_in_spades: None,
+    casino.mississippi_stud: None,
+    casino.caribbean_stud: None,
+    casino.deuces_wild: 80,
+    casino.joker_poker: 80,
+}

@@ -14,7 +14,7 @@ from .endings import check_total
 from .forecast import Forecast, Prospect
 
 NAME = "rooks"
-Block = tuple[int, int]  # a kind of position and a kind of card that it calls, each by number
+Rectangle = tuple[int, int]  # a kind of position and a kind of card that it calls, each by number
 Pairings = dict[tuple[tuple[int, int], ...], Counter[int]]  # r(k) so far, by what is left of the open kinds
 
 
@@ -39,7 +39,7 @@ def _count_matches(matches: Matches, job: Job) -> list[int]:
     return [abs(n) for n in reversed(orders)]
 
 
-def _board(matches: Matches) -> tuple[list[Block], list[int]]:
+def _board(matches: Matches) -> tuple[list[Rectangle], list[int]]:
     """The blocks of the board, and the size of each kind. Equal calls merge, as do cards called alike."""
     calls = Counter(matches.calls)
     kinds: Counter[tuple[int, ...]] = Counter()
@@ -51,7 +51,7 @@ def _board(matches: Matches) -> tuple[list[Block], list[int]]:
     return min(blocks, sorted(blocks), key=lambda order: _widest(order, sizes)), sizes
 
 
-def _widest(blocks: list[Block], sizes: list[int]) -> int:
+def _widest(blocks: list[Rectangle], sizes: list[int]) -> int:
     """How many states it could take to remember the kinds that are begun and not finished."""
     last, begun, widest = _last_blocks(blocks), set[int](), 1
     for i, block in enumerate(blocks):
@@ -61,11 +61,11 @@ def _widest(blocks: list[Block], sizes: list[int]) -> int:
     return widest
 
 
-def _last_blocks(blocks: list[Block]) -> dict[int, int]:
+def _last_blocks(blocks: list[Rectangle]) -> dict[int, int]:
     return {kind: i for i, block in enumerate(blocks) for kind in block}
 
 
-def _rooks(blocks: list[Block], sizes: list[int], job: Job) -> Counter[int]:
+def _rooks(blocks: list[Rectangle], sizes: list[int], job: Job) -> Counter[int]:
     """r(k), the ways to pair k positions with different cards that match them, a block at a time."""
     last, forecast = _last_blocks(blocks), Forecast(job)
     layer: Pairings = {(): Counter({0: 1})}

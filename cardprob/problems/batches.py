@@ -69,7 +69,7 @@ class Batched:
         values = in_lockstep(self.call, [np.broadcast_to(hand, hand.shape) for hand in hands], lanes)
         if values is None:  # those views are read-only, which saves most functions a copy
             lanes = Lanes(lanes.deals, RULES)
-            values = in_lockstep(with_tables(self.call, {}), _copies(hands), lanes)
+            values = in_lockstep(with_tables(self.call, lanes, {}), _copies(hands), lanes)
         if values is not None and not lanes.looked_across:
             return values
         # A function whose values change with its batch was not written for one row, and so is a slip.

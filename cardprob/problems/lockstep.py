@@ -196,7 +196,7 @@ class Lockstep(NDArrayOperatorsMixin):
         if not out:
             return result
         if type(out[0]) is not Lockstep:
-            self.lanes.stop("a plain array that it changes in place, such as np.zeros(len(hand))")
+            self.lanes.stop("a plain array that it changes in place")
         if not out[0].ndim:
             return result  # a single number is replaced, not changed
         self.lanes.writes += 1

@@ -2,15 +2,16 @@
 
 import dis
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from types import CellType, CodeType, FunctionType
 from typing import Any
 
 import numpy as np
 
-from .calling import by_name
-from .lockstep import Lockstep
+from .lockstep import Lanes, Lockstep
 from .surroundings import codes_within, is_users
+
+WRAPPERS = f"{__package__}.calling", f"{__package__}.score"
 
 
 class _LookUp(np.ndarray):
@@ -34,29 +35,56 @@ class _LookUp(np.ndarray):
         return array[()] if return_scalar else array.view(_LookUp)
 
 
-def with_tables(value: Any, made: dict[int, Any]) -> Any:
-    """A function's copy, in which the arrays that it and its helpers name are `_LookUp`s."""
-    if type(value) is np.ndarray:
-        return value.view(_LookUp)
+class _Numpy:
+    """numpy, for a function that makes its own tables, or an array with a row for each deal."""
+
+    def __init__(self, lanes: Lanes) -> None:
+        self._lanes = lanes
+
+    def __getattr__(self, name: str) -> Any:
+        real = getattr(np, name)
+        if name in ("array", "asarray"):
+            return lambda *arguments, **options: _as_table(real(*arguments, **options))
+        return partial(self._filled, real) if name in ("zeros", "ones", "full") else real
+
+    def take(self, table: Any, *arguments: Any, **options: Any) -> Any:
+        table = _as_table(np.array(table) if isinstance(table, list | tuple) else table)
+        return np.take(table, *arguments, **options)
+
+    def _filled(self, make: Any, *arguments: Any, **options: Any) -> Any:
+        made = make(*arguments, **options)
+        if made.shape[:1] != (1,):  # which is what len(hand) seems to be
+            return _as_table(made)
+        return Lockstep(np.repeat(made[None], self._lanes.deals, axis=0), self._lanes)
+
+
+def _as_table(value: Any) -> Any:
+    return value.view(_LookUp) if type(value) is np.ndarray else value
+
+
+def with_tables(value: Any, lanes: Lanes, made: dict[int, Any]) -> Any:
+    """A function's copy, in which the arrays that it and its helpers name or make are `_LookUp`s."""
+    if value is np:
+        return _Numpy(lanes)
     if type(value) is not FunctionType or not _can_copy(value):
-        return value
+        return _as_table(value)
     if id(value) in made:
         return made[id(value)]
     scope, cells = dict(value.__globals__), tuple(CellType() for _ in value.__closure__ or ())
     copy = made[id(value)] = FunctionType(value.__code__, scope, value.__name__, value.__defaults__, cells)
     copy.__kwdefaults__, copy.__dict__ = value.__kwdefaults__, value.__dict__
     for name in {name for code in codes_within(value.__code__) for name in code.co_names} & scope.keys():
-        scope[name] = with_tables(scope[name], made)
+        scope[name] = with_tables(scope[name], lanes, made)
     for cell, own in zip(cells, value.__closure__ or (), strict=True):
         with suppress(ValueError):  # the cell is empty
-            cell.cell_contents = with_tables(own.cell_contents, made)
+            cell.cell_contents = with_tables(own.cell_contents, lanes, made)
     return copy
 
 
 def _can_copy(function: FunctionType) -> bool:
-    """The user's own, or what `by_name` wraps it in, unless a copy would hide that it keeps a memory."""
+    """The user's own, or what we wrap it in, unless a copy would hide that it keeps a memory."""
     module = function.__globals__.get("__name__")
-    return (is_users(module) or module == by_name.__module__) and not _assigns_outside(function.__code__)
+    return (is_users(module) or module in WRAPPERS) and not _assigns_outside(function.__code__)
 
 
 @lru_cache(256)

@@ -17,7 +17,7 @@ from cardprob.support.errors import CardprobError
 
 from .cells import LastingCell, check_lasting_cells
 from .cuts.catalogue import Catalogue
-from .cuts.continuations import Phase
+from .cuts.continuations import LoopPhase
 from .cuts.frames import stack_in_hand
 from .cuts.requests import needs_a_cut
 from .cuts.stops import Mould, Stop, stop
@@ -148,7 +148,7 @@ class Interpreter(Outside):
             Tallied(name, None).refuse("")
 
     def cut(self) -> NoReturn:
-        stop(stack_in_hand(Phase.BEFORE), None, self.catalogue, self._has_counted)
+        stop(stack_in_hand(LoopPhase.BEFORE), None, self.catalogue, self._has_counted)
 
     def interrupt(self, function: Any, arguments: list[Any], keywords: Keywords) -> None:
         if (request := needs_a_cut(function, arguments, keywords)) is None:
@@ -157,10 +157,10 @@ class Interpreter(Outside):
             for_each_leaf(request, lambda _: self.interrupt(function, arguments, keywords))
             return
         if known(function) is choose:
-            stop(stack_in_hand(Phase.DURING), request(), self.catalogue, self._has_counted)
+            stop(stack_in_hand(LoopPhase.DURING), request(), self.catalogue, self._has_counted)
 
         def cut() -> NoReturn:
-            stack = stack_in_hand(Phase.DURING)
+            stack = stack_in_hand(LoopPhase.DURING)
             cut_for_a_pile()
             stop(stack, request(), self.catalogue, self._has_counted)
 

@@ -23,7 +23,7 @@ from .values.rows import pair, tuple_of
 READ = "a card that is read other than by a score or in knowing"
 
 
-class Slot(NamedTuple):
+class CardSlot(NamedTuple):
     """A card, by its place in the pile."""
 
     place: int
@@ -34,14 +34,16 @@ class Values(Protocol):
     """A score of every hand of one size."""
 
     values: list[Any]
-    is_sorted: bool
+
+    def ties_with(self, rival: Any) -> Any:
+        """None unless the two can be compared."""
 
 
 class Reading(NamedTuple):
     """A score of some cards. Its faces are the table's values."""
 
     table: Any
-    slots: frozenset[Slot]
+    slots: frozenset[CardSlot]
 
 
 class Relation(NamedTuple):
@@ -63,7 +65,7 @@ class Pending(NamedTuple):
 class Unread(Value):
     is_a_guess = True
 
-    def __init__(self, slot: Slot, deck: Deck) -> None:
+    def __init__(self, slot: CardSlot, deck: Deck) -> None:
         self.slot, self._deck = slot, deck
 
     @property
@@ -99,7 +101,9 @@ class UnreadPile(Value):
     def _take(self, verb: str, n: Any, is_sorted: bool) -> Any:
         def cards(first: int, size: int) -> tuple[Unread, ...]:
             places = range(first, first + size)
-            return tuple(self._trace.card(Slot(i, places if is_sorted else range(i, i + 1))) for i in places)
+            return tuple(
+                self._trace.card(CardSlot(i, places if is_sorted else range(i, i + 1))) for i in places
+            )
 
         n, first = (
             native(check_dealt, verb, n) if is_plain(n) else self.refuse("a count for"),
@@ -131,7 +135,7 @@ class Trace:
         self.meanings: dict[Variable, Reading | Relation] = {}
         self.follows_script: Condition = True  # in which plays
         self._decisions = 0
-        self._cards: dict[Slot, Unread] = {}
+        self._cards: dict[CardSlot, Unread] = {}
         self._values: dict[Reading | Relation, Any] = {}
         self._readings: dict[Any, Reading] = {}  # by the diagram that is one, just as it came
 
@@ -143,7 +147,7 @@ class Trace:
         self.deck = deck
         return UnreadPile(self, deck)
 
-    def card(self, slot: Slot) -> Unread:
+    def card(self, slot: CardSlot) -> Unread:
         return self._cards.setdefault(slot, Unread(slot, self.deck))
 
     def _variable(self, meaning: Reading | Relation, faces: list[Any]) -> Any:
@@ -171,13 +175,13 @@ class Trace:
         return value
 
     def compared(self, name: str, left: Any, right: Any) -> Any:
-        """None unless these are two scores from one table. Their pairs of values would be far too many."""
+        """None unless these are two scores. Their pairs of values would be far too many."""
         first, second = (
             self._readings.get(side) if type(side) is Diagram else None for side in (left, right)
         )
-        if not (
-            first and second and first != second and first.table is second.table and first.table.is_sorted
-        ):
+        if not first or not second or first == second:
+            return None
+        if first.table.ties_with(second.table) is None or second.table.ties_with(first.table) is None:
             return None
         if Relation(second, first) in self._values:
             return apply(OPERATORS[name], 0, self._values[Relation(second, first)])

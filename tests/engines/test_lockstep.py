@@ -110,7 +110,7 @@ def alone(function):
 @pytest.mark.parametrize("function", [*BY_ROWS, changed])
 def test_these_run_in_lockstep(function):
     lanes = Lanes(len(HANDS), RULES)
-    values = in_lockstep(with_tables(function, {}), [HANDS.copy()], lanes)
+    values = in_lockstep(with_tables(function, lanes, {}), [HANDS.copy()], lanes)
     assert lanes.stopped_by is None
     assert values.tolist() == alone(function)
 

@@ -15,8 +15,8 @@ from cardprob.program.state import Unsupported
 from cardprob.support.job import Job
 from cardprob.support.spread import spread
 
-from .playing import Player, Rows, refuse_failures
-from .stages import Block, Planner, Stage
+from .phases import Block, Phase, Planner
+from .playing import RowPlayer, Rows, refuse_failures
 from .symmetry import first_hands, ignores_order, renamings_of
 from .tabulating import MOST_HANDS
 from .tree import Stretch
@@ -30,7 +30,7 @@ class ScoredGame:
         """The first tree is played, by the best play of the last, or `by_hand`: by the user's policy."""
         self.tree, self.cards, self._by_hand = trees[0], cards, by_hand
         self.planner = planner = Planner(trees, reads_order=by_hand)
-        blocks = _first_blocks(Stage(self.tree, set(), set(), planner))
+        blocks = _first_blocks(Phase(self.tree, set(), set(), planner))
         self.first, self.renamings = blocks[0] if blocks else (), np.arange(len(cards), dtype=np.int16)[None]
         unsorted = tuple(slot for block in blocks for slot in block if len(slot.hand) == 1)
         if (
@@ -43,7 +43,7 @@ class ScoredGame:
             raise Unsupported(f"the trial has over {MOST_HANDS:,} first hands")
         if self.first and not by_hand and self._suits_may_be_alike(trees):
             self.renamings = renamings_of(cards, {reading.table for reading in planner.readings})
-        self.stage = Stage(self.tree, set(self.first), set(), planner)
+        self.phase = Phase(self.tree, set(self.first), set(), planner)
 
     def _suits_may_be_alike(self, trees: list[Stretch]) -> bool:
         """The order of a sorted hand goes by suit, among other things."""
@@ -60,7 +60,7 @@ class ScoredGame:
         return Rows(len(self.cards), self.first, hands)
 
     def work(self, hands: int) -> int:
-        return hands * self.stage.work(len(self.cards) - len(self.first))
+        return hands * self.phase.work(len(self.cards) - len(self.first))
 
     def outcomes(self, picker: Any, job: Job) -> Counter[Outcome]:
         """A tie goes to the first option, and which is first can differ among hands that are alike."""
@@ -68,20 +68,20 @@ class ScoredGame:
         stands_for_orders = len(self.first) > 1 and len(self.first[0].hand) == 1
         stands_for_more = len(self.renamings) > 1 or stands_for_orders
         notes_ties = stands_for_more and not self.planner.go_together(self.first)
-        found, tied = self._played(Player(picker, notes_ties), hands, weights, job)
+        found, tied = self._played(RowPlayer(picker, notes_ties), hands, weights, job)
         if len(tied):
             images = np.sort(self.renamings[:, tied].reshape(-1, tied.shape[1]), axis=1)
             images, orders = images[distinct_rows(*images.T)[0]], 1
             if stands_for_orders:
                 orders = factorial(len(self.first))
                 images = images[:, list(permutations(range(len(self.first))))].reshape(-1, len(self.first))
-            more, _ = self._played(Player(picker), images, np.ones(len(images), np.int64), job)
+            more, _ = self._played(RowPlayer(picker), images, np.ones(len(images), np.int64), job)
             found.update({outcome: weight / orders for outcome, weight in more.items()})
         refuse_failures(found)
         return found
 
     def _played(
-        self, player: Player, hands: Array, weights: Array, job: Job
+        self, player: RowPlayer, hands: Array, weights: Array, job: Job
     ) -> tuple[Counter[Outcome], Array]:
         """The weight of each outcome, but for the hands with a tie, which are also given."""
         work = self.work(len(hands)) // (10 if self._by_hand else 1)  # since only one option is played
@@ -100,9 +100,9 @@ class ScoredGame:
         return found, np.concatenate(tied)
 
     def _piece(
-        self, player: Player, hands: Array, weights: Array, where: Array
+        self, player: RowPlayer, hands: Array, weights: Array, where: Array
     ) -> tuple[dict[Outcome, Fraction], Array]:
-        ways, scale, has_tie = player.chances(self.stage, self.rows(hands[where]))
+        ways, scale, has_tie = player.chances(self.phase, self.rows(hands[where]))
         kept = (weights[where] * ~has_tie).astype(np.int64 if scale * int(weights.sum()) < 2**62 else object)
         totals = {outcome: int(kept @ own.astype(kept.dtype)) for outcome, own in ways.items()}
         return {outcome: Fraction(total, scale) for outcome, total in totals.items() if total}, hands[where][
@@ -110,8 +110,8 @@ class ScoredGame:
         ]
 
 
-def _first_blocks(stage: Stage) -> list[Block]:
+def _first_blocks(phase: Phase) -> list[Block]:
     """Those that every play begins by listing."""
-    if stage.stretch.route.layers:
-        return stage.blocks
-    return stage.ending.blocks if stage.ending else stage.turns[0].blocks
+    if phase.stretch.route.layers:
+        return phase.blocks
+    return phase.ending.blocks if phase.ending else phase.turns[0].blocks

@@ -10,11 +10,11 @@ import numpy as np
 from cardprob.maths.arrays import Array
 from cardprob.problems.problem import Outcome
 from cardprob.program.state import Unsupported
-from cardprob.program.tracing import Reading, Relation, Slot
+from cardprob.program.tracing import CardSlot, Reading, Relation
 from cardprob.support.exactness import exact_numbers
 
 from .hands import dealt_on
-from .stages import Block, Ending, Stage, Turn
+from .phases import Block, Phase, Settlement, Turn
 from .tree import ENDS, Failure, Lookup
 
 MOST_ROWS = 2**20  # at a time
@@ -26,7 +26,9 @@ Picker = Callable[[Turn, "Rows"], Array]  # by row and option, whether it is one
 class Rows:
     """Deals that have come to one point of play. `taken` has each decision so far, with its option."""
 
-    def __init__(self, cards: int, slots: tuple[Slot, ...], seen: Array, taken: tuple[Any, ...] = ()) -> None:
+    def __init__(
+        self, cards: int, slots: tuple[CardSlot, ...], seen: Array, taken: tuple[Any, ...] = ()
+    ) -> None:
         self.cards, self.slots, self.seen, self.taken = cards, slots, seen, taken
         self._faces: dict[Reading, Array] = {}
 
@@ -49,19 +51,23 @@ class Rows:
 
     def face(self, meaning: Any) -> Array:
         if type(meaning) is Relation:
-            return np.sign(self.face(meaning.first) - self.face(meaning.second)) + 1
+            return (self.face(meaning.first) >= self.ties(*meaning)).sum(axis=0)
         if meaning not in self._faces:
             self._faces[meaning] = meaning.table.faces_of(
                 self.seen[:, list(map(self.slots.index, meaning.slots))]
             )
         return self._faces[meaning]
 
+    def ties(self, own: Reading, rival: Reading) -> Array:
+        """By row: the first face of one's own that is as high as the rival, and the first that is higher."""
+        return own.table.ties_with(rival.table)[:, self.face(rival)]
+
     def leaves(self, lookup: Lookup) -> Array:
         """The place of each row's leaf."""
         return np.broadcast_to(lookup.at(lambda meaning, columns: columns[self.face(meaning)]), len(self))
 
 
-class Chances(NamedTuple):
+class RowChances(NamedTuple):
     ways: dict[Outcome, Array]  # by row. Those of one row add up to the scale.
     scale: int
     has_tie: Array  # between options that are not alike, so that their order has mattered
@@ -74,11 +80,11 @@ def _wide(ways: Array, most: int) -> Array:
     return ways.astype(np.int64 if most < WORDS else object, copy=False)
 
 
-def _certain(outcome: Outcome, rows: int) -> Chances:
-    return Chances({outcome: np.ones(rows, np.int64)}, 1, np.zeros(rows, bool))
+def _certain(outcome: Outcome, rows: int) -> RowChances:
+    return RowChances({outcome: np.ones(rows, np.int64)}, 1, np.zeros(rows, bool))
 
 
-def _gathered(parts: list[tuple[Array, Chances]], rows: int) -> Chances:
+def _gathered(parts: list[tuple[Array, RowChances]], rows: int) -> RowChances:
     """Each part is for some of the rows."""
     scale = lcm(*(part.scale for _, part in parts))
     ways, has_tie = dict[Outcome, Array](), np.zeros(rows, bool)
@@ -88,10 +94,10 @@ def _gathered(parts: list[tuple[Array, Chances]], rows: int) -> Chances:
             if outcome not in ways:
                 ways[outcome] = np.zeros(rows, own.dtype)
             ways[outcome][where] = own
-    return Chances(ways, scale, has_tie)
+    return RowChances(ways, scale, has_tie)
 
 
-def _averaged(blocks: list[Block], rows: Rows, then: Callable[[Rows], Chances]) -> Chances:
+def _averaged(blocks: list[Block], rows: Rows, then: Callable[[Rows], RowChances]) -> RowChances:
     """Over all the ways to deal these."""
     if not blocks:
         return then(rows)
@@ -101,11 +107,11 @@ def _averaged(blocks: list[Block], rows: Rows, then: Callable[[Rows], Chances]) 
         scale = dealt.scale * each
         sums = {o: _wide(ways, scale).reshape(-1, each).sum(axis=1) for o, ways in dealt.ways.items()}
         has_tie: Any = dealt.has_tie.reshape(-1, each).any(axis=1)
-        parts.append((where, Chances(sums, scale, has_tie)))
+        parts.append((where, RowChances(sums, scale, has_tie)))
     return _gathered(parts, len(rows))
 
 
-def means_of(options: list[Chances]) -> tuple[Array, int]:
+def means_of(options: list[RowChances]) -> tuple[Array, int]:
     """By row and option, over a scale that is also given."""
     outcomes = list(
         dict.fromkeys(outcome for own in options for outcome, ways in own.ways.items() if ways.any())
@@ -132,22 +138,22 @@ def greatest(means: Array) -> Array:
     return means == means.max(axis=1, keepdims=True)
 
 
-class Player:
+class RowPlayer:
     """It takes the best option, unless it has a `picker`. The first listed wins a tie."""
 
     def __init__(self, picker: Picker | None = None, notes_ties: bool = False) -> None:
         self._picker, self._notes_ties = picker, notes_ties
 
-    def chances(self, stage: Stage, rows: Rows) -> Chances:
-        return _averaged(stage.blocks, rows, partial(self._routed, stage))
+    def chances(self, phase: Phase, rows: Rows) -> RowChances:
+        return _averaged(phase.blocks, rows, partial(self._routed, phase))
 
-    def _routed(self, stage: Stage, rows: Rows) -> Chances:
-        def onward(place: int, own: Rows) -> Chances:
-            if place == ENDS and stage.ending:
-                return _averaged(stage.ending.blocks, own, partial(_ended, stage.ending))
-            return _averaged(stage.turns[place].blocks, own, partial(self._decided, stage.turns[place]))
+    def _routed(self, phase: Phase, rows: Rows) -> RowChances:
+        def onward(place: int, own: Rows) -> RowChances:
+            if place == ENDS and phase.ending:
+                return _averaged(phase.ending.blocks, own, partial(_ended, phase.ending))
+            return _averaged(phase.turns[place].blocks, own, partial(self._decided, phase.turns[place]))
 
-        route = stage.stretch.route
+        route = phase.stretch.route
         if not route.layers:
             return onward(route.leaves[0], rows)
         groups = zip(route.leaves, _rows_with(rows.leaves(route), len(route.leaves)), strict=True)
@@ -155,10 +161,10 @@ class Player:
             [(where, onward(place, rows.take(where))) for place, where in groups if len(where)], len(rows)
         )
 
-    def options(self, turn: Turn, rows: Rows) -> list[Chances]:
-        return [self.chances(stage, rows.after(turn, option)) for option, stage in enumerate(turn.after)]
+    def options(self, turn: Turn, rows: Rows) -> list[RowChances]:
+        return [self.chances(phase, rows.after(turn, option)) for option, phase in enumerate(turn.after)]
 
-    def _decided(self, turn: Turn, rows: Rows) -> Chances:
+    def _decided(self, turn: Turn, rows: Rows) -> RowChances:
         if self._picker and not self._notes_ties:
             groups = enumerate(_rows_with(self._picker(turn, rows).argmax(axis=1), len(turn.after)))
             parts = [
@@ -182,13 +188,13 @@ def _rows_with(numbers: Array, count: int) -> list[Array]:
     return [np.flatnonzero(numbers == number) for number in range(count)]
 
 
-def _among(chances: Chances, rows: Array) -> Chances:
-    return Chances(
+def _among(chances: RowChances, rows: Array) -> RowChances:
+    return RowChances(
         {outcome: ways[rows] for outcome, ways in chances.ways.items()}, chances.scale, chances.has_tie[rows]
     )
 
 
-def _ended(ending: Ending, rows: Rows) -> Chances:
+def _ended(ending: Settlement, rows: Rows) -> RowChances:
     lookup, counted = ending.lookup, ending.counted
     if not lookup.layers:
         return _certain(lookup.leaves[0], len(rows))
@@ -196,7 +202,7 @@ def _ended(ending: Ending, rows: Rows) -> Chances:
     ways: dict[Outcome, Array] = {}
     if counted is None or not unseen:
         _add(ways, lookup, rows.leaves(lookup), np.ones(len(rows), np.int64))
-        return Chances(ways, 1, np.zeros(len(rows), bool))
+        return RowChances(ways, 1, np.zeros(len(rows), bool))
     if ending.rival and len(rows) * rows.ways_to_deal(unseen) < len(
         counted.table.faces
     ):  # quicker than a sweep
@@ -206,10 +212,10 @@ def _ended(ending: Ending, rows: Rows) -> Chances:
             _add(
                 ways, lookup, lookup.at(partial(_column, counted, column, relation, rows)), counts[:, column]
             )
-    return Chances(ways, rows.ways_to_deal(unseen), np.zeros(len(rows), bool))
+    return RowChances(ways, rows.ways_to_deal(unseen), np.zeros(len(rows), bool))
 
 
-def _counts(ending: Ending, counted: Reading, rows: Rows) -> list[Array]:
+def _counts(ending: Settlement, counted: Reading, rows: Rows) -> list[Array]:
     """By row and by column of its layer. With a rival: below that, level with it and above it."""
     classes = next((columns for own, columns, _ in ending.lookup.layers if own == counted), None)
     classes = np.zeros(len(counted.table.values), np.int32) if classes is None else classes
@@ -219,7 +225,7 @@ def _counts(ending: Ending, counted: Reading, rows: Rows) -> list[Array]:
         classes,
     )
     return (
-        counted.table.counts_beside(rows.face(ending.rival), *asked)
+        counted.table.counts_beside(rows.ties(counted, ending.rival), *asked)
         if ending.rival
         else [counted.table.counts(*asked)]
     )

@@ -14,13 +14,13 @@ from cardprob.engines.decisions.policy import only
 from cardprob.engines.decisions.tables import BEST, CHANCE, as_table
 from cardprob.maths.arrays import Array
 from cardprob.problems.decisions import Told, told_at
-from cardprob.program.tracing import Slot
+from cardprob.program.tracing import CardSlot
 from cardprob.support.errors import BadValue, TooLarge
 
 from .games import ScoredGame
-from .playing import Player, Rows, greatest, means_of
+from .phases import Phase, Turn, dealing
+from .playing import RowPlayer, Rows, greatest, means_of
 from .showing import decisions, matched, row_for
-from .stages import Stage, Turn, dealing
 from .tree import Stretch, slots_in
 
 MOST_ROWS = 500_000  # of a table
@@ -32,8 +32,8 @@ class ScoredPlay:
     name = "best play"
 
     def __init__(self, game: ScoredGame, deck: Deck) -> None:
-        self.game, self.deck, self._player = game, deck, Player()
-        self._memories: list[tuple[Stage | None, dict[Slot, Any]]] = [(game.stage, {})]
+        self.game, self.deck, self._player = game, deck, RowPlayer()
+        self._memories: list[tuple[Phase | None, dict[CardSlot, Any]]] = [(game.phase, {})]
         self._picks: dict[tuple[Turn, bytes], int] = {}
 
     def means(self, turn: Turn, rows: Rows) -> tuple[Array, int]:
@@ -41,19 +41,19 @@ class ScoredPlay:
 
     # Playing
 
-    def _turn_at(self, memory: int, told: Told) -> tuple[Turn, dict[Slot, Any], Rows] | None:
-        stage, earlier = self._memories[memory]
-        for turn in stage.turns if stage else ():
+    def _turn_at(self, memory: int, told: Told) -> tuple[Turn, dict[CardSlot, Any], Rows] | None:
+        phase, earlier = self._memories[memory]
+        for turn in phase.turns if phase else ():
             labels, choice = dict(earlier), turn.choice
             is_like = choice.knowing.keys() == told.knowing.keys() and matched(
                 choice.options, told.options, labels
             )
-            if is_like and (rows := self._row(stage, turn, told.knowing, labels)):
+            if is_like and (rows := self._row(phase, turn, told.knowing, labels)):
                 return turn, labels, rows
         return None
 
     def _row(
-        self, stage: Any, turn: Turn, knowing: Mapping[Any, Any], labels: dict[Slot, Any]
+        self, phase: Any, turn: Turn, knowing: Mapping[Any, Any], labels: dict[CardSlot, Any]
     ) -> Rows | None:
         """The cards of a play that comes to this decision, and is told this there."""
         facts = turn.choice.knowing
@@ -62,7 +62,7 @@ class ScoredPlay:
         ):
             return None
         rows = row_for(labels, self.game.cards) if turn.choice.told() <= labels.keys() else None
-        return rows if rows and _next_turn(stage, rows)[0] == stage.turns.index(turn) else None
+        return rows if rows and _next_turn(phase, rows)[0] == phase.turns.index(turn) else None
 
     def after(self, memory: int, told: Told, picked: int) -> int:
         found = self._turn_at(memory, told)
@@ -84,7 +84,7 @@ class ScoredPlay:
 
     def guide_for(self, tree: Stretch, deck: Deck) -> Any:
         """A `Picker`, if that trial has the same decisions and differs only in what it pays."""
-        twins: dict[Any, Any] = dict(_twins(tree, self.game.stage))
+        twins: dict[Any, Any] = dict(_twins(tree, self.game.phase))
         if deck != self.deck or None in twins.values():
             return None
         return lambda turn, rows: greatest(self.means(twins[turn.choice], rows)[0])
@@ -93,13 +93,13 @@ class ScoredPlay:
 
     def options(self, knowing: Mapping[str, Any], title: str) -> Table:
         """A row for each option of one decision, from the best down."""
-        stage, labels, asked = self.game.stage, dict[Slot, Any](), dict(knowing)
+        phase, labels, asked = self.game.phase, dict[CardSlot, Any](), dict(knowing)
         while True:
-            turn, row = self._asked_about(stage, asked, labels)
+            turn, row = self._asked_about(phase, asked, labels)
             asked = {name: value for name, value in asked.items() if name not in turn.choice.knowing}
             if not asked:
                 break
-            stage = turn.after[self._pick(turn, row)]
+            phase = turn.after[self._pick(turn, row)]
         means, scale = self.means(turn, row)
         options = next(decisions(turn.choice, row, self.game.cards)).options
         cells = [
@@ -107,24 +107,26 @@ class ScoredPlay:
         ]
         return as_table(["option", MEAN], ["text", "number"], sorted(cells, key=lambda cell: -cell[1]), title)
 
-    def _asked_about(self, stage: Stage, asked: dict[str, Any], labels: dict[Slot, Any]) -> tuple[Turn, Rows]:
-        for turn in stage.turns:
+    def _asked_about(
+        self, phase: Phase, asked: dict[str, Any], labels: dict[CardSlot, Any]
+    ) -> tuple[Turn, Rows]:
+        for turn in phase.turns:
             facts, own = turn.choice.knowing, dict(labels)
             needed = {name: fact.leaves[0] for name, fact in facts.items() if any(slots_in(fact.leaves[0]))}
             if needed.keys() <= asked.keys() and facts.keys() & asked.keys():
                 knowing = {name: fact.leaves[0] for name, fact in facts.items()}
                 knowing |= {name: self._spelt(held, asked[name]) for name, held in needed.items()}
-                if row := self._row(stage, turn, knowing, own):
+                if row := self._row(phase, turn, knowing, own):
                     labels |= own
                     return turn, row
-        names = " or ".join(str(list(turn.choice.knowing)) for turn in stage.turns) or "nothing more"
+        names = " or ".join(str(list(turn.choice.knowing)) for turn in phase.turns) or "nothing more"
         raise BadValue(f"Under the best play, no decision is told {asked}. The next is told {names}.")
 
     def _spelt(self, held: Any, value: Any) -> Any:
         """Cards may be given as text, and those of a sorted hand in any order."""
-        if type(held) is Slot:
+        if type(held) is CardSlot:
             return self.deck.order([value])[0]
-        if not all(type(part) is Slot for part in held):
+        if not all(type(part) is CardSlot for part in held):
             return value
         cards = self.deck.order(value)
         return sorted(cards, key=self.deck.labels.index) if len(held[0].hand) > 1 else cards
@@ -132,7 +134,7 @@ class ScoredPlay:
     def table(self, title: str) -> Table:
         hands, weights = self.game.first_hands()
         if (
-            rows := len(hands) * _decisions_after(self.game.stage, len(self.game.cards) - hands.shape[1])
+            rows := len(hands) * _decisions_after(self.game.phase, len(self.game.cards) - hands.shape[1])
         ) > MOST_ROWS:
             raise TooLarge(
                 f"This policy's table could have {rows:,} rows, and the limit is {MOST_ROWS:,}. "
@@ -142,7 +144,7 @@ class ScoredPlay:
         for where in np.array_split(np.arange(len(hands)), 1 + rows // BATCH):
             deals = comb(len(self.game.cards), hands.shape[1])
             for key, chance, cells in self._arising(
-                self.game.stage, self.game.rows(hands[where]), weights[where], deals
+                self.game.phase, self.game.rows(hands[where]), weights[where], deals
             ):
                 found.setdefault(key, [0, cells])[0] += chance
         names = list(dict.fromkeys(name for key in found for name, _ in key[0]))
@@ -158,12 +160,12 @@ class ScoredPlay:
         return as_table([*names, CHANCE, BEST, *options], kinds, body, title + alike)
 
     def _arising(
-        self, stage: Stage, rows: Rows, weights: Array, deals: int
+        self, phase: Phase, rows: Rows, weights: Array, deals: int
     ) -> Iterator[tuple[Any, Fraction, Any]]:
         """For each decision from here on: what is known, its chance, the best option and the means."""
-        rows, weights, deals = _dealt(stage.blocks, rows, weights, deals)
-        coming = _next_turn(stage, rows)
-        for place, turn in enumerate(stage.turns):
+        rows, weights, deals = _dealt(phase.blocks, rows, weights, deals)
+        coming = _next_turn(phase, rows)
+        for place, turn in enumerate(phase.turns):
             if (where := coming == place).any():
                 yield from self._deciding(turn, *_dealt(turn.blocks, rows.take(where), weights[where], deals))
 
@@ -183,17 +185,17 @@ class ScoredPlay:
             values = [(MEAN, mean[pick])] if holds_cards else zip(map(_shown, options), mean, strict=True)
             cells = _shown(options[pick]), {option: Fraction(value, scale) for option, value in values}
             yield (tuple(knowing.items()), path), Fraction(weight, deals), cells
-        for option, stage in enumerate(turn.after):
-            if stage.turns and (where := picks == option).any():
-                yield from self._arising(stage, rows.take(where).after(turn, option), weights[where], deals)
+        for option, phase in enumerate(turn.after):
+            if phase.turns and (where := picks == option).any():
+                yield from self._arising(phase, rows.take(where).after(turn, option), weights[where], deals)
 
 
 def _shown(value: Any) -> Any:
     return tuple(map(_shown, value)) if type(value) is list else value
 
 
-def _next_turn(stage: Stage, rows: Rows) -> Array:
-    return np.array(stage.stretch.route.leaves)[rows.leaves(stage.stretch.route)]
+def _next_turn(phase: Phase, rows: Rows) -> Array:
+    return np.array(phase.stretch.route.leaves)[rows.leaves(phase.stretch.route)]
 
 
 def _dealt(blocks: list[Any], rows: Rows, weights: Array, deals: int) -> tuple[Rows, Array, int]:
@@ -203,21 +205,21 @@ def _dealt(blocks: list[Any], rows: Rows, weights: Array, deals: int) -> tuple[R
     return rows, weights, deals
 
 
-def _decisions_after(stage: Stage, cards: int) -> int:
+def _decisions_after(phase: Phase, cards: int) -> int:
     """The most that one row can lead to."""
     found = 0
-    for turn in stage.turns:
-        rows, left = dealing([*stage.blocks, *turn.blocks], cards)
+    for turn in phase.turns:
+        rows, left = dealing([*phase.blocks, *turn.blocks], cards)
         found = max(found, rows * (1 + max(_decisions_after(later, left) for later in turn.after)))
     return found
 
 
-def _twins(stretch: Stretch, stage: Stage) -> Iterator[tuple[Any, Turn | None]]:
-    """Each of its decisions, with the one of the stage's that is just like it, or None."""
-    if not _are_alike(stretch.route, stage.stretch.route):
+def _twins(stretch: Stretch, phase: Phase) -> Iterator[tuple[Any, Turn | None]]:
+    """Each of its decisions, with the one of the phase's that is just like it, or None."""
+    if not _are_alike(stretch.route, phase.stretch.route):
         yield stretch, None
         return
-    for choice, turn in zip(stretch.choices, stage.turns, strict=True):
+    for choice, turn in zip(stretch.choices, phase.turns, strict=True):
         facts, others = choice.knowing, turn.choice.knowing
         is_like = choice.options == turn.choice.options and facts.keys() == others.keys()
         is_like = is_like and all(_are_alike(facts[name], others[name]) for name in facts)

@@ -10,7 +10,7 @@ import numpy as np
 from cardprob.maths.arrays import Array
 from cardprob.problems.decisions import Rememberer, TrialDecision
 from cardprob.problems.moves import Policy
-from cardprob.program.tracing import Slot
+from cardprob.program.tracing import CardSlot
 from cardprob.support.deadline import check_time
 
 from .playing import Rows
@@ -30,13 +30,13 @@ def decisions(choice: Choice, rows: Rows, cards: list[Any]) -> Iterator[TrialDec
         )
 
 
-def _filler(held: Any, slots: tuple[Slot, ...]) -> Callable[[Sequence[Any]], Any]:
+def _filler(held: Any, slots: tuple[CardSlot, ...]) -> Callable[[Sequence[Any]], Any]:
     """A function from a row's cards to the value. It is called millions of times."""
-    if type(held) is Slot:
+    if type(held) is CardSlot:
         return itemgetter(slots.index(held))
     if type(held) not in (tuple, list) or (type(held) is tuple and not any(slots_in(held))):
         return lambda seen: held
-    if type(held) is tuple and len(held) > 1 and all(type(part) is Slot for part in held):
+    if type(held) is tuple and len(held) > 1 and all(type(part) is CardSlot for part in held):
         return itemgetter(*map(slots.index, held))
     parts, kind = [_filler(part, slots) for part in held], type(held)
     return lambda seen: kind([part(seen) for part in parts])
@@ -58,9 +58,9 @@ def _memory(rows: Rows, row: int, cards: list[Any], rememberer: Rememberer) -> i
     return memory
 
 
-def matched(held: Any, real: Any, labels: dict[Slot, Any]) -> bool:
+def matched(held: Any, real: Any, labels: dict[CardSlot, Any]) -> bool:
     """Can the real value be this one? If so, the labels of its slots are added."""
-    if type(held) is Slot:
+    if type(held) is CardSlot:
         return bool(labels.setdefault(held, real) == real)
     if type(held) not in (tuple, list):
         return bool(held == real)
@@ -68,7 +68,7 @@ def matched(held: Any, real: Any, labels: dict[Slot, Any]) -> bool:
     return is_as_long and all(matched(part, own, labels) for part, own in zip(held, real, strict=True))
 
 
-def row_for(labels: Mapping[Slot, Any], cards: list[Any]) -> Rows | None:
+def row_for(labels: Mapping[CardSlot, Any], cards: list[Any]) -> Rows | None:
     """None unless the deck has those cards."""
     slots, left = tuple(sorted(labels, key=itemgetter(0))), dict(enumerate(cards))
     seen = []

@@ -13,7 +13,7 @@ from cardprob.maths.search import crawl
 
 from . import kernels
 from .hands import all_hands, binomials
-from .stages import Block
+from .phases import Block
 from .tabulating import ScoreTable
 from .tree import Stretch
 

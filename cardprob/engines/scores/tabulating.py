@@ -1,5 +1,6 @@
 """A score of every hand, and how many hands of each value can still be dealt."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property, partial
@@ -39,14 +40,29 @@ class ScoreTable:
         job.afford(comb(self.cards, size) * (40 + 6 * size), f"Scoring every hand of {size} cards")
         values, faces = _tabulated(score, list(deck), all_hands(self.cards, size), others, job)
         order = _strict_order(values)
-        self.values, self.is_sorted = [values[i] for i in order or range(len(values))], bool(order)
+        self.values = [values[i] for i in order or range(len(values))]
         self.faces = (np.argsort(order)[faces] if order else faces).astype(np.int32)
         self._totals: dict[Any, tuple[Array, Array]] = {}
+        self._ties: dict[ScoreTable, Array | None] = {}
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: vars(self)[name] for name in ("cards", "size", "values", "is_sorted", "faces")} | {
-            "_totals": {}
-        }
+        kept = {name: vars(self)[name] for name in ("cards", "size", "values", "faces")}
+        return kept | {"_totals": {}, "_ties": {}}
+
+    def ties_with(self, rival: "ScoreTable") -> Array | None:
+        """For each of the rival's values, the first face here that is as high, and the first that is higher.
+
+        None unless the values of both have one order.
+        """
+        if rival not in self._ties:
+            self._ties[rival] = None
+            both = list(dict.fromkeys(self.values + rival.values))
+            if _rises(self.values) and _strict_order(both):
+                sides = [
+                    [find(self.values, own) for own in rival.values] for find in (bisect_left, bisect_right)
+                ]
+                self._ties[rival] = np.array(sides, np.int32)
+        return self._ties[rival]
 
     def faces_of(self, hands: Array) -> Array:
         return self.faces[ranks_of(hands, self.cards)]
@@ -87,10 +103,10 @@ class ScoreTable:
         ranks = np.argsort(self.faces, kind="stable")
         return self.hands[ranks], ranks, np.cumsum([0, *np.bincount(self.faces)])
 
-    def counts_beside(self, rival: Array, seen: Array, is_held: Array, classes: Array) -> list[Array]:
+    def counts_beside(self, ties: Array, seen: Array, is_held: Array, classes: Array) -> list[Array]:
         """As `counts`, for the hands that score less than each row's rival, the same, and more."""
         hands, ranks, below = self._rising
-        order = np.argsort(wanted := np.concatenate([rival, rival + 1]), kind="stable")
+        order = np.argsort(wanted := ties.ravel(), kind="stable")
         in_order = np.zeros((len(order), classes.max() + 1), np.int32)
         asked = seen[order % len(seen)], is_held, below[wanted[order]]
         tables = self._nothing_yet(seen, classes)
@@ -107,8 +123,14 @@ _COUNTING = Lock()
 def _strict_order(values: list[Any]) -> list[int] | None:
     with suppress(TypeError):
         order = sorted(range(len(values)), key=values.__getitem__)
-        return order if all(values[low] < values[high] for low, high in pairwise(order)) else None
+        return order if _rises([values[place] for place in order]) else None
     return None
+
+
+def _rises(values: list[Any]) -> bool:
+    with suppress(TypeError):
+        return all(low < high for low, high in pairwise(values))
+    return False
 
 
 def _tabulated(

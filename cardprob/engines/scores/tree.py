@@ -16,7 +16,7 @@ from cardprob.problems.trial import Trial, outcome_of
 from cardprob.program.interpreter import Departure, Interpreter
 from cardprob.program.plan import RunPlan
 from cardprob.program.state import Restart, Unsupported, Way, now
-from cardprob.program.tracing import Pending, Reading, Relation, Slot, Trace, Unread
+from cardprob.program.tracing import CardSlot, Pending, Reading, Relation, Trace, Unread
 from cardprob.program.values.base import Copy, kind_of
 from cardprob.support.job import Job
 
@@ -49,7 +49,7 @@ class Lookup(NamedTuple):
             node = table[node, column_of(meaning, columns)]
         return node
 
-    def key(self, moved: Mapping[Slot, Slot]) -> Any:
+    def key(self, moved: Mapping[CardSlot, CardSlot]) -> Any:
         def named(meaning: Any) -> Any:
             if type(meaning) is Relation:
                 return tuple(map(named, meaning))
@@ -69,7 +69,7 @@ class Choice:
     where: str
     after: list["Stretch"]  # for each option
 
-    def told(self) -> set[Slot]:
+    def told(self) -> set[CardSlot]:
         return set(slots_in([self.options, *(fact.leaves for fact in self.knowing.values())]))
 
 
@@ -92,7 +92,7 @@ class Stretch:
             *(lookup.readings() for lookup in [self.route, *facts, *filter(None, [self.ending])])
         )
 
-    def key(self, moved: Mapping[Slot, Slot]) -> Any:
+    def key(self, moved: Mapping[CardSlot, CardSlot]) -> Any:
         """Equal keys are the same game, but for the order of each decision's options."""
         choices = [
             (
@@ -104,8 +104,8 @@ class Stretch:
         return self.route.key(moved), self.ending and self.ending.key(moved), *choices
 
 
-def slots_in(held: Any) -> Iterator[Slot]:
-    if type(held) is Slot:
+def slots_in(held: Any) -> Iterator[CardSlot]:
+    if type(held) is CardSlot:
         yield held
     elif type(held) in (tuple, list):
         yield from (slot for part in held for slot in slots_in(part))

@@ -13,7 +13,7 @@ from .liveness import Variables, live_before
 INNER = ".inner"  # the variable that holds the rest of an unfinished call
 
 
-class Phase(Enum):
+class LoopPhase(Enum):
     BEFORE = auto()  # of a loop: between two turns
     DURING = auto()  # its operation
     AFTER = auto()  # its yield
@@ -22,7 +22,7 @@ class Phase(Enum):
 class Whereabouts(NamedTuple):
     outline: Outline
     statement: ast.stmt | None  # None at the start
-    phase: Phase
+    phase: LoopPhase
 
 
 class Continuation(NamedTuple):
@@ -68,8 +68,8 @@ class _Search:
         return None
 
     def _from_here(self, statement: ast.stmt) -> list[ast.stmt]:
-        if self.position.phase is not Phase.DURING:
-            return [statement] if self.position.phase is Phase.BEFORE else []
+        if self.position.phase is not LoopPhase.DURING:
+            return [statement] if self.position.phase is LoopPhase.BEFORE else []
         finishing = ast.copy_location(ast.Call(ast.Name(INNER, ast.Load()), [], []), statement)
         return [_rest(statement, value=ast.fix_missing_locations(finishing))]
 

@@ -16,7 +16,7 @@ from cardprob.program.syntax.scopes import Scope
 from cardprob.program.values.base import Bound, Callee, Value, is_plain
 from cardprob.program.values.objects import Instance, special_method
 
-from .continuations import Continuation, Phase, Whereabouts, continuation_at, original
+from .continuations import Continuation, LoopPhase, Whereabouts, continuation_at, original
 from .liveness import captured_by
 from .lowering import lowered, operation_of
 
@@ -34,19 +34,19 @@ class Unfinished(Callee):
         return run(self.activation, self.body, self.scope)
 
 
-def stack_in_hand(phase: Phase) -> Calls:
+def stack_in_hand(phase: LoopPhase) -> Calls:
     """`phase` is that of the innermost call. If a statement must be lowered, the run starts again."""
     if now.zone:
         refuse(
             "a cut in a comparison, a cached function or a generator",
-            Impure if phase is Phase.DURING else Uncuttable,
+            Impure if phase is LoopPhase.DURING else Uncuttable,
         )
     stack: Calls = {}
     too_coarse: list[ast.stmt] = []
     callee = None
     for call in now.activation.callers():
         if callee:
-            phase = Phase.BEFORE if callee.scope.outline.is_generator else Phase.DURING
+            phase = LoopPhase.BEFORE if callee.scope.outline.is_generator else LoopPhase.DURING
         is_at_start = call.statement is call.scope.outline.node
         stack[call] = Whereabouts(
             call.scope.outline, None if is_at_start else original(call.statement), phase
@@ -62,7 +62,9 @@ def stack_in_hand(phase: Phase) -> Calls:
 def check_waiting(position: Whereabouts) -> None:
     """For a generator that is not running."""
     statement = position.statement
-    is_delegating = position.phase is Phase.AFTER and type(getattr(statement, "value", None)) is ast.YieldFrom
+    is_delegating = (
+        position.phase is LoopPhase.AFTER and type(getattr(statement, "value", None)) is ast.YieldFrom
+    )
     lower([*_coarse_loops(position), *([statement] if is_delegating and statement else [])])
 
 
@@ -78,7 +80,7 @@ def _coarse_loops(position: Whereabouts) -> list[ast.stmt]:
     """The `for` loops around a position whose iterators are in no variable."""
     around = [
         *continuation(position).enclosing,
-        *([position.statement] if position.phase is Phase.BEFORE else []),
+        *([position.statement] if position.phase is LoopPhase.BEFORE else []),
     ]
     return [loop for loop in around if type(loop) is ast.For and not hasattr(loop, "written")]
 
@@ -93,9 +95,9 @@ def lower(statements: list[ast.stmt]) -> None:
         raise Restart
 
 
-def _can_go_on(call: Activation, callee: Activation | None, phase: Phase) -> bool:
+def _can_go_on(call: Activation, callee: Activation | None, phase: LoopPhase) -> bool:
     """Is there nothing left to do in its statement, but to take what the callee gives?"""
-    if phase is Phase.DURING:
+    if phase is LoopPhase.DURING:
         node, function = call.operation or (None, None)
         is_whole = node is not None and node is operation_of(call.statement)
         return is_whole and (callee is None or all(map(_is_direct, leaves_of(function))))

@@ -18,7 +18,7 @@ from cardprob.program.values.iterators import Suspended
 from cardprob.program.values.tables import Holes
 
 from .catalogue import Catalogue
-from .continuations import INNER, Phase, Whereabouts, original
+from .continuations import INNER, LoopPhase, Whereabouts, original
 from .edits import Edit, EditFreezer
 from .frames import Calls, check_waiting, continuation, hold_classes_still
 from .freezing import Differs, FrozenPart
@@ -132,7 +132,7 @@ class _Freezer(EditFreezer):
         callees = calls[: calls.index(call)]
         if (
             callees
-            and position.phase is Phase.DURING
+            and position.phase is LoopPhase.DURING
             and _only_returns(position)
             and any(other.scope.outline is position.outline for other in callees)
         ):
@@ -142,7 +142,7 @@ class _Freezer(EditFreezer):
         return number
 
     def _inner(self, position: Whereabouts, callees: list[Activation]) -> Any:
-        if position.phase is not Phase.DURING:
+        if position.phase is not LoopPhase.DURING:
             return lambda: None
         if callees:
             return lambda: self._call(callees[-1])
@@ -186,11 +186,11 @@ class _Freezer(EditFreezer):
         else:
             scope = call.scope or generator.new_scope()
             waits_at = (
-                Whereabouts(scope.outline, original(call.statement), Phase.AFTER)
+                Whereabouts(scope.outline, original(call.statement), LoopPhase.AFTER)
                 if call.scope
                 else generator.thawed_at
             )
-            position = waits_at or Whereabouts(scope.outline, None, Phase.BEFORE)
+            position = waits_at or Whereabouts(scope.outline, None, LoopPhase.BEFORE)
             check_waiting(position)
             frame = self.part(self._frame(position, scope, lambda: None))
         return "generator", frame, generator.site, generator.converts_stop, generator.pulls_another

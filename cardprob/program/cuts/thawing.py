@@ -23,7 +23,7 @@ from cardprob.program.syntax.functions import Closure, activation_of
 from cardprob.program.syntax.scopes import Outline, Scope
 from cardprob.program.values.arrays import Masked, NumpyArray, boxed
 from cardprob.program.values.base import Bound, Builtin, Entry
-from cardprob.program.values.continuous import Continuous, Point, Stretch
+from cardprob.program.values.continuous import Continuous, Extent, Point
 from cardprob.program.values.counters import Tallied
 from cardprob.program.values.dice import card_from
 from cardprob.program.values.dicts import Dict, DictView
@@ -183,7 +183,7 @@ class Thawer:
 
     def _point(self, is_spent: bool, stretch: int) -> Point:
         made = Point()
-        made.is_spent, made.stretch = is_spent, apply(Stretch, collapsed(self.part(stretch)))
+        made.is_spent, made.stretch = is_spent, apply(Extent, collapsed(self.part(stretch)))
         return made
 
     def _continuous(self, *parts: int) -> Continuous:

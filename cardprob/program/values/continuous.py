@@ -18,7 +18,7 @@ from .dice import check_options, exact, pick
 from .text import UNSAID, Text
 
 
-class Stretch(tuple[Any, Any]):
+class Extent(tuple[Any, Any]):
     def __repr__(self) -> str:
         return f"a number from {self[0]} to {self[1]}"
 
@@ -27,7 +27,7 @@ class Point:
     """A random number from 0 to 1. Each comparison cuts the stretch in which it is known to lie."""
 
     def __init__(self) -> None:
-        self.stretch: Any = Stretch((0, 1))
+        self.stretch: Any = Extent((0, 1))
         self.is_spent = False  # on a shuffle
         self._shown = len(now.shown)
         now.shown.append(Sighting(now.guard, self.stretch))
@@ -46,7 +46,7 @@ class Point:
             )
         finally:
             now.zone = zone
-        self.stretch = apply(lambda row, i: Stretch(row[i : i + 2]), ends, part)
+        self.stretch = apply(lambda row, i: Extent(row[i : i + 2]), ends, part)
         now.shown[self._shown] = now.shown[self._shown]._replace(value=self.stretch)
 
 

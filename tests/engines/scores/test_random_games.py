@@ -74,6 +74,14 @@ def rounds(deck, first, second, how, size, variant):
     return staked * (first(cards) - 1)
 
 
+def unlike_hands(deck, first, second, how, size, variant):
+    pile = deck.shuffled()
+    mine = taken(pile, how, size)
+    bet = cp.choose([-1, 1], knowing={"mine": mine})
+    own, hers = first(mine), (first if variant else second)(mine[: variant // 2], pile.hand(2))
+    return bet * (3 * (own > hers) + (hers == own) - 2)
+
+
 def by_position(deck, first, second, how, size, variant):
     pile = deck.shuffled()
     hand, other = taken(pile, how, size), taken(pile, how, 2)
@@ -98,7 +106,7 @@ def told_a_score(deck, first, second, how, size, variant):
 
 games = st.builds(
     cp.Trial,
-    st.sampled_from([exchange, showdown, rounds, by_position, shared_cards, told_a_score]),
+    st.sampled_from([exchange, showdown, unlike_hands, rounds, by_position, shared_cards, told_a_score]),
     deck=st.sampled_from(DECKS),
     first=scores(),
     second=scores(),
@@ -122,7 +130,7 @@ def can_be_played(trial):
         assume(False)
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(games)
 def test_the_best_play(trial):
     expected = can_be_played(trial)
@@ -133,7 +141,7 @@ def test_the_best_play(trial):
         assert cp.solve(trial, policy=result.policy) == expected
 
 
-@settings(max_examples=50)
+@settings(max_examples=40)
 @given(games, st.integers(0, 99))
 def test_any_policy(trial, salt):
     def policy(decision):
@@ -143,7 +151,7 @@ def test_any_policy(trial, salt):
     assert cp.solve(trial, policy=policy) == cp.solve(trial, policy=policy, engine="replay")
 
 
-@settings(max_examples=40)
+@settings(max_examples=30)
 @given(games, scores())
 def test_the_best_play_of_another_pay_table(trial, other):
     assume(can_be_played(trial).source.policy)

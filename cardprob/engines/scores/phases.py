@@ -6,16 +6,16 @@ from math import perm, prod
 from typing import Any
 
 from cardprob.program.state import Unsupported
-from cardprob.program.tracing import Reading, Relation, Slot
+from cardprob.program.tracing import CardSlot, Reading, Relation
 
 from .tree import Choice, Lookup, Stretch
 
-Block = tuple[Slot, ...]  # cards that are listed together, as a set
+Block = tuple[CardSlot, ...]  # cards that are listed together, as a set
 
 
-def cards_of(readings: Iterable[Reading]) -> set[Slot]:
+def cards_of(readings: Iterable[Reading]) -> set[CardSlot]:
     """With all the cards that any of theirs has been sorted among."""
-    return {Slot(place, slot.hand) for own in readings for slot in own.slots for place in slot.hand}
+    return {CardSlot(place, slot.hand) for own in readings for slot in own.slots for place in slot.hand}
 
 
 class Planner:
@@ -23,33 +23,35 @@ class Planner:
         """The first tree is played. A policy of the user's `reads_order`, or may."""
         stretches = [stretch for tree in trees for stretch in tree.whole()]
         self.readings = {reading for stretch in stretches for reading in stretch.readings()}
-        self._sets: list[Set[Slot]] = [reading.slots for reading in self.readings]
+        self._sets: list[Set[CardSlot]] = [reading.slots for reading in self.readings]
         self._sets += [choice.told() for stretch in stretches for choice in stretch.choices]
         self._reads_order = reads_order
 
-    def go_together(self, slots: Iterable[Slot]) -> bool:
+    def go_together(self, slots: Iterable[CardSlot]) -> bool:
         """Does all that has one of them have them all?"""
         return len({self._uses(slot) for slot in slots}) == 1
 
-    def _uses(self, slot: Slot) -> tuple[bool, ...]:
+    def _uses(self, slot: CardSlot) -> tuple[bool, ...]:
         return tuple(slot in own for own in self._sets)
 
-    def blocks(self, slots: Set[Slot], are_shown: bool = True) -> list[Block]:
+    def blocks(self, slots: Set[CardSlot], are_shown: bool = True) -> list[Block]:
         """Cards that nothing tells apart need not be listed in every order."""
-        found: dict[Any, list[Slot]] = defaultdict(list)
+        found: dict[Any, list[CardSlot]] = defaultdict(list)
         for slot in sorted(slots, key=lambda own: own.place):
             is_apart = len(slot.hand) > 1 or (are_shown and self._reads_order)
             found[slot.hand if is_apart else self._uses(slot)].append(slot)
         return list(map(tuple, found.values()))
 
 
-class Stage:
+class Phase:
     """A stretch of play, which begins with some cards listed, and some of those told."""
 
-    def __init__(self, stretch: Stretch, listed: Set[Slot], told: Set[Slot], planner: Planner) -> None:
+    def __init__(
+        self, stretch: Stretch, listed: Set[CardSlot], told: Set[CardSlot], planner: Planner
+    ) -> None:
         self.stretch, routing = stretch, cards_of(stretch.route.readings())
         self.blocks, listed = planner.blocks(routing - listed), listed | routing
-        self.ending = stretch.ending and Ending(stretch.ending, listed, planner)
+        self.ending = stretch.ending and Settlement(stretch.ending, listed, planner)
         self.turns = [Turn(choice, listed, told, planner) for choice in stretch.choices]
 
     def work(self, cards: int) -> int:
@@ -62,7 +64,7 @@ class Stage:
 class Turn:
     """A decision. The player must have been told every card that has a bearing on it."""
 
-    def __init__(self, choice: Choice, listed: Set[Slot], told: Set[Slot], planner: Planner) -> None:
+    def __init__(self, choice: Choice, listed: Set[CardSlot], told: Set[CardSlot], planner: Planner) -> None:
         self.choice, told = choice, told | choice.told()
         facts = cards_of(reading for fact in choice.knowing.values() for reading in fact.readings())
         if not told >= listed | facts:
@@ -72,17 +74,17 @@ class Turn:
         if told != cards_of([Reading(None, frozenset(told))]):
             raise Unsupported(f"{choice.where} has a decision that is told only a part of a sorted hand")
         self.blocks = planner.blocks(told - listed)
-        self.after = [Stage(stretch, told, told, planner) for stretch in choice.after]
+        self.after = [Phase(stretch, told, told, planner) for stretch in choice.after]
 
     def work(self, cards: int) -> int:
         rows, cards = dealing(self.blocks, cards)
-        return rows * sum(stage.work(cards) for stage in self.after)
+        return rows * sum(phase.work(cards) for phase in self.after)
 
 
-class Ending:
+class Settlement:
     """One score is counted over the cards that it lacks, and perhaps compared with one rival."""
 
-    def __init__(self, lookup: Lookup, listed: Set[Slot], planner: Planner) -> None:
+    def __init__(self, lookup: Lookup, listed: Set[CardSlot], planner: Planner) -> None:
         self.lookup, readings = lookup, lookup.readings()
         self.counted: Reading | None = None
         self.rival: Reading | None = None
