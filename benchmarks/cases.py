@@ -13,6 +13,7 @@ from trials import (
     EIGHT_DECKS,
     FIRST_ATTEMPTS,
     HOPELESS,
+    RIFFLED,
     SIMULATORS,
     TRIALS,
     TWO_PLAYERS,
@@ -53,6 +54,7 @@ RACE = cp.problem("race")
 RISING, FALLING = (cp.any_of(cp.seq(RANKS[i : i + 3][::way]) for i in range(11)) for way in (1, -1))
 NEIGHBOURS = cp.any_of(cp.seq(a + b) for i, a in enumerate(RANKS) for b in RANKS[max(i - 1, 0) : i + 2])
 ACE_LOW = RACE.players | {"D": RACE.players["D"] | cp.seq("A23456")}
+SHUFFLES = cp.Shuffle.riffle(7) + cp.Shuffle.cut(), cp.Shuffle.shelves(200), cp.Shuffle.top_to_random(300)
 
 CASES = {
     "race, first solve in a process": Case(solving("race"), None, repeats=1),
@@ -108,6 +110,15 @@ CASES = {
     **{
         f"casino: {game.__name__.replace('_', ' ')}": Case(solving(game), target, repeats=1)
         for game, target in CASINO.items()
+    },
+    **{
+        f"shuffles: {measure} of {shuffle}": Case(partial(getattr(shuffle, measure), 52), 1, repeats=1)
+        for shuffle in SHUFFLES
+        for measure in ("distance", "separation", "places")
+    },
+    **{
+        f"shuffles: {trial.__name__.replace('_', ' ')}": Case(solving(trial), target, repeats=1)
+        for trial, target in RIFFLED.items()
     },
     "formulas for all 56 pairs of Penney's words": Case(penney_formulas, 10, repeats=1),
 }

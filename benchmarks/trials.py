@@ -8,7 +8,9 @@ import cardprob as cp
 sys.path.append(str(Path(__file__).parents[1] / "tests/engines/trials"))
 sys.path.append(str(Path(__file__).parents[1] / "tests/engines/diagrams"))
 sys.path.append(str(Path(__file__).parents[1] / "tests/engines/scores"))
+sys.path.append(str(Path(__file__).parents[1] / "tests/engines/shuffles"))
 import board_games
+import by_hand
 import casino
 import decision_games
 import deck_builders
@@ -67,4 +69,10 @@ CASINO = {  # each with its target
     casino.caribbean_stud: None,
     casino.deuces_wild: 80,
     casino.joker_poker: 80,
+}
+RIFFLED = {
+    by_hand.top_card_lands: 5,
+    by_hand.reds_in_the_top_half: 60,
+    by_hand.changes_of_colour: 60,
+    by_hand.changes_one_by_one: 60,
 }

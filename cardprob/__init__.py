@@ -10,6 +10,7 @@ from .cards.pile import Pile
 from .cards.poker import poker_category, poker_strength
 from .display.cells import Math
 from .display.table import Table
+from .engines.shuffles.shuffle import Shuffle
 from .patterns.pattern import Pattern, all_of, any_of, seq
 from .problems.count import Count
 from .problems.deal import Deal
@@ -50,6 +51,7 @@ __all__ = [
     "Race",
     "Result",
     "Sample",
+    "Shuffle",
     "Table",
     "TooLarge",
     "Trial",

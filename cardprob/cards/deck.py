@@ -18,6 +18,7 @@ from .counts import Counts, Label
 from .decklists import read_decklist
 from .pile import Pile
 from .relabelling import By, relabelling
+from .shuffles.steps import ShuffleSteps
 from .spelling import Spelling
 
 Order = tuple[Label, ...]
@@ -140,9 +141,9 @@ class Deck:
         deck.playing_cards = cards
         return deck
 
-    def shuffled(self) -> Pile:
-        """A new pile of these cards, to draw from in a trial."""
-        return Pile(self)
+    def shuffled(self, shuffle: ShuffleSteps | None = None) -> Pile:
+        """A new pile of these cards, for a trial. A `shuffle` starts from the deck's own order."""
+        return Pile(self, shuffle)
 
     def _derived(self, method: Callable[[Any], "Deck"], values: tuple[Any, ...]) -> "Deck":
         """`method(values)`, remembered, since a trial makes the same decks in every play."""

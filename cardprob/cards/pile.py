@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Set
 from typing import Any, NoReturn
 
-from cardprob.support.errors import BadType, BadValue, Unknown, nearest, unknown
+from cardprob.support.errors import BadType, BadValue, TooLarge, Unknown, nearest, unknown
 from cardprob.support.inputs import hashable, whole
-from cardprob.support.limits import MOST_DEALT
+from cardprob.support.limits import MOST_DEALT, MOST_SHUFFLED, within_limit
 
 from .card import read_card
 from .chance import CURRENT, REAL
+from .shuffles.packets import starts_of, tokens_of
+from .shuffles.steps import ShuffleSteps
 
 
 class EmptyPile(BadValue, IndexError):
@@ -21,6 +23,7 @@ class Pile:
 
     Args:
         deck: The cards.
+        shuffle: A `Shuffle`. By default every order is equally likely.
 
     >>> from cardprob import Deck
     >>> pile = Deck({"a": 2, "b": 1}).shuffled()
@@ -30,7 +33,7 @@ class Pile:
 
     __slots__ = ("_bottom", "_chance", "_middle", "_top", "deck", "labels")
 
-    def __init__(self, deck: Any) -> None:
+    def __init__(self, deck: Any, shuffle: ShuffleSteps | None = None) -> None:
         if not hasattr(deck, "shuffled"):
             raise BadType(f"A pile is made from a Deck, with deck.shuffled(), not from {deck!r}.")
         if not deck.is_whole:
@@ -41,6 +44,23 @@ class Pile:
         self._top: list[int] = []
         self._middle: list[int] = list(deck.sizes)  # a count for each label
         self._bottom: list[int] = []
+        if shuffle is not None:
+            check_shuffle(deck, shuffle)
+            self._top, self._middle = self._order_after(shuffle), [0] * len(self.labels)
+
+    def _order_after(self, shuffle: ShuffleSteps) -> list[int]:
+        chance, sizes = self._chance, self.deck.sizes
+        if not chance.is_exact:
+            return shuffle.performed(
+                [place for place, size in enumerate(sizes) for _ in range(size)], chance.generator
+            )
+        try:
+            starts = starts_of(shuffle, sizes)
+        except TooLarge as refusal:
+            chance.halt(refusal)
+        packets = list(starts)[chance.hand(list(starts.values()), 1)[0]]
+        left = list(map(iter, packets))
+        return [next(left[token]) for token in chance.arranged(tokens_of(packets))]
 
     def draw(self) -> Any:
         """Take the top card, and give its label."""
@@ -215,6 +235,12 @@ def _as_known(deck: Any, labels: tuple[Any, ...], label: Any) -> Any:
         return labels[labels.index(label)]
     found = deck.spelling.find(label) if deck.playing_cards else None  # in a deck that has been relabelled
     return found[0] if found else label
+
+
+def check_shuffle(deck: Any, shuffle: Any) -> None:
+    if not isinstance(shuffle, ShuffleSteps):
+        raise BadType(f"shuffled takes a Shuffle, such as Shuffle.riffle(7), not {shuffle!r}.")
+    within_limit("The number of cards for an imperfect shuffle", len(deck), MOST_SHUFFLED)
 
 
 def check_dealt(verb: str, n: Any) -> int:

@@ -19,6 +19,7 @@ class RunPlan:
 
     hides_faces: bool = True  # of large dice, for as long as they are only compared with each other
     passes_over: bool = True  # a card that is taken out of a pile, for as long as no cut finds it there
+    has_packets: bool = True  # a riffled pile keeps them, for as long as it is only drawn from and stacked
     in_order: set[Any] = field(default_factory=set)  # whose items' order is read
     picked_from: set[Any] = field(default_factory=set)  # lists that are dealt by picking and removing
     run_ahead: set[Any] = field(default_factory=set)  # generators that plays read at different speeds

@@ -13,7 +13,7 @@ from cardprob.program.syntax.class_statements import run_class
 from cardprob.program.syntax.comprehensions import Comprehension
 from cardprob.program.syntax.functions import Closure, run
 from cardprob.program.syntax.scopes import Scope
-from cardprob.program.values.base import Bound, Callee, Value, is_plain
+from cardprob.program.values.base import Bound, Builtin, Callee, Value, is_plain
 from cardprob.program.values.objects import Instance, special_method
 
 from .continuations import Continuation, LoopPhase, Whereabouts, continuation_at, original
@@ -116,6 +116,8 @@ def _is_direct(function: Any) -> bool:
         return _is_direct(function.function)
     if type(function) is Instance:
         return _is_direct(special_method(function.kind, "call"))
+    if type(function) is Builtin:
+        return function.is_direct
     if type(function) is FunctionType:
         return is_interpreted(function)
     return isinstance(function, Closure | Unfinished) or any(function is own for own in prelude.FUNCTIONS)

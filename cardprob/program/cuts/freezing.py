@@ -187,6 +187,7 @@ class ValueFreezer(ABC):
                     self.contents(leaf.middle, None),
                     self.value(leaf.bottom),
                     self.cell(leaf.under),
+                    *([self.value(leaf.tokens), self.cell(leaf.packets)] if leaf.tokens else []),
                 )
             case Dict():
                 return (

@@ -42,9 +42,9 @@ from cardprob.program.values.shuffles import are_the_same_cards
 from .builtins import log
 from .chance import StandardLuck
 from .classes import built_in_base
+from .decks import deck_method
 from .foreign import Opaque
 from .numpy_chance import luck_for
-from .piles import deck_method
 
 GETTERS = (operator.itemgetter, operator.attrgetter)
 AS_THEY_ARE = (

@@ -1,13 +1,13 @@
-"""cardprob's own piles, decks and conditions, as a trial uses them."""
+"""cardprob's own piles, decisions and conditions, as a trial uses them."""
 
 import operator
 from collections.abc import Callable
 from functools import partial
-from math import inf, prod
+from math import prod
 from typing import Any
 
-from cardprob.cards.deck import Deck
 from cardprob.cards.pile import Pile, check_dealt, not_found, too_few
+from cardprob.cards.shuffles.packets import Packets
 from cardprob.maths.diagrams.diagram import (
     NOTHING,
     Condition,
@@ -23,17 +23,17 @@ from cardprob.problems.decisions import choose
 from cardprob.problems.trial import given
 from cardprob.program.cells import Cell
 from cardprob.program.flow import fail_if, for_each_leaf, is_possible, leave, spread, when
-from cardprob.program.state import Way, cut_for_a_pile, now, refuse, running_loops, start_cutting
+from cardprob.program.state import Restart, Way, cut_for_a_pile, now, refuse, running_loops, start_cutting
 from cardprob.program.values.base import Builtin, Callee, Entry, Value, is_plain, native, view
+from cardprob.program.values.dice import chosen, shown
 from cardprob.program.values.forms import Tally
 from cardprob.program.values.iterators import Pulled
 from cardprob.program.values.lazy_rows import LazyRow
 from cardprob.program.values.lists import List
-from cardprob.program.values.operations import call, entries, mapped, matches, total, truth
+from cardprob.program.values.operations import entries, mapped, matches, total, truth
 from cardprob.program.values.rows import Row, size_of, tuple_of
 from cardprob.program.values.shuffles import UNKNOWN, Shuffled, pile_of
 
-from .foreign import foreign
 from .models import model_of
 from .ordering import sorted_form
 from .pile_labels import PileLabels, by_label
@@ -66,8 +66,21 @@ class FaceDownPile(Value):
 
     kind = Pile
 
-    def __init__(self, labels: PileLabels, top: List, middle: Cell, bottom: List, under: Cell) -> None:
-        """`under` counts the bottom cards, so that a cut can forget which they are."""
+    def __init__(
+        self,
+        labels: PileLabels,
+        top: List,
+        middle: Cell,
+        bottom: List,
+        under: Cell,
+        tokens: Any = None,
+        packets: Any = None,
+    ) -> None:
+        """`under` counts the bottom cards, so that a cut can forget which they are.
+
+        After riffles, the middle is empty, and in its place are a pile of `tokens` and a cell of `packets`.
+        """
+        self.tokens, self.packets = tokens, packets
         self.labels, self.top, self.middle, self.bottom, self.under = labels, top, middle, bottom, under
         self.gone = SearchedOut()
 
@@ -86,20 +99,25 @@ class FaceDownPile(Value):
         return total([self.top.length()], self.under.get())
 
     def _middle_size(self) -> Any:
+        if self.tokens:
+            return self.tokens.length()
         return apply(operator.sub, spread(self.middle.get(), lambda form: form.length()), self.gone.size())
 
-    def _surely_has(self, cards: int) -> bool:
+    def surely_has(self, cards: int) -> bool:
+        if self.tokens:
+            return bool(self.tokens.surely_has(cards))
         return all(
             getattr(form, "least", 0) >= cards + self.gone.most for form in leaves_of(self.middle.get())
         )
 
     def truth(self) -> Any:
-        return self._surely_has(1) or apply(bool, self.length())
+        return self.surely_has(1) or apply(bool, self.length())
 
     def contains(self, item: Any) -> Any:
         return apply(bool, self.do_count(item))
 
     def do_count(self, card: Any) -> Any:
+        self.need_no_packets()
         label = self.labels.sought(card)
         within = spread(self.middle.get(), lambda form: spread(label, form.count))
         return total(matches(self.stacked(), label), apply(operator.sub, within, self.gone.count(label)))
@@ -114,11 +132,15 @@ class FaceDownPile(Value):
         return _either(self.top.truth(), lambda: self.top.do_pop(0), self._draw_lower)
 
     def _draw_lower(self) -> Any:
-        has_bottom = not self._surely_has(1) and apply(bool, self.under.get())
+        has_bottom = not self.surely_has(1) and apply(bool, self.under.get())
         is_reached = has_bottom is not False and both(has_bottom, apply(operator.not_, self._middle_size()))
         return _either(is_reached, self._draw_bottom, self._draw_middle)
 
     def _draw_middle(self) -> Any:
+        if self.tokens:
+            token, packets = self.tokens.do_draw(), self.packets.get()
+            self.packets.set(apply(_less_a_card, packets, token))
+            return shown(chosen(apply(_top_card, packets, token), self.labels.own))
         return spread(self.middle.get(), lambda form: self.gone.next_of(form, partial(form.take, too_few(1))))
 
     def _draw_bottom(self) -> Any:
@@ -130,7 +152,7 @@ class FaceDownPile(Value):
         if not is_plain(n):
             self.refuse("a number of cards that is an object, for")
         n = native(check_dealt, verb, n)
-        if not self._surely_has(max(leaves_of(n))):
+        if not self.surely_has(max(leaves_of(n))):
             fail_if(apply(operator.gt, n, self.length()), apply(too_few, n))
         return mapped(entries(apply(range, n)), lambda _: self.do_draw())
 
@@ -147,15 +169,15 @@ class FaceDownPile(Value):
     def do_peek(self, n: Any = None) -> Any:
         if type(n) is Diagram and None in n.leaves:
             return spread(n, self.do_peek)
-        self._put_on_top(cards := self._take("peek at", 1 if n is None else n))
+        self.lay_on_top(cards := self._take("peek at", 1 if n is None else n))
         return cards[0][1] if n is None else tuple_of(cards)
 
     # Stacking
 
     def do_put_on_top(self, cards: Any) -> None:
-        self._put_on_top(self.labels.stacked(cards))
+        self.lay_on_top(self.labels.stacked(cards))
 
-    def _put_on_top(self, cards: list[Entry]) -> None:
+    def lay_on_top(self, cards: list[Entry]) -> None:
         for present, card in reversed(cards):
             when(present, self.top.do_insert, 0, card)
 
@@ -167,7 +189,14 @@ class FaceDownPile(Value):
 
     # Shuffling
 
+    def need_no_packets(self) -> None:
+        """To be searched or shuffled again, a riffled pile must have all its cards laid out."""
+        if self.tokens:
+            now.plan.has_packets = False
+            raise Restart
+
     def do_shuffle_in(self, cards: Any) -> None:
+        self.need_no_packets()
         self._shuffle(self.labels.shuffled_in(cards))
 
     def do_remove(self, card: Any) -> None:
@@ -229,36 +258,9 @@ def _either(condition: Condition, then: Callable[[], Any], otherwise: Callable[[
     return spread(condition, lambda holds: then() if holds else otherwise())
 
 
-def _shuffled(deck: Deck) -> Value:
-    native(Pile, deck)  # for its errors
-    if now.plan.trace:
-        return now.plan.trace.shuffled(deck)
-    labels, top, bottom = PileLabels(deck, Cell(())), List([]), List([])
-    top.site, bottom.site = (top.site, "top"), (bottom.site, "bottom")
-    now.plan.in_order.add(top.site)  # since all of it is about to be read
-    now.plan.remembered[top.site] = inf
-    middle = pile_of(list(zip(deck.sizes, labels.own, strict=True)))
-    return FaceDownPile(labels, top, Cell(middle), bottom, Cell(0))
+def _top_card(packets: Packets, token: int) -> int:
+    return packets[token][0] if token < len(packets) else 0  # no play has a token without its packet
 
 
-def deck_method(deck: Any, name: str) -> Any:
-    """None for those that are called as they are."""
-    if name == "shuffled":
-        return Builtin(lambda: _shuffled(deck))
-    return Builtin(lambda key: _relabelled(deck, key)) if name == "by" and is_plain(deck) else None
-
-
-def _relabelled(deck: Deck, key: Any) -> Any:
-    if not isinstance(view(key), Callee):
-        return foreign(deck.by, [key], {})
-    labels = {label: call(key, [label]) for label in deck.labels}
-    if not all(type(label) is not Diagram and is_plain(label) for label in labels.values()):
-        refuse("a deck whose labels are random, or are objects")
-    return native(deck.by, labels.__getitem__)
-
-
-model_of(Pile)(
-    lambda deck: spread(
-        deck, lambda leaf: _shuffled(leaf) if type(leaf) is Deck else refuse("a pile of no deck")
-    )
-)
+def _less_a_card(packets: Packets, token: int) -> Packets:
+    return tuple(own[1:] if place == token and own[1:] else own for place, own in enumerate(packets))

@@ -508,6 +508,12 @@ def only_positive(counts: Any) -> Any:
     return counts
 
 
+def with_tokens(pile: Any, tokens: Any, mixed_in: Any) -> Any:
+    """The end of `deck.shuffled(shuffle)`. Play can be cut here, so that the walk counts the tokens."""
+    tokens.shuffle_in(mixed_in)
+    return pile
+
+
 FUNCTIONS = {
     enumerate: enumerate_, zip: zip_, map: map_, filter: filter_, hasattr: hasattr_,
     functools.reduce: reduce, functools.partial: partial, math.prod: prod,

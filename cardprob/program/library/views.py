@@ -39,10 +39,10 @@ from cardprob.support.limits import MOST_DEALT
 from . import prelude
 from .calling import closure_for, is_interpreted
 from .classes import NAMESPACES, instance_of
+from .decks import deck_method
 from .foreign import foreign
 from .memos import remembered
 from .models import MODELS, Declined
-from .piles import deck_method
 from .scores import scored
 from .strings import format_string, join
 

@@ -14,6 +14,7 @@ import numpy as np
 
 from cardprob.cards.card import Card
 from cardprob.cards.deck import Deck
+from cardprob.cards.shuffles.steps import ShuffleSteps
 from cardprob.maths.diagrams.diagram import NOTHING, Condition, Diagram, diagram, side_by_side
 from cardprob.program.flow import alive, fail, fail_if, known
 from cardprob.program.state import Keywords, now, refuse
@@ -119,8 +120,9 @@ class Callee(Value):
 class Builtin(Callee):
     """A function of the interpreter's own, which takes its values."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self.function = function
+    def __init__(self, function: Callable[..., Any], is_direct: bool = False) -> None:
+        """It `is_direct` if it gives just what any interpreted function that it calls does."""
+        self.function, self.is_direct = function, is_direct
         self.origin: tuple[Any, str] | None = None  # of a method: its object and its name
 
     def call(self, arguments: list[Any], keywords: Keywords) -> Any:
@@ -186,7 +188,7 @@ def is_plain(value: Any) -> bool:
         return is_plain((value.start, value.stop, value.step))
     if kind is Deck:
         return is_plain(value.labels)
-    return isinstance(value, np.number | np.bool_ | np.str_) or (
+    return isinstance(value, np.number | np.bool_ | np.str_ | ShuffleSteps) or (
         isinstance(value, Enum) and _is_plain_class(kind)
     )
 

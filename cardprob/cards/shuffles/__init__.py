@@ -1,0 +1,1 @@
+"""Imperfect shuffles: their steps, and the orders that they give."""

@@ -1,0 +1,1 @@
+"""How far an imperfect shuffle is from a perfect one."""
