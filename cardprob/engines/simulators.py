@@ -8,13 +8,14 @@ from typing import Any
 
 from cardprob.cards.poker import poker_strength
 from cardprob.engines.trials.every_path import solve_by_every_path
-from cardprob.problems.score import Score, score_behind
+from cardprob.problems.decisions import choose
+from cardprob.problems.score import score_behind
 from cardprob.problems.surroundings import Surroundings
 from cardprob.problems.trial import Trial
 from cardprob.program.plan import RunPlan
 from cardprob.program.state import UnseenLuck, Unsupported
 from cardprob.results.result import Result
-from cardprob.support.errors import BadValue, OutOfTime, OverBudget, TooLarge
+from cardprob.support.errors import BadValue, CardprobError, OutOfTime, OverBudget, TooLarge
 from cardprob.support.job import Job
 
 FIRST_TRY, WITH_CUTS, SECOND_TRY, LAST_TRY = 6.0, 12.0, 2.0, 0.2  # estimated seconds
@@ -61,30 +62,22 @@ class DoesNotFit(BadValue):
 
 def solve_any_trial(trial: Trial, job: Job) -> Result:
     """A marked score asks for its engine. `poker_strength` is one too, but is often used on small deals."""
-    misfit = ""
-    if Score.is_in_use and any(map(score_behind, _reached_by(trial))):
-        try:
-            return solve_by_scores(trial, job)
-        except DoesNotFit as error:
-            misfit = f"{error} Without it: "
-    try:
+    surroundings = Surroundings(trial.roots())
+    is_marked = any(score_behind(value) for _, value in surroundings.reached.values())
+    if not (is_marked or surroundings.may_call(poker_strength)):
         return solve_trial(trial, job)
-    except TooLarge as refusal:
-        if not misfit and not isinstance(refusal, OutOfTime) and _uses_poker(trial):
-            try:
-                return solve_by_scores(trial, job)
-            except DoesNotFit as error:
-                misfit = f"{error} Without it: "
-        refusal.args = (f"{misfit}{refusal}",)
-        raise
-
-
-def _reached_by(trial: Trial) -> list[Any]:
-    return [value for _, value in Surroundings(trial.roots()).reached.values()]
-
-
-def _uses_poker(trial: Trial) -> bool:
-    return poker_strength.__name__ in Surroundings(trial.roots()).mentioned
+    engines = [solve_by_scores, solve_trial]
+    refusals: dict[Any, CardprobError] = {}
+    for engine in engines if is_marked or surroundings.may_call(choose) else engines[::-1]:
+        try:
+            return engine(trial, job)
+        except (DoesNotFit, TooLarge) as refusal:
+            if isinstance(refusal, OutOfTime) and not refusals:
+                raise
+            refusals[engine] = refusal
+    misfit, too_large = map(refusals.__getitem__, engines)
+    too_large.args = (f"{misfit} Without it: {too_large}",)
+    raise too_large
 
 
 def solve_trial(trial: Trial, job: Job, plan: RunPlan | None = None) -> Result:

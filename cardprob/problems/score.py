@@ -46,12 +46,11 @@ def score(function: Callable[[Any], Any] | None = None, /, *, batched: bool = Fa
             return function(np.sort(np.concatenate(hands, axis=1), axis=1))
         return marked.of(in_order(card for hand in hands for card in cards_in(hand)))
 
-    Score.is_in_use, scoring.score, marked.scoring = True, marked, scoring  # type: ignore[attr-defined]
+    scoring.score, marked.scoring = marked, scoring  # type: ignore[attr-defined]
     return scoring
 
 
 class Score:
-    is_in_use = False  # anywhere in this process. Until one is, no trial need be searched for one.
     scoring: Any  # what the user calls
 
     def __init__(self, function: Callable[[Any], Any], batched: bool) -> None:
@@ -83,7 +82,12 @@ def cards_in(hand: Any) -> Iterable[Any]:
 
 
 def in_order(cards: Iterable[Any]) -> tuple[Any, ...]:
-    return tuple(sorted(cards, key=place_of))
+    return tuple(sorted(map(_as_card, cards), key=place_of))
+
+
+def _as_card(label: Any) -> Any:
+    """Text such as "Qh" has no rank or suit until it is a Card, which is equal to it."""
+    return card if type(label) is str and (card := read_card(label)) == label else label
 
 
 def place_of(card: Any) -> tuple[Any, ...]:

@@ -179,6 +179,10 @@ class Surroundings:
             return is_users(value.__name__, self._homes)
         return is_users((value if isinstance(value, type) else type(value)).__module__, self._homes)
 
+    def may_call(self, function: Any) -> bool:
+        """One of a library's, by its own name or another."""
+        return function.__name__ in self.mentioned or id(function) in self.reached
+
     def changed(self, quickly: bool = False) -> list[str]:
         """The names of what no longer holds what it did. To do it `quickly`, long tables are passed over."""
         names = []

@@ -12,7 +12,7 @@ from cardprob.maths.rationals import ratio
 from cardprob.problems.problem import Outcome
 from cardprob.support.errors import BadType, BadValue
 from cardprob.support.exactness import Exact, exact, exact_numbers
-from cardprob.support.inputs import function, whole
+from cardprob.support.inputs import whole
 
 from .arithmetic import is_endless
 from .laws import Law
@@ -77,7 +77,9 @@ def par_sheet(law: Law, pays: Pays, otherwise: Any, out_of: Any, name: str, titl
 def _every_line(law: Law, pays: Any) -> list[PayLine]:
     if pays is None and not all(isinstance(outcome, Number) for outcome in law):
         raise BadType("These outcomes are not numbers, so say what each pays, as {outcome: amount}.")
-    amounts = exact_numbers("A payout", law if pays is None else map(function("pays", pays), law))
+    if not (pays is None or callable(pays)):
+        raise BadType(f"pays must be a dict by outcome, or a function, not {pays!r}.")
+    amounts = exact_numbers("A payout", law if pays is None else map(pays, law))
     return [PayLine(outcome, amount, law[outcome]) for outcome, amount in zip(law, amounts, strict=True)]
 
 

@@ -5,6 +5,7 @@ from typing import Any, NoReturn
 from cardprob.display.numbers import printed
 from cardprob.display.table import Table
 from cardprob.support.errors import BadValue, TooLarge
+from cardprob.support.inputs import one_of
 
 from .values import Members, can_be_saved, from_json, to_json
 
@@ -20,11 +21,37 @@ class SavedPolicy:
     ) -> Table:
         return self._table.styled(style, digits, places=places)
 
+    def options(self, **knowing: Any) -> Table:
+        return rows_told(self._table, knowing)
+
     def __call__(self, decision: Any) -> NoReturn:
         raise BadValue("A file keeps only a policy's table. To play by the policy, solve the trial again.")
 
     def __repr__(self) -> str:
         return "a saved policy, which has only its table()"
+
+
+def options_title(knowing: dict[str, Any]) -> str:
+    return "The options with " + ", ".join(f"{name} {printed(value)}" for name, value in knowing.items())
+
+
+def rows_told(table: Table, knowing: dict[str, Any]) -> Table:
+    """The rows of a policy's table in which the player is told this. Cards may be given as text."""
+
+    def is_told(cell: Any, value: Any) -> bool:
+        if isinstance(cell, tuple) and isinstance(value, str | list):
+            return list(cell) == (value.split() if isinstance(value, str) else value)
+        return bool(cell == value)
+
+    rows = list(table.rows)
+    for name, value in knowing.items():
+        one_of("name in knowing", name, table.columns)
+        rows = [row for row in rows if is_told(row[table.columns.index(name)], value)]
+    if not rows:
+        raise BadValue(f"The policy's table has no row for {knowing}.")
+    return Table(
+        table.columns, rows, options_title(knowing), dict(zip(table.columns, table.kinds, strict=True))
+    )
 
 
 def written(policy: Any, members: Members) -> dict[str, Any] | None:

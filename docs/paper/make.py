@@ -130,6 +130,22 @@ def leduc_value():
     )
 
 
+def riffles():
+    shuffles = {times: cp.Shuffle.riffle(times) for times in range(5, 11)}
+    rows = [(times, shuffle.distance(52), shuffle.separation(52)) for times, shuffle in shuffles.items()]
+    caption = "How far riffles leave 52 cards from a perfect shuffle."
+    table = cp.Table(["riffles", "total variation", "separation"], rows)
+    return table.to_latex(places=3, caption=caption, label="tab:riffles")
+
+
+def landing_heat(ax):
+    places = cp.Shuffle.riffle(4).places(52)
+    grid = cp.Table.grid(
+        lambda start, end: places[start][end], places, places, "starts in", across="lands in"
+    )
+    grid.styled("percent").plot(ax)
+
+
 def deciding_card(ax):
     cp.solve("race").given({"C", "D"}).plot(ax, show="length")
 
@@ -138,8 +154,17 @@ def humble_heat(ax):
     humble_nishiyama().styled("percent", places=0).plot(ax)
 
 
-TABLES = [race_by_decks, race_exactly, penney_grid, penney_formulas, humble_grid, tysiac, leduc_value]
-FIGURES = {deciding_card: (5, 2.8), humble_heat: (5, 3.6)}
+TABLES = [
+    race_by_decks,
+    race_exactly,
+    penney_grid,
+    penney_formulas,
+    humble_grid,
+    tysiac,
+    leduc_value,
+    riffles,
+]
+FIGURES = {deciding_card: (5, 2.8), humble_heat: (5, 3.6), landing_heat: (5, 3.8)}
 
 
 def fingerprint(ax):

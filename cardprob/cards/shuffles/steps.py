@@ -11,7 +11,7 @@ from itertools import permutations, product
 from math import comb, factorial
 from typing import Any
 
-Moves = dict[tuple[int, ...], int]  # each with its weight
+Rearrangements = dict[tuple[int, ...], int]  # each with its weight
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class ShuffleStep(ABC):
         """That it can go, all equally likely. The weights below add up to this."""
 
     @abstractmethod
-    def moves(self, cards: int) -> Moves: ...
+    def moves(self, cards: int) -> Rearrangements: ...
 
     def most_moves(self, cards: int) -> int:
         return self.ways(cards)
@@ -49,7 +49,7 @@ class Riffle(ShuffleStep):
     def ways(self, cards: int) -> int:
         return int(2**cards)
 
-    def moves(self, cards: int) -> Moves:
+    def moves(self, cards: int) -> Rearrangements:
         return Counter(tuple(_interleaved(range(cards), hands)) for hands in product("01", repeat=cards))
 
     def landings(self, cards: int, start: int) -> list[int]:
@@ -82,7 +82,7 @@ class DeckCut(ShuffleStep):
     def ways(self, cards: int) -> int:
         return cards
 
-    def moves(self, cards: int) -> Moves:
+    def moves(self, cards: int) -> Rearrangements:
         return {(*range(cut, cards), *range(cut)): 1 for cut in range(cards)}
 
     def landings(self, cards: int, start: int) -> list[int]:
@@ -103,7 +103,7 @@ class TopToRandom(ShuffleStep):
     def ways(self, cards: int) -> int:
         return cards
 
-    def moves(self, cards: int) -> Moves:
+    def moves(self, cards: int) -> Rearrangements:
         return {(*range(1, place + 1), 0, *range(place + 1, cards)): 1 for place in range(cards)}
 
     def landings(self, cards: int, start: int) -> list[int]:
@@ -135,7 +135,7 @@ class Shelves(ShuffleStep):
         terms = (comb(cards + spare - i, cards) * comb(free, i) for i in range(min(free, spare) + 1))
         return sum(terms) << (2 * valleys + 1)
 
-    def moves(self, cards: int) -> Moves:
+    def moves(self, cards: int) -> Rearrangements:
         weights = [self.ways_with(cards, valleys) for valleys in range((cards + 1) // 2)]
         found = ((move, weights[_valleys(move)]) for move in permutations(range(cards)))
         return {move: weight for move, weight in found if weight}

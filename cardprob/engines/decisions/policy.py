@@ -5,10 +5,8 @@ from functools import cached_property
 from typing import Any, Protocol
 
 from cardprob.cards.chance import CURRENT
-from cardprob.display.numbers import printed
 from cardprob.display.table import Table
-from cardprob.support.errors import BadValue
-from cardprob.support.inputs import one_of
+from cardprob.results.policies import rows_told
 
 
 class Play(Protocol):
@@ -42,23 +40,9 @@ class SolvedPolicy:
 
     def options(self, **knowing: Any) -> Table:
         """The worth of each option, or its chance, where the player is told just this."""
-        title = ", ".join(f"{name} {printed(value)}" for name, value in knowing.items())
         if hasattr(self.play, "options"):
-            return self.play.options(knowing, f"The options with {title}")
-        table = self._table
-        for name in knowing:
-            one_of("name in knowing", name, table.columns)
-        rows = [
-            row for row in table.rows if all(row[table.columns.index(n)] == v for n, v in knowing.items())
-        ]
-        if not rows:
-            raise BadValue(f"Under the {self.play.name}, no decision is told {knowing}.")
-        return Table(
-            table.columns,
-            rows,
-            f"The options with {title}",
-            dict(zip(table.columns, table.kinds, strict=True)),
-        )
+            return self.play.options(knowing)
+        return rows_told(self._table, knowing)
 
     @cached_property
     def _table(self) -> Table:

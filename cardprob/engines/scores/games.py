@@ -19,7 +19,7 @@ from .phases import Block, Phase, Planner
 from .playing import RowPlayer, Rows, refuse_failures
 from .symmetry import first_hands, ignores_order, renamings_of
 from .tabulating import MOST_HANDS
-from .tree import Stretch
+from .tree import Stretch, slots_in
 
 PIECE = 2 * 10**7  # numbers, that a core holds at a time
 MOST_WORK = 5 * 10**9
@@ -51,6 +51,15 @@ class ScoredGame:
         slots = ([self.first[0]._replace(place=place, hand=hand) for place in hand] for hand in hands)
         return all(map(self.planner.go_together, slots)) and all(
             ignores_order(own, self.first) for own in trees
+        )
+
+    def has_rows_for_many(self) -> bool:
+        """Can one hand show how to play those like it? Not if an option names a card by its position."""
+        choices = (choice for stretch in self.tree.whole() for choice in stretch.choices)
+        return (
+            not self.first
+            or self.planner.go_together(self.first)
+            or all(any(slots_in(own.options)) for own in choices)
         )
 
     def first_hands(self) -> tuple[Array, Array]:

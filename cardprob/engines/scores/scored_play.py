@@ -15,17 +15,20 @@ from cardprob.engines.decisions.tables import BEST, CHANCE, as_table
 from cardprob.maths.arrays import Array
 from cardprob.problems.decisions import Told, told_at
 from cardprob.program.tracing import CardSlot
+from cardprob.results.policies import options_title
 from cardprob.support.errors import BadValue, TooLarge
 
 from .games import ScoredGame
 from .phases import Phase, Turn, dealing
 from .playing import RowPlayer, Rows, greatest, means_of
 from .showing import decisions, matched, row_for
-from .tree import Stretch, slots_in
+from .tree import Lookup, Stretch, slots_in
 
 MOST_ROWS = 500_000  # of a table
 BATCH = 20_000
 MEAN = "mean"
+
+Route = list[tuple[Phase, Turn, int | None]]  # to a decision, with the option taken at each earlier one
 
 
 class ScoredPlay:
@@ -91,36 +94,45 @@ class ScoredPlay:
 
     # Tables
 
-    def options(self, knowing: Mapping[str, Any], title: str) -> Table:
+    def options(self, knowing: dict[str, Any]) -> Table:
         """A row for each option of one decision, from the best down."""
-        phase, labels, asked = self.game.phase, dict[CardSlot, Any](), dict(knowing)
-        while True:
-            turn, row = self._asked_about(phase, asked, labels)
-            asked = {name: value for name, value in asked.items() if name not in turn.choice.knowing}
-            if not asked:
-                break
-            phase = turn.after[self._pick(turn, row)]
-        means, scale = self.means(turn, row)
-        options = next(decisions(turn.choice, row, self.game.cards)).options
-        cells = [
-            [_shown(own), Fraction(int(mean), scale)] for own, mean in zip(options, means[0], strict=True)
-        ]
-        return as_table(["option", MEAN], ["text", "number"], sorted(cells, key=lambda cell: -cell[1]), title)
+        paths = list(_paths(self.game.phase))
+        for path in sorted(paths, key=len):
+            if row := self._coming_along(path, knowing):
+                turn = path[-1][1]
+                means, scale = self.means(turn, row)
+                options = map(_shown, next(decisions(turn.choice, row, self.game.cards)).options)
+                cells = [[own, Fraction(int(n), scale)] for own, n in zip(options, means[0], strict=True)]
+                cells.sort(key=lambda cell: -cell[1])
+                return as_table(["option", MEAN], ["text", "number"], cells, options_title(knowing))
+        names = dict.fromkeys(str(list(_latest_facts(path))) for path in paths)
+        raise BadValue(
+            f"Under the best play, no decision is told {knowing}. Give all the cards that the player is "
+            f"told, and each only once, under the names {' or '.join(names)}."
+        )
 
-    def _asked_about(
-        self, phase: Phase, asked: dict[str, Any], labels: dict[CardSlot, Any]
-    ) -> tuple[Turn, Rows]:
-        for turn in phase.turns:
-            facts, own = turn.choice.knowing, dict(labels)
-            needed = {name: fact.leaves[0] for name, fact in facts.items() if any(slots_in(fact.leaves[0]))}
-            if needed.keys() <= asked.keys() and facts.keys() & asked.keys():
-                knowing = {name: fact.leaves[0] for name, fact in facts.items()}
-                knowing |= {name: self._spelt(held, asked[name]) for name, held in needed.items()}
-                if row := self._row(phase, turn, knowing, own):
-                    labels |= own
-                    return turn, row
-        names = " or ".join(str(list(turn.choice.knowing)) for turn in phase.turns) or "nothing more"
-        raise BadValue(f"Under the best play, no decision is told {asked}. The next is told {names}.")
+    def _coming_along(self, path: Route, asked: dict[str, Any]) -> Rows | None:
+        """The cards that were asked about, if the best play of them follows this path."""
+        facts, labels = _latest_facts(path), dict[CardSlot, Any]()
+        if not asked.keys() <= facts.keys():
+            return None
+        held = {name: facts[name].leaves[0] for name in asked if any(slots_in(facts[name].leaves[0]))}
+        if not all(matched(own, self._spelt(own, asked[name]), labels) for name, own in held.items()):
+            return None
+        row, told, shown = None, set[CardSlot](), dict[Any, Any]()
+        for phase, turn, option in path:
+            told |= turn.choice.told()
+            row = (
+                row_for({slot: labels[slot] for slot in told}, self.game.cards)
+                if told <= labels.keys()
+                else None
+            )
+            if not row or _next_turn(phase, row)[0] != phase.turns.index(turn):
+                return None
+            if option is not None and option != self._pick(turn, row):
+                return None
+            shown |= next(decisions(turn.choice, row, self.game.cards)).knowing
+        return row if all(shown[name] == asked[name] for name in asked.keys() - held.keys()) else None
 
     def _spelt(self, held: Any, value: Any) -> Any:
         """Cards may be given as text, and those of a sorted hand in any order."""
@@ -132,19 +144,23 @@ class ScoredPlay:
         return sorted(cards, key=self.deck.labels.index) if len(held[0].hand) > 1 else cards
 
     def table(self, title: str) -> Table:
-        hands, weights = self.game.first_hands()
-        if (
-            rows := len(hands) * _decisions_after(self.game.phase, len(self.game.cards) - hands.shape[1])
-        ) > MOST_ROWS:
+        game = (
+            self.game
+            if self.game.has_rows_for_many()
+            else ScoredGame([self.game.tree], self.game.cards, True)
+        )
+        hands, weights = game.first_hands()
+        rows = len(hands) * _decisions_after(game.phase, len(game.cards) - hands.shape[1])
+        if rows > MOST_ROWS:
             raise TooLarge(
                 f"This policy's table could have {rows:,} rows, and the limit is {MOST_ROWS:,}. "
                 "Look up one decision with policy.options(name=value)."
             )
         found: dict[Any, list[Any]] = {}
+        deals = comb(len(game.cards), hands.shape[1])
         for where in np.array_split(np.arange(len(hands)), 1 + rows // BATCH):
-            deals = comb(len(self.game.cards), hands.shape[1])
             for key, chance, cells in self._arising(
-                self.game.phase, self.game.rows(hands[where]), weights[where], deals
+                game.phase, game.rows(hands[where]), weights[where], deals
             ):
                 found.setdefault(key, [0, cells])[0] += chance
         names = list(dict.fromkeys(name for key in found for name, _ in key[0]))
@@ -154,9 +170,7 @@ class ScoredPlay:
             for key, (chance, (best, means)) in found.items()
         ]
         kinds = ["text"] * len(names) + ["probability", "text"] + ["number"] * len(options)
-        alike = ", with a row for all the hands that differ only in their suits" * (
-            len(self.game.renamings) > 1
-        )
+        alike = ", with a row for all the hands that differ only in their suits" * (len(game.renamings) > 1)
         return as_table([*names, CHANCE, BEST, *options], kinds, body, title + alike)
 
     def _arising(
@@ -188,6 +202,17 @@ class ScoredPlay:
         for option, phase in enumerate(turn.after):
             if phase.turns and (where := picks == option).any():
                 yield from self._arising(phase, rows.take(where).after(turn, option), weights[where], deals)
+
+
+def _paths(phase: Phase) -> Iterator[Route]:
+    for turn in phase.turns:
+        yield [(phase, turn, None)]
+        for option, later in enumerate(turn.after):
+            yield from ([(phase, turn, option), *rest] for rest in _paths(later))
+
+
+def _latest_facts(path: Route) -> dict[Any, Lookup]:
+    return {name: fact for _, turn, _ in path for name, fact in turn.choice.knowing.items()}
 
 
 def _shown(value: Any) -> Any:

@@ -15,7 +15,7 @@ from cardprob.cards.deck import Deck
 from cardprob.maths.arrays import Array, distinct_rows
 from cardprob.maths.lookups import Numbering
 from cardprob.problems.batches import listed
-from cardprob.problems.score import Score, number_of, place_of
+from cardprob.problems.score import Score, in_order, number_of
 from cardprob.program.state import Unsupported
 from cardprob.support.errors import CardprobError
 from cardprob.support.job import Job
@@ -107,12 +107,12 @@ class ScoreTable:
         """As `counts`, for the hands that score less than each row's rival, the same, and more."""
         hands, ranks, below = self._rising
         order = np.argsort(wanted := ties.ravel(), kind="stable")
-        in_order = np.zeros((len(order), classes.max() + 1), np.int32)
+        by_cut = np.zeros((len(order), classes.max() + 1), np.int32)
         asked = seen[order % len(seen)], is_held, below[wanted[order]]
         tables = self._nothing_yet(seen, classes)
-        kernels.count_below(*asked, hands, ranks, classes[self.faces[ranks]], *tables, in_order)
-        found = np.empty_like(in_order)
-        found[order] = in_order
+        kernels.count_below(*asked, hands, ranks, classes[self.faces[ranks]], *tables, by_cut)
+        found = np.empty_like(by_cut)
+        found[order] = by_cut
         less, no_more = np.split(found, 2)
         return [less, no_more - less, self.counts(seen, is_held, classes) - no_more]
 
@@ -137,7 +137,7 @@ def _tabulated(
     score: Score, cards: list[Any], hands: Array, others: tuple[Any, ...], job: Job
 ) -> tuple[list[Any], Array]:
     """Its different values, and which each hand has. Hands of the same labels are scored once."""
-    labels = sorted(dict.fromkeys([*cards, *others]), key=place_of)
+    labels = list(in_order(dict.fromkeys([*cards, *others])))
     numbers = np.array(list(map(labels.index, [*cards, *others])), np.int16)
     hands = np.column_stack([numbers[hands], np.tile(numbers[len(cards) :], (len(hands), 1))])
     hands.sort(axis=1)

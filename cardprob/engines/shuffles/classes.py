@@ -12,10 +12,10 @@ from cardprob.support.errors import TooLarge
 
 MOST_WORK = 3 * 10**10  # the number of cards squared, times the bits of a chance
 
-Classes = list[tuple[int, int]]  # how many orders each has, and the ways to give one of them
+OrderClasses = list[tuple[int, int]]  # how many orders each has, and the ways to give one of them
 
 
-def classes_of(shuffle: ShuffleSteps, cards: int) -> tuple[Classes, int]:
+def classes_of(shuffle: ShuffleSteps, cards: int) -> tuple[OrderClasses, int]:
     """Also gives the total of the ways."""
     steps = shuffle.simplified() if cards > 1 else []
     check_work(cards**2 * bits_of(steps, cards), MOST_WORK, cards)
@@ -23,7 +23,7 @@ def classes_of(shuffle: ShuffleSteps, cards: int) -> tuple[Classes, int]:
     return classes, sum(size * ways for size, ways in classes)
 
 
-def _by_formula(steps: list[ShuffleStep], cards: int) -> Classes | None:
+def _by_formula(steps: list[ShuffleStep], cards: int) -> OrderClasses | None:
     match steps:
         case []:
             return [(1, 1), (factorial(cards) - 1, 0)]
@@ -71,7 +71,7 @@ def _by_valleys(cards: int) -> list[int]:
     return row
 
 
-def _riffled_and_cut(cards: int, times: int) -> Classes:
+def _riffled_and_cut(cards: int, times: int) -> OrderClasses:
     """Rotate an order until the first card is on top, and say that the last then lies d places down.
 
     If it has r rising sequences, then d of its rotations have r + 1, and the others have r.
@@ -88,7 +88,7 @@ def _riffled_and_cut(cards: int, times: int) -> Classes:
     ]
 
 
-def _inserted(cards: int, times: int) -> Classes:
+def _inserted(cards: int, times: int) -> OrderClasses:
     """The last cards, which have never been moved, are still in order, and all else is as likely."""
     powers, ways = [count**times for count in range(cards + 1)], list[int]()
     for moved in range(cards + 1):  # to move just so many different cards, and to leave one given order
@@ -100,7 +100,7 @@ def _inserted(cards: int, times: int) -> Classes:
     ]
 
 
-def _outright(shuffle: ShuffleSteps, steps: list[ShuffleStep], cards: int) -> Classes:
+def _outright(shuffle: ShuffleSteps, steps: list[ShuffleStep], cards: int) -> OrderClasses:
     if not can_list(steps, range(cards)):
         raise TooLarge(
             f"No formula is known for {shuffle}, and {cards} cards have too many orders to list. Formulas "

@@ -14,7 +14,7 @@ from cardprob.support.limits import MOST_SHUFFLED, within_limit
 
 from .classes import classes_of
 
-MOST_RIFFLES, MOST_SHELVES, MOST_INSERTIONS = 1000, 1000, 100_000
+MOST_RIFFLES, MOST_SHELVES, MOST_INSERTIONS = 1000, 1000, 10_000
 
 
 class Shuffle(ShuffleSteps):

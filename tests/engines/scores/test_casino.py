@@ -62,6 +62,7 @@ def test_the_policy_plays_and_is_kept(three_card_poker, tmp_path):
     three_card_poker.save(tmp_path / "game.json")
     loaded = cp.load(tmp_path / "game.json")
     assert loaded == three_card_poker
+    assert loaded.policy.options(hand="2c 2d 2h").rows[0][2] == "play"
     assert loaded.policy.table().rows == three_card_poker.policy.table().rows
 
 
@@ -177,7 +178,7 @@ def test_a_trial_that_does_not_fit(game, reason):
     ("ask", "message"),
     [
         (lambda policy: policy.options(hand="Qs 6h"), "no decision is told"),
-        (lambda policy: policy.options(cards="Qs 6h 4d"), r"The next is told \['hand'\]"),
+        (lambda policy: policy.options(cards="Qs 6h 4d"), r"under the names \['hand'\]"),
         (lambda policy: policy.options(hand="Qs Qs 4d"), "Qs"),
         (lambda policy: cp.score(3), "function"),
         (lambda policy: cp.score(len, batched="yes"), "True or False"),
@@ -187,3 +188,40 @@ def test_a_trial_that_does_not_fit(game, reason):
 def test_bad_input(three_card_poker, ask, message):
     with pytest.raises(cp.CardprobError, match=message):
         ask(three_card_poker.policy)
+
+
+def test_poker_strength_by_another_name_with_a_decision():
+    strength = cp.poker_strength
+
+    def raise_or_fold():
+        pile = cp.Deck.standard("QKA").shuffled()
+        mine = pile.hand(5)
+        return cp.choose([0, 1], knowing={"hand": mine}) * (2 * (strength(mine) > strength(pile.hand(5))) - 1)
+
+    assert cp.solve(raise_or_fold).engine == "scores"
+
+
+def test_one_card_as_text():
+    suits = cp.score(lambda cards: len({card.suit for card in cards}))
+    assert suits("Kh", "Qh") == suits(["Kh", "Qh"]) == 1
+    assert cp.solve(lambda: suits(DECK.shuffled().draw(), "Qh"), engine="scores")[1] == Fraction(1, 4)
+
+
+def test_options_that_are_positions_get_a_row_for_every_hand():
+    flush = cp.score(lambda cards: int(len({card.suit for card in cards}) == 1))
+
+    def discard():
+        pile = cp.Deck.standard("QKA").shuffled()
+        hand = pile.hand(3)
+        place = cp.choose(range(3), knowing={"hand": hand})
+        return flush(hand[:place], hand[place + 1 :], pile.draw())
+
+    tables = [cp.solve(discard, engine=engine).policy.table() for engine in ("scores", "replay")]
+    assert set(tables[0].rows) == set(tables[1].rows)
+
+
+def test_looking_up_a_later_decision():
+    policy = cp.solve(casino.mississippi_stud, deck=cp.Deck.standard("QKA")).policy
+    assert policy.options(cards="Ah As Ac Ad").rows[0] == (3, 10 * 40)
+    with pytest.raises(cp.CardprobError, match="no decision"):
+        policy.options(cards="Ah As Ac Ad Kd")

@@ -169,7 +169,7 @@ def test_five_riffles_are_caught():
         (lambda: Shuffle.riffle(2.5), TypeError, "number of riffles"),
         (lambda: Shuffle.shelves(0), ValueError, "number of shelves"),
         (lambda: Shuffle.riffle(10**9), cp.TooLarge, "limit of 1,000"),
-        (lambda: Shuffle.top_to_random(10**9), cp.TooLarge, "limit of 100,000"),
+        (lambda: Shuffle.top_to_random(10**9), cp.TooLarge, "limit of 10,000"),
         (lambda: Shuffle(7), TypeError, r"Shuffle.riffle\(7\)"),
         (lambda: Shuffle.cut().places(0), ValueError, "number of cards"),
         (lambda: Shuffle.cut().distance(10**6), cp.TooLarge, "number of cards"),
