@@ -11,7 +11,7 @@ from .cells import TableCell, as_written
 from .text import one_line
 
 LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}  # a user's text stays text
-MOST_TICKS = 26
+MOST_TICKS, FEW_TICKS = 26, 13  # if there are more names than the first, only so many are shown
 
 
 def axes(ax: Any, height: float = 3.8, width: float = 7) -> Any:
@@ -49,7 +49,7 @@ def write(text: Any, value: Any) -> None:
 
 def name_ticks(axis: Any, names: list[TableCell], first: float = 0) -> None:
     """The names stand 1 apart, from the `first` place on."""
-    places = range(0, len(names), ceil(len(names) / MOST_TICKS))
+    places = range(0, len(names), 1 if len(names) <= MOST_TICKS else ceil(len(names) / FEW_TICKS))
     is_math = any(name.latex for name in names)
     texts = [
         f"${name.latex}$" if name.latex else short(name).replace("$", r"\$" if is_math else "$")

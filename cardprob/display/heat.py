@@ -24,7 +24,7 @@ def heat_map(ax: Any, values: list[tuple[Any, ...]], grid: Grid, naming: int, ac
     ax = axes(ax, height=4.6, width=5.8)
     from matplotlib.ticker import PercentFormatter
 
-    mesh = ax.pcolormesh(heights, cmap="viridis")
+    mesh = ax.pcolormesh(heights, cmap="viridis", rasterized=max(heights.shape) > MOST_WRITTEN)  # no seams
     is_percent = any(cell.numeric and cell.text.endswith("%") for row in grid.rows for cell in row[naming:])
     scale = ax.figure.colorbar(mesh, ax=ax, format=PercentFormatter(1) if is_percent else None)
     scale.outline.set_visible(False)

@@ -94,6 +94,9 @@ class Job:
         if size + self._used > self._room:
             raise self._refusal((int(size) + self._used) // HEADROOM, what)
 
+    def memory_left(self) -> int:
+        return self._room - max(0, self._process.memory_info().rss - self._baseline)
+
     def _refusal(self, needed: int, what: str) -> TooLarge:
         """Work stops at the first sign that it will not fit, so a figure near the budget says nothing."""
         amount = f"{show_size(needed)} or more" if needed > 10 * self.max_memory else BEYOND

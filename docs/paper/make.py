@@ -139,7 +139,7 @@ def riffles():
 
 
 def landing_heat(ax):
-    places = cp.Shuffle.riffle(4).places(52)
+    places = cp.Shuffle.riffle(2).places(52)
     grid = cp.Table.grid(
         lambda start, end: places[start][end], places, places, "starts in", across="lands in"
     )
@@ -186,7 +186,7 @@ def stale_files(writing):
         file, figure = FOLDER / f"{draw.__name__}.pdf", Figure(size, layout="constrained")
         draw(ax := figure.subplots())
         if writing:
-            figure.savefig(file, metadata={"Keywords": fingerprint(ax), "CreationDate": None})
+            figure.savefig(file, dpi=300, metadata={"Keywords": fingerprint(ax), "CreationDate": None})
         if not file.exists() or fingerprint(ax).encode() not in file.read_bytes():
             yield file
 

@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from flint import fmpz
@@ -11,7 +13,7 @@ from cardprob.engines.counting.graph import Layer
 from cardprob.engines.counting.merging import Draft, Wiring, merged
 from cardprob.engines.counting.packing import Packing, bound
 from cardprob.engines.counting.plain import packed, sparse
-from cardprob.engines.counting.residues import by_residues
+from cardprob.engines.counting.residues import WIDTHS, by_residues
 from cardprob.maths.arrays import integers
 from cardprob.support.job import Job
 
@@ -42,13 +44,15 @@ def every_way(graph):
     packing, largest = Packing.of(graph), bound(graph, Job())
     yield packed(graph, packing, largest, Job())
     yield packed(graph, packing, largest, Job(), one=fmpz(1))
-    yield by_residues(list(graph), packing, largest, Job())
+    for width in WIDTHS:
+        with patch("cardprob.engines.counting.residues._width", return_value=width):
+            yield by_residues(list(graph), packing, largest, Job())
 
 
 @given(graphs())
 def test_every_path_equals_the_definition(graph):
     expected = sparse(graph, Job())
-    assert [*every_way(graph), evaluate(graph, Job())] == [expected] * 4
+    assert [*every_way(graph), evaluate(graph, Job())] == [expected] * 6
     assert all(abs(n) <= bound(graph, Job()) for values in expected.values() for n in values.values())
 
 
@@ -81,7 +85,7 @@ def test_equal_futures_merge_and_dead_ends_go():
 def test_sums_that_would_overflow_a_word():
     graph = [layer([(0, 0, sign * (2**30 - 100), 0)] * 3000, [(0,)]) for sign in (1, -1, -1, -1)]
     graph[-1].outputs = {0: "end"}
-    assert list(every_way(graph)) == [{"end": {(0,): -((3000 * (2**30 - 100)) ** 4)}}] * 3
+    assert list(every_way(graph)) == [{"end": {(0,): -((3000 * (2**30 - 100)) ** 4)}}] * 5
 
 
 def test_tallies_too_far_apart_to_pack():
@@ -95,6 +99,20 @@ def test_tallies_past_32_bits():
     graph[-1].outputs = {0: "end"}
     expected = sparse(graph, Job())
     assert by_residues(graph, Packing.of(graph), 9, Job()) == expected
+
+
+@pytest.mark.parametrize(("room", "width"), [(10**6, 4), (40, 2), (20, 1)])
+def test_a_pass_is_as_wide_as_the_memory_allows(room, width):
+    graph = [
+        layer([(0, 0, 3, 0), (0, 0, 5, 1), (0, 0, 7, 2)], [(0,), (1,), (2,)])
+    ]  # 4 cells, with the root's
+    graph[0].outputs = {0: "end"}
+    with (
+        patch.object(Job, "memory_left", return_value=room),
+        patch("cardprob.engines.counting.residues.gather", wraps=kernels.gather) as gather,
+    ):
+        assert by_residues(graph, Packing.of(graph), 7, Job()) == {"end": {(0,): 3, (1,): 5, (2,): 7}}
+    assert len(gather.call_args.args[5]) == width
 
 
 def test_the_spare_residue_catches_a_false_bound():

@@ -10,9 +10,10 @@ from cardprob.maths.arrays import Array, batches_of, distinct_rows, sorting
 from cardprob.support.job import Job
 
 from .graph import Graph, Layer
-from .kernels import LANES, unite
+from .kernels import unite
 from .packing import Packing
 
+RESIDUE_BYTES = 4
 CHUNK = 2 * 10**7  # cell operations in one call of a kernel: some hundredths of a second
 
 
@@ -69,7 +70,7 @@ def kernel_layers(graph: Graph, packing: Packing, job: Job) -> Iterator[KernelLa
         work = layer.fold(np.add, below.cells[layer.source] + 8)
         support = _support(edges, below, _chunks(work), job)
         widest = max(widest, int(below.offset[-1]) + int(support.offset[-1]))
-        job.afford(4 * LANES * widest, "Counting")
+        job.afford(RESIDUE_BYTES * widest, "Counting")
         # Nodes with one last source share most others, which are then still in the processor's cache.
         order, _ = sorting(layer.fold(np.maximum, layer.source))
         chunks = [order[chunk] for chunk in _chunks(work[order])]

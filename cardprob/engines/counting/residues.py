@@ -16,20 +16,21 @@ from cardprob.support.memory import release_freed_memory
 from cardprob.support.spread import spread
 
 from .graph import Graph
-from .kernels import LANES, gather
-from .layout import ROOT, KernelLayer, kernel_layers
+from .kernels import gather
+from .layout import RESIDUE_BYTES, ROOT, KernelLayer, kernel_layers
 from .packing import Packing
 from .plain import Outputs
 
 PRIME_BITS = 31
+WIDTHS = 4, 2, 1  # primes in one pass. The wider is quicker in all, and needs more memory.
 LARGE = 10**9  # cell operations in a pass
 
 
 def by_residues(graph: Graph, packing: Packing, bound: int, job: Job) -> Outputs:
-    batches = _prime_batches(bound)
     layers = list(kernel_layers(graph, packing, job))
     if sum(layer.work for layer in layers) > LARGE:
         release_freed_memory()
+    batches = _prime_batches(bound, _width(layers, job))
     found = _all_residues(layers, batches, job)
     primes = [prime for batch in batches for prime in batch]
     outputs = {}
@@ -41,12 +42,24 @@ def by_residues(graph: Graph, packing: Packing, bound: int, job: Job) -> Outputs
     return outputs
 
 
-def _prime_batches(bound: int) -> list[tuple[int, ...]]:
-    """Primes, LANES at a time, whose product without the last, spare one exceeds twice the bound."""
+def _width(layers: list[KernelLayer], job: Job) -> int:
+    """The widest pass that the memory allows."""
+    size = RESIDUE_BYTES * _cells_held(layers)
+    job.afford(size, "Counting")
+    return next((width for width in WIDTHS if width * size <= job.memory_left()), WIDTHS[-1])
+
+
+def _cells_held(layers: list[KernelLayer]) -> int:
+    """At one time, which is in two layers."""
+    return max(map(sum, pairwise([1, *(int(layer.support.offset[-1]) for layer in layers)])))
+
+
+def _prime_batches(bound: int, width: int) -> list[tuple[int, ...]]:
+    """Primes, so many at a time, whose product without the last, spare one exceeds twice the bound."""
     primes = (n for n in range(2**PRIME_BITS - 1, 0, -2) if fmpz(n).is_prime())
     batches: list[tuple[int, ...]] = []
     while not batches or prod(map(prod, batches)) // batches[-1][-1] <= 2 * bound:
-        batches.append(tuple(islice(primes, LANES)))
+        batches.append(tuple(islice(primes, width)))
     return batches
 
 
@@ -79,7 +92,7 @@ def _all_residues(
 
     advance(0)
     if job.executor is None:
-        buffer = _buffer(layers)
+        buffer = _buffer(layers, len(batches[0]))
         return [_residues(layers, primes, buffer, job, advance) for primes in batches]
     found = []
     for batch in spread(partial(_residues, layers), batches, job.executor):
@@ -88,10 +101,9 @@ def _all_residues(
     return found
 
 
-def _buffer(layers: list[KernelLayer]) -> Array:
+def _buffer(layers: list[KernelLayer], width: int) -> Array:
     """Layers take turns at its two ends, in every pass, since fresh pages cost as much as the arithmetic."""
-    sizes = [1] + [int(layer.support.offset[-1]) for layer in layers]
-    return np.empty((max(map(sum, pairwise(sizes))), LANES), np.int32)
+    return np.empty((_cells_held(layers), width), np.int32)
 
 
 def _residues(
@@ -107,7 +119,7 @@ def _residues(
     ).view(np.int32)
     modulus = np.array(primes)
     sizes = [1] + [int(layer.support.offset[-1]) for layer in layers]
-    buffer = _buffer(layers) if buffer is None else buffer
+    buffer = _buffer(layers, len(primes)) if buffer is None else buffer
     buffer[-1] = 1
     below, outputs = (*ROOT, buffer[-1:]), {}
     for depth, layer in enumerate(layers, 1):
@@ -115,7 +127,9 @@ def _residues(
         here = (*layer.support, values)
         residues = _centred(layer.ways[:, None], modulus).astype(np.int32)
         ways = (residues, np.abs(residues).max(axis=1))
-        fill = partial(_fill, (layer.edges, ways, below, here, moduli), int(layer.support.cells.max()))
+        fill = partial(
+            _fill, (layer.edges, ways, below, here, moduli, primes), int(layer.support.cells.max())
+        )
         for _ in job.on_cores(fill, layer.chunks, len(layer.chunks)) if job else map(fill, layer.chunks):
             advance(layer.work // len(layer.chunks))
         for node, key in layer.outputs.items():
@@ -127,6 +141,7 @@ def _residues(
 
 
 def _fill(arguments: tuple[Any, ...], widest: int, nodes: Array) -> None:
-    sums = np.zeros(widest * LANES + 8, np.int64)
-    aligned = sums[-sums.ctypes.data % 64 // 8 :][: widest * LANES]  # so that no cell spans two cache lines
-    gather(*arguments, aligned.reshape(-1, LANES), nodes)
+    width = len(arguments[-1])
+    sums = np.zeros(widest * width + 8, np.int64)
+    aligned = sums[-sums.ctypes.data % 64 // 8 :][: widest * width]  # so that no cell spans two cache lines
+    gather(*arguments, aligned.reshape(-1, width), nodes)
