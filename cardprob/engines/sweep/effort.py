@@ -11,7 +11,7 @@ from .terms import LooseEnds
 
 TERM_SECONDS = 2e-7
 TERM_BYTES = 30  # what a term of planning comes to, in the graph
-CELL_BYTES = 64  # four residues, in two layers, before and after the deciding card
+CELL_BYTES = 16  # one residue, in the narrowest pass, in two layers, before and after the deciding card
 
 
 class Effort:
