@@ -12,6 +12,7 @@ from .terms import LooseEnds
 TERM_SECONDS = 2e-7
 TERM_BYTES = 30  # what a term of planning comes to, in the graph
 CELL_BYTES = 16  # one residue, in the narrowest pass, in two layers, before and after the deciding card
+OVERSHOOT = 4  # by which a forecast from part of a letter can be out. One who sets a budget is allowed that.
 
 
 class Effort:
@@ -51,7 +52,8 @@ class Effort:
         # At first, a letter's work is mostly in the multisets that it leaves, not those that it takes in.
         here = self._met[-1] if self._growth() > 1 else max([self.multisets, *widths[:1]])
         later = [width / here for width in widths]
-        return [Prospect(expected=work / done) for work in [1 - self.share, *later]]
+        doubt = 1 if self.job.is_default else OVERSHOOT
+        return [Prospect(expected=work / done / doubt) for work in [1 - self.share, *later]]
 
     def _widths(self) -> list[float]:
         """The multisets that each letter will leave.
