@@ -92,8 +92,8 @@ def solve_trial(trial: Trial, job: Job, plan: RunPlan | None = None) -> Result:
         obstacle = str(error)
     except OverBudget as refusal:
         if not isinstance(refusal, OutOfTime):  # it may have few plays, each with much to work out
-            with suppress(BadValue, TooLarge, RecursionError), job.within(LAST_TRY):
-                return solve_by_every_path(trial, job)
+            with suppress(BadValue, TooLarge, RecursionError), job.within(FIRST_TRY):
+                return solve_by_every_path(trial, job, patience=LAST_TRY)
         raise
     return _by_replay(trial, job, obstacle)
 

@@ -47,11 +47,13 @@ def starts_of(shuffle: ShuffleSteps, sizes: tuple[int, ...]) -> dict[Packets, in
 
 
 def _too_many(shuffle: ShuffleSteps) -> TooLarge:
-    return TooLarge(
+    refusal = TooLarge(
         f"This deck has too many different orders after {shuffle} to be counted. A large deck may have one "
         "card that differs from the rest, or after riffles alone two blocks, as in Deck({'red': 26, "
-        "'black': 26}). For where each card lands, use shuffle.places, and otherwise cardprob.simulate."
+        "'black': 26}). Beware that deck.by gathers equal labels into blocks, which is another order."
     )
+    refusal.advice = "shuffle.places for where each card lands, or cardprob.simulate"
+    return refusal
 
 
 def _with_one_odd_card(shuffle: ShuffleSteps, cards: list[int], odd: int) -> dict[Packets, int]:

@@ -103,9 +103,9 @@ def _inserted(cards: int, times: int) -> OrderClasses:
 def _outright(shuffle: ShuffleSteps, steps: list[ShuffleStep], cards: int) -> OrderClasses:
     if not can_list(steps, range(cards)):
         raise TooLarge(
-            f"No formula is known for {shuffle}, and {cards} cards have too many orders to list. Formulas "
-            "cover riffles with a cut before or after them, and shelves or top_to_random alone. Any other "
-            "shuffle has its distance for about seven cards, and its places for any number."
+            f"No formula is known for {shuffle}, and {cards} cards are too many to follow through it. "
+            "Formulas cover riffles with a cut before or after them, shelves, and top_to_random. Any other "
+            "short shuffle has its distance for about seven cards, and its places for any number."
         )
     orders = orders_after(steps, range(cards))
     return [

@@ -1,7 +1,9 @@
 """An imperfect shuffle, and what can be asked of one."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from math import factorial
+from types import MethodType
 from typing import Any
 
 from cardprob.cards.shuffles.orders import landings_after
@@ -15,6 +17,19 @@ from cardprob.support.limits import MOST_SHUFFLED, within_limit
 from .classes import classes_of
 
 MOST_RIFFLES, MOST_SHELVES, MOST_INSERTIONS = 1000, 1000, 10_000
+
+
+class _Chainable:
+    """A static method that makes a shuffle. On one, as in `riffle(7).cut()`, it comes after that one."""
+
+    def __init__(self, make: Any) -> None:
+        self._make = make.__func__
+
+    def __get__(self, earlier: "Shuffle | None", _: type) -> Callable[..., "Shuffle"]:
+        return self._make if earlier is None else MethodType(self._after, earlier)
+
+    def _after(self, earlier: "Shuffle", *arguments: Any, **keywords: Any) -> "Shuffle":
+        return earlier + self._make(*arguments, **keywords)
 
 
 class Shuffle(ShuffleSteps):
@@ -33,25 +48,29 @@ class Shuffle(ShuffleSteps):
             )
         super().__init__(steps)
 
-    @classmethod
-    def riffle(cls, times: int = 1) -> "Shuffle":
+    @_Chainable
+    @staticmethod
+    def riffle(times: int = 1) -> "Shuffle":
         """So many `times`, cut near the middle and drop cards from each packet in proportion to its size."""
-        return cls((Riffle(_counted("riffles", times, 0, MOST_RIFFLES)),))
+        return Shuffle((Riffle(_counted("riffles", times, 0, MOST_RIFFLES)),))
 
-    @classmethod
-    def cut(cls) -> "Shuffle":
+    @_Chainable
+    @staticmethod
+    def cut() -> "Shuffle":
         """Bring a random card to the top, with all those below it. It may be the top card."""
-        return cls((DeckCut(1),))
+        return Shuffle((DeckCut(1),))
 
-    @classmethod
-    def shelves(cls, n: int) -> "Shuffle":
+    @_Chainable
+    @staticmethod
+    def shelves(n: int) -> "Shuffle":
         """One pass through a machine that puts each card on or under the cards of one of `n` shelves."""
-        return cls((Shelves(1, _counted("shelves", n, 1, MOST_SHELVES)),))
+        return Shuffle((Shelves(1, _counted("shelves", n, 1, MOST_SHELVES)),))
 
-    @classmethod
-    def top_to_random(cls, times: int = 1) -> "Shuffle":
+    @_Chainable
+    @staticmethod
+    def top_to_random(times: int = 1) -> "Shuffle":
         """So many `times`, put the top card in a random place, which may be the top."""
-        return cls((TopToRandom(_counted("insertions", times, 0, MOST_INSERTIONS)),))
+        return Shuffle((TopToRandom(_counted("insertions", times, 0, MOST_INSERTIONS)),))
 
     def __add__(self, other: Any) -> "Shuffle":
         return Shuffle(self.steps + other.steps) if isinstance(other, Shuffle) else NotImplemented

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from math import comb, prod
+from math import comb, inf, prod
 from typing import Any
 
 from cardprob.engines.decisions.policy import SolvedPolicy
@@ -96,27 +96,30 @@ def every_path(function: Callable[[], Any], floats: dict[float, Exact]) -> Itera
         picks = path.following()
 
 
-def _chances(trial: Trial, job: Job, surroundings: Surroundings) -> ByHistory:
+def _chances(trial: Trial, job: Job, surroundings: Surroundings, patience: float) -> ByHistory:
     chances: ByHistory = defaultdict(lambda: defaultdict(Fraction))
-    work = 0
+    work, share = 0, 0.0
     for paths, (outcome, path) in enumerate(every_path(trial.once, {}), 1):
         refuse_changes(surroundings, quickly=True)
         history = tuple([(told, path.picks[place]) for told, place in path.decisions])
-        chances[history][outcome] += path.chance()
+        chances[history][outcome] += (chance := path.chance())
         picks = len(path.odds) + 5  # starting a play costs about five
-        work += picks
+        work, share = work + picks, share + float(chance)
+        if PICK_SECONDS * work > patience:
+            job.expect(PICK_SECONDS * work * (1 - share) / max(share, 1e-30))
         job.spend(PICK_SECONDS * picks)
         job.afford(PICK_BYTES * work, "Playing every path")
         job.report("Replaying", paths, 0)
     return chances
 
 
-def solve_by_every_path(trial: Trial, job: Job) -> Result:
+def solve_by_every_path(trial: Trial, job: Job, patience: float = inf) -> Result:
+    """After `patience` estimated seconds it gives up, if the share done shows that it cannot finish."""
     with watched(trial.roots) as surroundings, decided_by(None):
         tables = [(held, len(held)) for _, held in surroundings.reached.values() if type(held) is defaultdict]
-        chances = _chances(trial, job, surroundings)
+        chances = _chances(trial, job, surroundings, patience)
         has_grown = any(len(table) > size for table, size in tables)  # as a defaultdict does when it is read
-        if has_grown and _chances(trial, job, surroundings) != chances:
+        if has_grown and _chances(trial, job, surroundings, patience) != chances:
             raise two_results()
         if not any(chances):
             check_total(chances[()].values(), 1, NAME)

@@ -109,7 +109,7 @@ def _nothing(subject: Any, answer: Any) -> None:
 
 def _on_a_pile(pile: FaceDownPile, name: str, cards: Any) -> Any:
     """A count needs no cut if it is known what the pile held as the leg began."""
-    pile.need_no_packets()
+    pile.lay_out_packets()
     form = known(pile.middle.get())
     if type(form) is not Shuffled:
         return form if type(form) is Diagram else None

@@ -27,11 +27,14 @@ from . import prelude
 from .foreign import foreign
 from .models import model_of
 from .pile_labels import PileLabels
-from .piles import FaceDownPile
+from .piles import FaceDownPile, need_no_packets
 
 
 def _shuffled(deck: Deck, shuffle: Any = None) -> Any:
     native(Pile, deck)  # for its errors
+    if type(shuffle) is Diagram and None in shuffle.leaves:
+        need_no_packets()  # which would have to be cut in only some plays
+        return spread(shuffle, partial(_shuffled, deck))
     if shuffle is not None:
         return _imperfectly_shuffled(deck, shuffle)
     return now.plan.trace.shuffled(deck) if now.plan.trace else _new_pile(deck, deck.sizes)

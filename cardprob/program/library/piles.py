@@ -117,7 +117,7 @@ class FaceDownPile(Value):
         return apply(bool, self.do_count(item))
 
     def do_count(self, card: Any) -> Any:
-        self.need_no_packets()
+        self.lay_out_packets()
         label = self.labels.sought(card)
         within = spread(self.middle.get(), lambda form: spread(label, form.count))
         return total(matches(self.stacked(), label), apply(operator.sub, within, self.gone.count(label)))
@@ -189,14 +189,13 @@ class FaceDownPile(Value):
 
     # Shuffling
 
-    def need_no_packets(self) -> None:
+    def lay_out_packets(self) -> None:
         """To be searched or shuffled again, a riffled pile must have all its cards laid out."""
         if self.tokens:
-            now.plan.has_packets = False
-            raise Restart
+            need_no_packets()
 
     def do_shuffle_in(self, cards: Any) -> None:
-        self.need_no_packets()
+        self.lay_out_packets()
         self._shuffle(self.labels.shuffled_in(cards))
 
     def do_remove(self, card: Any) -> None:
@@ -240,6 +239,12 @@ class FaceDownPile(Value):
             if cards.truth() is not False:
                 cards.do_clear()
         self.under.set(0)
+
+
+def need_no_packets() -> None:
+    if now.plan.has_packets:
+        now.plan.has_packets = False
+        raise Restart
 
 
 def one_tally(forms: Any) -> Tally:

@@ -193,3 +193,21 @@ def test_five_riffles_are_caught():
 def test_bad_input(ask, error, message):
     with pytest.raises(error, match=message):
         ask()
+
+
+def test_a_chain_of_calls_is_a_sum():
+    assert Shuffle.riffle(3).cut().riffle(times=2) == Shuffle.riffle(3) + Shuffle.cut() + Shuffle.riffle(2)
+    deck = cp.Deck({"a": 1, "b": 2})
+    assert cp.solve(lambda: deck.shuffled(Shuffle.cut().riffle(0)).draw())["a"] == Fraction(1, 3)
+
+
+def test_a_shuffle_that_may_be_a_perfect_one():
+    def top():
+        return cp.Deck({"a": 2, "b": 2}).shuffled(random.choice([Shuffle.riffle(1), None])).draw()
+
+    assert cp.solve(top, engine="diagrams") == cp.solve(top, engine="replay")
+
+
+def test_every_order_of_seven_cards():
+    result = cp.solve(whole_order, deck=cp.Deck(dict.fromkeys(range(7), 1)), shuffle=None)
+    assert set(result.values()) == {Fraction(1, 5040)}

@@ -157,9 +157,12 @@ def test_face_down_cards_equal_the_plain_engine(cards, statements, outcome):
         expected = dict(cp.solve(trial, engine="replay", max_memory="20MB"))
     except cp.TooLarge:
         reject()
-    except (IndexError, ValueError):
-        with pytest.raises((IndexError, ValueError)):
-            cp.solve(trial)
+    except (IndexError, ValueError) as error:
+        assert not isinstance(error, cp.CardprobError), "The oracle refuses this trial."
+        for engine in "auto", "draw-order":  # which may come upon another play's error first
+            with pytest.raises((IndexError, ValueError)) as raised:
+                cp.solve(trial, engine=engine)
+            assert not isinstance(raised.value, cp.CardprobError)
         return
     assert dict(cp.solve(trial)) == dict(cp.solve(trial, engine="draw-order")) == expected
 
