@@ -1,6 +1,6 @@
 """Exact answers, as fractions, to card questions that are usually simulated."""
 
-from .api.catalogue import problem
+from .api.built_ins import problem
 from .api.checks import audit, estimate, replay, simulate
 from .api.solving import closed_form, solve, table
 from .api.verdicts import assert_consistent, verify, verify_shuffle
@@ -15,18 +15,18 @@ from .patterns.pattern import Pattern, all_of, any_of, seq
 from .problems.count import Count
 from .problems.deal import Deal
 from .problems.decisions import choose
+from .problems.folds import Fold
 from .problems.game import Game
 from .problems.matches import Matches
 from .problems.mix import Mix
 from .problems.moves import Add, Choose, End
 from .problems.race import Race
 from .problems.score import score
-from .problems.scoring import Fold
 from .problems.trial import Trial, given
 from .results.distribution import Distribution
-from .results.loading import load
 from .results.result import Result
 from .results.sample import Sample
+from .results.saved.loading import load
 from .support.errors import CardprobError, TooLarge
 
 __version__ = "0.1.0"

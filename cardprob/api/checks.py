@@ -9,8 +9,7 @@ from cardprob.cards.deck import Order
 from cardprob.cards.shuffling import seed_of
 from cardprob.checking import auditing
 from cardprob.checking.planting import estimation
-from cardprob.checking.readers import logs
-from cardprob.checking.simulation import batches
+from cardprob.checking.simulation import batches, logs
 from cardprob.problems.moves import Policy
 from cardprob.problems.problem import Outcome, Problem
 from cardprob.problems.race import Race
@@ -22,8 +21,8 @@ from cardprob.support.inputs import function, trials_of
 from cardprob.support.job import Job
 from cardprob.support.progress import Progress
 
-from . import catalogue
-from .catalogue import Statement
+from . import built_ins
+from .built_ins import Statement
 
 
 def simulate(
@@ -55,7 +54,7 @@ def simulate(
     >>> simulate("coin", trials=1000, seed=1, tosses=1, run=2)[False]
     1000
     """
-    stated = _following(catalogue.stated(problem, parameters, simulate), policy)
+    stated = _following(built_ins.stated(problem, parameters, simulate), policy)
     with Job(None, progress, workers, executor) as job:
         return batches.simulate(stated, trials_of(trials, 1), seed_of(seed), job)
 
@@ -82,7 +81,7 @@ def replay(
     >>> dict(replay("race", ["2 3 4 5 6 7", "qh,qs,kh,kd,as,ac"]))
     {'D': 2}
     """
-    stated = _following(catalogue.stated(problem, parameters, replay), policy).as_dealt("replay")
+    stated = _following(built_ins.stated(problem, parameters, replay), policy).as_dealt("replay")
     with Job(progress=progress) as job:
         if isinstance(log, Iterable) and not isinstance(log, str | os.PathLike):
             return logs.replay(stated, log, getattr(log, "name", "The log"), job)
@@ -115,7 +114,7 @@ def estimate(
     >>> abs(found.value - 1.5776e-4) < 4 * found.error < 4e-6
     True
     """
-    stated = catalogue.stated(race, parameters, estimate)
+    stated = built_ins.stated(race, parameters, estimate)
     if not isinstance(stated, Race):
         raise BadType(f"estimate takes a Race. For a {type(stated).__name__}, use simulate.")
     with Job(progress=progress) as job:
@@ -150,7 +149,7 @@ def audit(
     >>> audit("race", lambda order: "none", seed=1).verdict
     'inconsistent'
     """
-    stated = _following(catalogue.stated(problem, parameters, audit), policy).as_dealt("audit")
+    stated = _following(built_ins.stated(problem, parameters, audit), policy).as_dealt("audit")
     with Job(progress=progress) as job:
         return auditing.audit(stated, function("my_play", my_play), trials_of(trials, 1), seed_of(seed), job)
 

@@ -5,12 +5,12 @@ from contextlib import nullcontext
 from typing import Any
 
 from cardprob.cards.chance import REAL, Playing
-from cardprob.checking.purity import memory_refused
 from cardprob.display.table import Table
 from cardprob.engines.registry import check_engine, run
 from cardprob.problems.moves import Policy
 from cardprob.problems.problem import Problem
 from cardprob.problems.trial import takes
+from cardprob.program.purity import memory_refused
 from cardprob.results.result import Result
 from cardprob.support.deadline import limited_to
 from cardprob.support.errors import BadType
@@ -19,11 +19,11 @@ from cardprob.support.job import Job
 from cardprob.support.memory import fewer_collections
 from cardprob.support.progress import Progress
 
-from . import cache as disk
-from . import catalogue
-from .cache_keys import cache_key
-from .catalogue import Statement
-from .watching import Watch
+from . import built_ins
+from .built_ins import Statement
+from .cache import disk
+from .cache.keys import cache_key
+from .cache.reads import Watch
 
 NOT_GIVEN: Any = "the best"
 
@@ -64,14 +64,14 @@ def solve(
     """
     if policy is not NOT_GIVEN and callable(problem) and takes(problem, "policy"):
         parameters, policy = parameters | {"policy": policy}, None  # it is the function's own
-    stated = catalogue.stated(problem, parameters, solve)
+    stated = built_ins.stated(problem, parameters, solve)
     if policy is not NOT_GIVEN and policy is not None:
         stated = stated.following(policy)
         problem = stated
     check_engine(stated, engine)
     if not isinstance(cache, bool | str):
         raise BadType(f"cache must be True, False or a key of your own as a string, not {cache!r}.")
-    description = catalogue.describe(problem, parameters) if isinstance(problem, str) else None
+    description = built_ins.describe(problem, parameters) if isinstance(problem, str) else None
     own_key = cache if isinstance(cache, str) else None
 
     with Job(max_memory, progress, workers, executor, max_time) as job, Playing(REAL):
@@ -120,16 +120,16 @@ def table(
     """
     if not isinstance(game, str):
         raise BadType("table takes a built-in's name. For your own results, use Result.table or Table.of.")
-    tables = catalogue.module(game).TABLES
+    tables = built_ins.module(game).TABLES
     name = next(iter(tables)) if name is None else name
     one_of(f"table of {game}", name, tables)
     settings = {option: options.pop(option) for option in solve.__kwdefaults__ or () if option in options}
-    catalogue.stated(game, options, solve)  # checks even the parameters that the table runs through
+    built_ins.stated(game, options, solve)  # checks even the parameters that the table runs through
 
     def solver(problem: str | Problem = game, /, **parameters: Any) -> Result:
         return solve(problem, **settings, **parameters)
 
-    return tables[name](solver, catalogue.parameters(game, options)).styled(style, digits, places=places)
+    return tables[name](solver, built_ins.parameters(game, options)).styled(style, digits, places=places)
 
 
 def closed_form(problem: str | Problem, name: str | None = None) -> Any:
@@ -145,10 +145,10 @@ def closed_form(problem: str | Problem, name: str | None = None) -> Any:
     >>> closed_form(Race(Deck({"H": p, "T": 1 - p}), {"a": seq("HHH"), "b": seq("HTH")}, replace=True))["a"]
     p/(-p**2 + p + 1)
     """
-    from cardprob.engines.closed_forms import formulas_of
+    from cardprob.engines.formulas.solving import formulas_of
     from cardprob.results.formulas import Formulas
 
-    if isinstance(problem, str) and (own := getattr(catalogue.module(problem), "FORMULAS", None)):
+    if isinstance(problem, str) and (own := getattr(built_ins.module(problem), "FORMULAS", None)):
         name = name or next(iter(own))
         one_of(f"closed form of {problem}", name, own)
         return Formulas(own[name]())

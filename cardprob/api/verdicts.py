@@ -14,18 +14,18 @@ from cardprob.cards.chance import REAL, Playing
 from cardprob.checking import uniformity, verification
 from cardprob.checking.comparison import compare
 from cardprob.checking.pooling import pooled_counts, with_a_tail, with_tail_pooled
-from cardprob.checking.purity import memory_refused
-from cardprob.checking.readers.counts_file import read_counts
-from cardprob.checking.readers.orders import read_orders
-from cardprob.checking.readers.samples import counts_of
 from cardprob.checking.report import Report, Verdict, named, shown_trials
+from cardprob.checking.samples.counting import counts_of
 from cardprob.checking.simulation import batches
 from cardprob.checking.verification import Demands, share
 from cardprob.engines.registry import run
-from cardprob.problems.interception import unseen
-from cardprob.problems.numpy_random import is_library
+from cardprob.formats.counts.reading import read_counts
+from cardprob.formats.logs.orders import read_orders
+from cardprob.outside.interception import unseen
+from cardprob.outside.numpy_random import is_library
 from cardprob.problems.problem import Outcome, Problem
 from cardprob.problems.trial import Trial
+from cardprob.program.purity import memory_refused
 from cardprob.results.distribution import Distribution
 from cardprob.support.errors import BadType, BadValue, CardprobError, TooLarge, Unknown, nearest
 from cardprob.support.exactness import approximate, holds_float
@@ -35,8 +35,8 @@ from cardprob.support.job import Job
 from cardprob.support.memory import fewer_collections
 from cardprob.support.progress import SIMULATING, VERIFYING, Progress
 
-from . import catalogue
-from .catalogue import Statement
+from . import built_ins
+from .built_ins import Statement
 from .parameters import defaults
 from .solving import solve
 
@@ -97,7 +97,7 @@ def verify(
             raise BadValue("exact=True needs the simulator itself, since a sample cannot be solved.")
         return _test_sample(exact_values, sample, trials, demands)
     plays = None if trials is None else trials_of(trials, 1)
-    simulator = catalogue.stated(sample, {}, verify)
+    simulator = built_ins.stated(sample, {}, verify)
     if exact is False:
         return _test_by_running(exact_values, simulator, plays, demands, "exact=False.")
     try:
@@ -205,7 +205,7 @@ def _tried(simulator: Problem) -> Distribution:
 
 
 def _solved(simulator: Problem, job: Job) -> Distribution:
-    from cardprob.problems.seeding import seeded  # loads numpy.random
+    from cardprob.outside.seeding import seeded  # loads numpy.random
 
     trials = [part for part in simulator.parts() if isinstance(part, Trial)]
     roots = {f"{name} {i}": root for i, trial in enumerate(trials) for name, root in trial.roots().items()}
@@ -257,10 +257,10 @@ def _distribution(expected: Expected, parameters: dict[str, Any]) -> Distributio
     if isinstance(expected, Real):
         raise BadType("Give the chance of each outcome, such as {True: p, False: 1 - p}, and not one number.")
     if not isinstance(expected, Mapping):
-        stated = catalogue.stated(expected, parameters, verify)
+        stated = built_ins.stated(expected, parameters, verify)
         return solve(expected, **parameters) if isinstance(expected, str) else solve(stated)
     if parameters:
-        catalogue.refuse_options_of_solve(parameters, verify)
+        built_ins.refuse_options_of_solve(parameters, verify)
         key = next(iter(parameters))
         raise Unknown(f"Unknown keyword {key!r} for verify. {nearest(key, defaults(verify))}")
     if isinstance(expected, Distribution):

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from math import inf, lcm
 from typing import Any
 
+from cardprob.formats.decklists import read_decklist
 from cardprob.support.errors import BadType, BadValue, unknown
 from cardprob.support.exactness import has_symbols
 from cardprob.support.files import FilePath
@@ -15,7 +16,6 @@ from cardprob.support.limits import MOST_CARDS, MOST_LISTED, within_limit
 
 from .card import RANKS, SUITS, Card, pieces, read_card, read_rank
 from .counts import Counts, Label
-from .decklists import read_decklist
 from .pile import Pile
 from .relabelling import By, relabelling
 from .shuffles.steps import ShuffleSteps

@@ -9,18 +9,18 @@ from typing import Any, NamedTuple
 
 from cardprob.display.table import Table
 from cardprob.problems.problem import Outcome
-from cardprob.results.arithmetic import as_total, is_endless
 from cardprob.results.distribution import Distribution
-from cardprob.results.laws import Law, Listed
-from cardprob.results.summaries import are_equal
-from cardprob.results.tuples import InTuple
-from cardprob.results.unbounded import Unbounded
+from cardprob.results.laws.arithmetic import as_total, is_endless
+from cardprob.results.laws.law import Law, Listed
+from cardprob.results.laws.summaries import are_equal
+from cardprob.results.laws.tuples import InTuple
+from cardprob.results.laws.unbounded import Unbounded
 from cardprob.support.errors import BadType, TooLarge
 
 from .jackpots import numbers_among
-from .readers.sample_values import ExpectedOutcomes, plain
-from .readers.samples import counts_of
 from .report import MOST_ROWS, Verdict, named
+from .samples.counting import counts_of
+from .samples.values import ExpectedOutcomes, plain
 from .verification import remarks_on
 
 HEAD = 200  # values that are shown, of a result with no last one

@@ -8,9 +8,9 @@ from numbers import Number
 
 from cardprob.problems.problem import Outcome
 from cardprob.results.distribution import Distribution
-from cardprob.results.laws import Listed
-from cardprob.results.tuples import InTuple
-from cardprob.results.unbounded import Unbounded
+from cardprob.results.laws.law import Listed
+from cardprob.results.laws.tuples import InTuple
+from cardprob.results.laws.unbounded import Unbounded
 from cardprob.support.errors import CardprobError
 from cardprob.support.exactness import Exact, approximate
 

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from cardprob.problems.problem import Outcome
-from cardprob.results.arithmetic import as_total, is_endless
 from cardprob.results.distribution import Distribution
-from cardprob.results.unbounded import Unbounded, law_of
-from cardprob.results.unlisted import Unlisted
+from cardprob.results.laws.arithmetic import as_total, is_endless
+from cardprob.results.laws.unbounded import Unbounded, law_of
+from cardprob.results.laws.unlisted import Unlisted
 
 POOLED = "any later value"
 MOST_TESTED = 1000  # values, each by itself

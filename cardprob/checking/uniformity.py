@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from cardprob.display.numbers import printed
+from cardprob.formats.logs.orders import OPENING, Numbered, Orders
 from cardprob.maths.arrays import Array
 from cardprob.support.errors import BadValue
 from cardprob.support.job import Job
 from cardprob.support.limits import within_limit
 
 from . import power
-from .readers.orders import OPENING, Numbered, Orders
 from .report import OutcomeTest, Report
 
 MOST_CELLS = 10**6

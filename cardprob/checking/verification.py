@@ -9,8 +9,8 @@ from typing import Any, NoReturn
 from cardprob.display.numbers import printed
 from cardprob.problems.problem import Outcome
 from cardprob.results.distribution import Distribution
-from cardprob.results.laws import Listed
-from cardprob.results.unbounded import Unbounded
+from cardprob.results.laws.law import Listed
+from cardprob.results.laws.unbounded import Unbounded
 from cardprob.support.errors import BadType, BadValue, nearest, unknown
 from cardprob.support.exactness import approximate
 from cardprob.support.inputs import trials_of

@@ -12,12 +12,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from cardprob.api import catalogue
+from cardprob.api import built_ins
 from cardprob.api.parameters import checked, defaults
 from cardprob.api.solving import solve, table
 from cardprob.cards.chance import Chance, Unwatched
 from cardprob.display.table import Table
-from cardprob.problems.interception import intercepted
+from cardprob.outside.interception import intercepted
 from cardprob.problems.moves import NoPolicy
 from cardprob.problems.problem import Problem
 from cardprob.problems.trial import Trial
@@ -34,7 +34,7 @@ class BuiltIn:
 
     @property
     def tables(self) -> Collection[str]:
-        return catalogue.module(self.problem).TABLES
+        return built_ins.module(self.problem).TABLES
 
     def table(self, name: str, **settings: Any) -> Table:
         return table(self.problem, name, **settings, **self.parameters)
@@ -90,7 +90,7 @@ def read_game(game: str, pairs: list[str]) -> BuiltIn | OwnGame:
     if game.endswith(".py"):
         game += ":problem"
     file, colon, name = game.rpartition(":")
-    return OwnGame(Path(file), name, given) if colon else BuiltIn(game, catalogue.parameters(game, given))
+    return OwnGame(Path(file), name, given) if colon else BuiltIn(game, built_ins.parameters(game, given))
 
 
 def read_simulator(text: str) -> Any:

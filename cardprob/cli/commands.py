@@ -5,7 +5,8 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Callable
 from typing import Any
 
-from cardprob.api import cache, catalogue
+from cardprob.api import built_ins
+from cardprob.api.cache import disk as cache
 from cardprob.api.checks import replay, simulate
 from cardprob.api.solving import solve
 from cardprob.api.verdicts import verify, verify_shuffle
@@ -50,9 +51,9 @@ def _output_arguments(parser: ArgumentParser) -> None:
 def list_command(_: Namespace) -> int:
     """Show the built-in games."""
     for name in NAMES:
-        defaults = " ".join(f"{key}={value}" for key, value in catalogue.parameters(name, {}).items())
-        tables = ", ".join(catalogue.module(name).TABLES)
-        print(name, catalogue.question(name), defaults, f"tables: {tables}", sep="\n    ")
+        defaults = " ".join(f"{key}={value}" for key, value in built_ins.parameters(name, {}).items())
+        tables = ", ".join(built_ins.module(name).TABLES)
+        print(name, built_ins.question(name), defaults, f"tables: {tables}", sep="\n    ")
     return FINE
 
 

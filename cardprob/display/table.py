@@ -15,8 +15,7 @@ from cardprob.support.inputs import function, one_of, whole
 from cardprob.support.limits import MOST_DIGITS
 from cardprob.support.mutation import kinds_within
 
-from . import heat, markup, text
-from .axes import titled
+from . import markup, text
 from .cells import (
     KINDS,
     STYLES,
@@ -30,10 +29,12 @@ from .cells import (
     is_number,
     kind_of,
 )
-from .curves import Curve, draw_curves
 from .grid import Grid
 from .latex import latex
 from .numbers import in_order, printed, sort_key
+from .plots import heat
+from .plots.axes import titled
+from .plots.curves import Curve, draw_curves
 
 FORMAT_ARGUMENTS = """
 

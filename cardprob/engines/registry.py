@@ -6,7 +6,6 @@ from typing import Any
 
 from cardprob.engines.hands.deals import solve_deal
 from cardprob.engines.sweep.orders import sweep_count, sweep_race
-from cardprob.engines.trials.every_path import solve_by_every_path
 from cardprob.engines.walk.games import solve_game
 from cardprob.problems.count import Count
 from cardprob.problems.deal import Deal
@@ -17,15 +16,16 @@ from cardprob.problems.problem import Problem
 from cardprob.problems.race import Race
 from cardprob.problems.trial import Trial
 from cardprob.results.details import Source
-from cardprob.results.policies import Policies
 from cardprob.results.result import Result, gathered_laws
+from cardprob.results.saved.policies import Policies
 from cardprob.support.errors import BadType, BadValue, OutOfTime, OutOfWork, OverBudget, TooLarge
 from cardprob.support.inputs import one_of
 from cardprob.support.job import Job
 
 from .matches import solve_matches
-from .patterns import solve_count, solve_race, walk_count, walk_race
-from .simulators import solve_any_trial, solve_by_scores, solve_in_one_leg, solve_turn_by_turn
+from .races.choosing import solve_count, solve_race, walk_count, walk_race
+from .trials.choosing import solve_any_trial, solve_by_scores, solve_in_one_leg, solve_turn_by_turn
+from .trials.replay import solve_by_every_path
 
 Engine = Callable[[Any, Job], Result]
 

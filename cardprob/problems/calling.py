@@ -5,10 +5,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from cardprob.maths.search import crawl
+from cardprob.outside.holders import contents
 from cardprob.support.errors import BadType, nearest
 from cardprob.support.inputs import function
-
-from .holders import contents
 
 Fitted = tuple[Callable[..., Any], list[str]]  # a function of all the hands in order, and those that it uses
 

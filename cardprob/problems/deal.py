@@ -17,9 +17,9 @@ from cardprob.support.exactness import has_symbols
 from cardprob.support.inputs import declared, flag, whole
 from cardprob.support.limits import MOST_DEALT, within_limit
 
-from .batches import Batched, counted, numbers_of, split
+from .batches.batched import Batched, counted, numbers_of, split
+from .folds import Fold, Folded, Scoring, WholeHands
 from .problem import MOST_REJECTED, REJECTED, Dealt, Outcome, Undecided, name_of, never_held
-from .scoring import Fold, Folded, Scoring, WholeHands
 
 BATCH_CARDS = 2**18  # shuffled at a time
 

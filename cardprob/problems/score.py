@@ -12,7 +12,7 @@ from cardprob.support import inputs
 from cardprob.support.errors import BadType
 from cardprob.support.inputs import flag, hashable
 
-from .batches import Batched, listed
+from .batches.batched import Batched, listed
 
 SEVERAL = (tuple, list, set, frozenset)
 

@@ -17,9 +17,9 @@ from cardprob.support.inputs import hashable, one_of
 from cardprob.support.mutation import LAZY
 
 from .decisions import decided_by
+from .folds import MOVES
 from .moves import Policy, as_policy
 from .problem import REJECTED, Outcome, Problem, accepted, name_of, under
-from .scoring import MOVES
 
 
 class ConditionFailed(CardprobError):
@@ -126,7 +126,7 @@ class Trial(Problem):
             yield Chance(generator).play(self.once)
 
     def sample(self, random: "np.random.Generator", trials: int) -> Counter[Outcome]:
-        from .seeding import seeded  # loads numpy.random
+        from cardprob.outside.seeding import seeded  # loads numpy.random
 
         seed = int.from_bytes(random.bytes(32))
         with seeded(self.roots(), seed):

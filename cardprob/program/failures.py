@@ -14,7 +14,7 @@ from cardprob.support.errors import blamed
 from .state import Exit, Guard, Sighting, Spot, Stopped, Unsupported, now
 from .values.base import Value, is_plain, kind_of
 from .values.iterators import Raised
-from .values.rows import Ordered
+from .values.lists.rows import Ordered
 from .values.text import UNSAID, Text, text_of
 
 

@@ -10,8 +10,8 @@ import numpy as np
 from cardprob.maths.arrays import Array
 from cardprob.maths.diagrams.diagram import NOTHING, Diagram, if_else, leaves_of
 from cardprob.maths.diagrams.shapes import Store, Urn, Variable
+from cardprob.outside.surroundings import homes_of, is_users
 from cardprob.problems.decisions import choose
-from cardprob.problems.surroundings import homes_of, is_users
 from cardprob.problems.trial import Trial
 from cardprob.support.errors import CardprobError
 
@@ -23,10 +23,11 @@ from .cuts.requests import needs_a_cut
 from .cuts.stops import Mould, Stop, stop
 from .cuts.thawing import Thawer
 from .flow import for_each_leaf, holds, known, obstacle_to
-from .library import class_makers, classes, copying, files, iteration, numpy_arrays, ordering, prelude  # noqa: F401 (for their models)
+from .library import numpy_arrays  # noqa: F401 (for their models)
 from .library.foreign import foreign
 from .library.outcomes import outcome_for
 from .library.outside import Outside
+from .library.python import class_makers, classes, copying, files, iteration, ordering, prelude  # noqa: F401 (for their models)
 from .library.views import Class, Constant, Function, OwnError, Static
 from .plan import RunPlan
 from .state import (
@@ -45,10 +46,10 @@ from .values.base import Builtin, Value
 from .values.counters import Tallied
 from .values.dice import HiddenFace, show_faces
 from .values.iterators import Pulled
+from .values.lists.remainders import Claim, check_claims, without
+from .values.lists.rows import Row, solid
 from .values.objects import Instance
 from .values.operations import call
-from .values.remainders import Claim, check_claims, without
-from .values.rows import Row, solid
 
 
 class Departure:

@@ -16,9 +16,9 @@ from .cells import Cell
 from .flow import fail_if, holds, leave, spread
 from .state import Stopped, Way, now, refuse
 from .values.base import Copy, Value, is_plain, native
-from .values.dicts import Dict
+from .values.lists.rows import pair, tuple_of
+from .values.mappings.dicts import Dict
 from .values.operations import OPERATORS, collapsed, entries, item, total
-from .values.rows import pair, tuple_of
 
 READ = "a card that is read other than by a score or in knowing"
 

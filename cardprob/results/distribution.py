@@ -10,24 +10,25 @@ from operator import itemgetter
 from typing import Any
 
 from cardprob.cards.die import Die, Faces
-from cardprob.display import lines, plots
-from cardprob.display.axes import titled
 from cardprob.display.numbers import sort_key
+from cardprob.display.plots import bars, lines
+from cardprob.display.plots.axes import titled
 from cardprob.display.table import Shown, Table
 from cardprob.problems.problem import Outcome
 from cardprob.support.errors import BadType, BadValue
 from cardprob.support.exactness import Exact, exact, exact_numbers
 from cardprob.support.inputs import function, hashable, one_of, whole
 
-from . import payouts, summaries
-from .arithmetic import numbers_of, scaled, summed
-from .drawing import Roller, roller_of
-from .extremes import extreme
-from .laws import Law, Listed, in_lowest_terms, whole_weights
+from . import payouts
+from .laws import summaries
+from .laws.arithmetic import numbers_of, scaled, summed
+from .laws.drawing import Roller, roller_of
+from .laws.extremes import extreme
+from .laws.law import Law, Listed, in_lowest_terms, whole_weights
+from .laws.unbounded import Unbounded, blended
+from .laws.unlisted import Unlisted
 from .memos import WithMemos
 from .payouts import Pays
-from .unbounded import Unbounded, blended
-from .unlisted import Unlisted
 
 MOST_PAIRS_AS_BARS = 8
 
@@ -142,7 +143,7 @@ class Distribution(Shown, Die, WithMemos, Mapping[Outcome, Fraction]):
 
     def pgf(self, z: Any) -> Any:
         """The mean of `z` to the power of the outcome: a Fraction, or a formula if `z` is a sympy symbol."""
-        from .generating import generating_function  # loads sympy
+        from .laws.generating import generating_function  # loads sympy
 
         return generating_function(self.law, z)
 
@@ -263,7 +264,7 @@ class Distribution(Shown, Die, WithMemos, Mapping[Outcome, Fraction]):
         if show == "outcomes":
             counts = None if sample is None else self.own_counts(sample)
             return titled(
-                plots.outcomes(ax, plots.Series(self.law.plotted(), label, counts, log), self.name), title
+                bars.outcomes(ax, bars.Series(self.law.plotted(), label, counts, log), self.name), title
             )
         if sample is not None:
             raise BadValue(f"A sample counts outcomes, so it cannot be laid over the {show} plot.")

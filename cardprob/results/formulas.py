@@ -13,7 +13,7 @@ from cardprob.support.errors import BadType, BadValue, TooLarge
 from cardprob.support.exactness import exact_numbers
 from cardprob.support.inputs import whole
 
-from .generating import Z, refuse_divergence, variable, whole_powers
+from .laws.generating import Z, refuse_divergence, variable, whole_powers
 from .outcomes import ByOutcome
 
 FURTHEST = 300  # the length whose own chance can be asked for

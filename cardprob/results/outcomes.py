@@ -14,7 +14,7 @@ from cardprob.support.errors import unknown
 from cardprob.support.exactness import FirstSpellings, holds_float, stands_for, warn_of
 from cardprob.support.inputs import hashable
 
-from .members import MemberNames, has_saved_members
+from .saved.members import MemberNames, has_saved_members
 
 PerOutcome = TypeVar("PerOutcome")
 

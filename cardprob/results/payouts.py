@@ -14,8 +14,8 @@ from cardprob.support.errors import BadType, BadValue
 from cardprob.support.exactness import Exact, exact, exact_numbers
 from cardprob.support.inputs import whole
 
-from .arithmetic import is_endless
-from .laws import Law
+from .laws.arithmetic import is_endless
+from .laws.law import Law
 
 Pays = Mapping[Outcome, Any] | Callable[[Outcome], Any] | None
 OTHERS = "all others"

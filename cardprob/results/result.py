@@ -6,9 +6,9 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from cardprob.display import lines
 from cardprob.display.cells import TableCell
 from cardprob.display.numbers import printed
+from cardprob.display.plots import lines
 from cardprob.display.table import Table
 from cardprob.display.text import briefly, exact_values
 from cardprob.maths.rationals import sum_of
@@ -20,11 +20,11 @@ from cardprob.support.inputs import one_of
 
 from .details import ANY, LENGTH, Detail, Share, Source, shared_tallies
 from .distribution import Distribution, mixture
-from .laws import Listed
-from .members import MemberNames, has_saved_members
-from .saving import dumps
-from .unbounded import Unbounded
-from .unlisted import Unlisted
+from .laws.law import Listed
+from .laws.unbounded import Unbounded
+from .laws.unlisted import Unlisted
+from .saved.members import MemberNames, has_saved_members
+from .saved.saving import dumps
 
 
 class Result(Distribution):

@@ -22,8 +22,10 @@ import numpy as np
 import pytest
 
 import cardprob as cp
-from cardprob.api import cache, cache_keys, solving
-from cardprob.api.watching import Watch
+from cardprob.api import solving
+from cardprob.api.cache import disk as cache
+from cardprob.api.cache import keys as cache_keys
+from cardprob.api.cache.reads import Watch
 
 RACE = cp.Race(cp.Deck({"a": 2, "b": 2}), {"Ann": cp.seq("aa"), "Bob": cp.seq("bab")})
 

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import cardprob as cp
-from cardprob.checking.readers.counts_file import read_counts
+from cardprob.formats.counts.reading import read_counts
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 import cardprob as cp
-from cardprob.checking.readers.counts_file import read_counts
+from cardprob.formats.counts.reading import read_counts
 
 RACE = cp.Race(cp.Deck.standard().by("rank"), {"C": cp.seq("9T"), "D": cp.seq("TJ")})
 DEALS = [random.Random(seed).sample(list(cp.Deck.standard()), 52) for seed in range(40)]

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import cardprob as cp
-from cardprob.checking.readers.samples import counts_of
+from cardprob.checking.samples.counting import counts_of
 
 EXACT = cp.Distribution({0: 1, 1: 5, 2: 5, 3: 1})
 RIGHT = np.random.default_rng(1).hypergeometric(5, 5, 3, 6000)

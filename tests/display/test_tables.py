@@ -12,7 +12,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 import cardprob as cp
-from cardprob.api import catalogue
+from cardprob.api import built_ins
 from cardprob.games import NAMES
 
 LABELS = [
@@ -67,7 +67,7 @@ def test_labels_stay_text_in_plots(awkward):
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 def test_every_table_compiles_and_fits_the_page(awkward, tmp_path):
-    tables = [cp.table(game, name) for game in NAMES for name in catalogue.module(game).TABLES]
+    tables = [cp.table(game, name) for game in NAMES for name in built_ins.module(game).TABLES]
     tables += [awkward.table(), cp.Table.of({"W" * 90: awkward}), cp.solve("coin", tosses=9000).table()]
     body = "\n\n".join(
         table.to_latex(style) for table in tables for style in ("decimal", "fraction", "one-in")

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 import cardprob as cp
-from cardprob.problems.lockstep import Lanes, in_lockstep
-from cardprob.problems.lockstep_rules import RULES
-from cardprob.problems.lockstep_tables import with_tables
+from cardprob.problems.batches.lockstep import Lanes, in_lockstep
+from cardprob.problems.batches.rules import RULES
+from cardprob.problems.batches.tables import with_tables
 
 DECK = cp.Deck.standard()
 HANDS = np.sort(np.random.default_rng(1).permuted(np.tile(np.arange(52), (40, 1)), axis=1)[:, :5])

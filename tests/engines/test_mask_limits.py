@@ -10,7 +10,7 @@ from operator import is_ as same
 import pytest
 
 import cardprob as cp
-from cardprob.engines.walk import symmetry_check
+from cardprob.engines.walk.symmetry import proving
 
 RANKS = cp.Deck.standard().by("rank")
 KING, QUEEN = "K", "Q"
@@ -92,5 +92,5 @@ def test_masks_still_prove_a_rule_with_plain_helpers(monkeypatch):
                 return operator.eq(a, b)
 
     options = Options()
-    monkeypatch.setattr(symmetry_check.SymmetryCheck, "_check_in_full", None)
+    monkeypatch.setattr(proving.SymmetryCheck, "_check_in_full", None)
     assert cp.solve(two_cards(judge))[True] == Fraction(1, 17)

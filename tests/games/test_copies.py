@@ -4,18 +4,18 @@ import shutil
 
 import pytest
 
-from cardprob.api import catalogue
+from cardprob.api import built_ins
 from cardprob.games import NAMES
 
 
 def copy_of(name, folder):
-    return f"{shutil.copy(catalogue.module(name).__file__, folder / 'copy.py')}:problem"
+    return f"{shutil.copy(built_ins.module(name).__file__, folder / 'copy.py')}:problem"
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_copy_gives_what_the_built_in_does(cli, tmp_path, name):
     smaller = {"race": ["copies=1"], "cupcake": ["designs=3"], "coin": ["tosses=9"]}.get(name, [])
-    for table in [], *(["--table", table] for table in catalogue.module(name).TABLES):
+    for table in [], *(["--table", table] for table in built_ins.module(name).TABLES):
         options = [*smaller, *table, "--format", "csv", "--style", "fraction"]
         assert cli("solve", copy_of(name, tmp_path), *options) == (0, cli("solve", name, *options)[1], "")
 

@@ -13,7 +13,7 @@ import pytest
 from oracle import brute
 
 import cardprob as cp
-from cardprob.engines.walk import symmetry_check
+from cardprob.engines.walk.symmetry import proving
 
 RANKS = cp.Deck.standard().by("rank")
 SMALL = cp.Deck({1: 2, 2: 2, 3: 2})
@@ -71,7 +71,7 @@ def test_labels_that_are_compared_by_identity():
 )
 @pytest.mark.parametrize("most_in_full", [0, 10**4])
 def test_a_true_symmetry_is_proved_or_checked_or_done_without(judge, most_in_full, monkeypatch):
-    monkeypatch.setattr(symmetry_check, "MOST_IN_FULL", most_in_full)
+    monkeypatch.setattr(proving, "MOST_IN_FULL", most_in_full)
     assert cp.solve(after_three(judge, symmetric=True)) == cp.solve(after_three(judge))
 
 
@@ -88,7 +88,7 @@ def test_masks_prove_what_is_too_large_to_check_in_full():
 
 
 def test_a_symmetry_that_cannot_be_proved_says_so(monkeypatch):
-    monkeypatch.setattr(symmetry_check, "MOST_IN_FULL", 100)
+    monkeypatch.setattr(proving, "MOST_IN_FULL", 100)
     game = cp.Game(RANKS, (), lambda seen, rank: (*seen, rank.upper()), len, draws=12, symmetric=True)
     with pytest.raises(cp.TooLarge, match="could not be proved"):
         cp.solve(game, max_memory="20MB")
@@ -268,7 +268,7 @@ def test_reading_is_no_change():
 
 
 def test_a_symmetric_rule_may_mention_its_deck(monkeypatch):
-    monkeypatch.setattr(symmetry_check, "MOST_IN_FULL", 0)
+    monkeypatch.setattr(proving, "MOST_IN_FULL", 0)
 
     def step(seen, card):
         return cp.End(len(seen)) if card in seen or len(seen) == len(shoe.counts) else seen | {card}

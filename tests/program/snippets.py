@@ -67,7 +67,7 @@ def compiled(body, setting="", rewrite=str):
 
 def unchecked():
     """The last check's real plays would supply an exception that the interpreter had missed."""
-    return patch("cardprob.engines.trials.solving.check_by_simulation")
+    return patch("cardprob.engines.trials.interpreting.check_by_simulation")
 
 
 def answer(trial, engine):

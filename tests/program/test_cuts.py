@@ -15,7 +15,7 @@ from pauses import first, with_pauses
 from snippets import compiled, unchecked
 
 import cardprob as cp
-from cardprob.engines import simulators
+from cardprob.engines.trials import choosing
 
 RANDOMS = st.integers(0, 10**9).map(Random)
 
@@ -32,7 +32,7 @@ def refused(trial, job, obstacle):
 def ending(trial, policy, **options):
     """The chances, or None if a play can raise: which error is met first is the engine's own affair."""
     try:
-        with unchecked(), patch.object(simulators, "_by_replay", refused):
+        with unchecked(), patch.object(choosing, "_by_replay", refused):
             return dict(cp.solve(trial, policy=policy, **options))
     except cp.TooLarge as error:
         raise Refused from error
@@ -103,7 +103,7 @@ def dealt_at_random(random):
     with (
         patch("cardprob.program.cuts.requests.FEW_CARDS", 1),
         patch("cardprob.program.cuts.requests.SHORT_PILE", 0),
-        patch("cardprob.program.values.lists.SHORT_PILE", 0),
+        patch("cardprob.program.values.lists.lists.SHORT_PILE", 0),
     ):
         assert_unchanged(trial, lambda decision: decision.options[decision.knowing["a"] == 1], oracle)
 
@@ -123,7 +123,7 @@ def goldfished(random):
     trial = compiled(goldfishing.program(random), goldfishing.SETTING)
     with (
         patch("cardprob.program.cuts.snapshot.MANY_HANDS", 1),
-        patch("cardprob.program.values.ghosts.FEW_LABELS", 1),
+        patch("cardprob.program.values.lists.ghosts.FEW_LABELS", 1),
     ):
         engine = random.choice(["draw-order", "draw-order", "diagrams"])
         assert_unchanged(trial, lambda decision: decision.options[decision.knowing["a"] == 1], engine=engine)

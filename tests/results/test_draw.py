@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cardprob as cp
-from cardprob.api import cache
+from cardprob.api.cache import disk as cache
 
 WEIGHTS = {0: 1, 2: 2, 3: 4}
 DIE = cp.Distribution(WEIGHTS)

@@ -12,8 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cardprob as cp
-from cardprob.results.loading import loads
-from cardprob.results.saving import checksum
+from cardprob.results.saved.loading import loads
+from cardprob.results.saved.saving import checksum
 
 End = Enum("End", {"WIN": 1, "LOSE": object()})
 Other = Enum("Other", "WIN")

@@ -96,7 +96,7 @@ class _Batches:
         """scipy holds numpy's global generator. In a worker it must be that worker's, and not a copy."""
         import cloudpickle
 
-        from cardprob.problems.seeding import GLOBAL
+        from cardprob.outside.seeding import GLOBAL
 
         class Pickler(cloudpickle.Pickler):
             def persistent_id(self, value: Any) -> str | None:
@@ -107,7 +107,7 @@ class _Batches:
 
 
 def _received(play: bytes, seed: int) -> _Batches:
-    from cardprob.problems.seeding import GLOBAL
+    from cardprob.outside.seeding import GLOBAL
 
     class Unpickler(pickle.Unpickler):
         def persistent_load(self, _: str) -> Any:

@@ -11,13 +11,13 @@ from cardprob.engines.walk.states import GameSpace
 from cardprob.maths.chain import Chain
 from cardprob.maths.tallied import Total
 from cardprob.problems.problem import NONE
-from cardprob.results.arrival import Arrival
 from cardprob.results.details import LENGTH, Detail, Share, Source
 from cardprob.results.distribution import Distribution
-from cardprob.results.laws import Law, Listed
+from cardprob.results.laws.arrival import Arrival
+from cardprob.results.laws.law import Law, Listed
+from cardprob.results.laws.unbounded import law_of
+from cardprob.results.laws.unlisted import Unlisted
 from cardprob.results.result import Result, gathered, gathered_laws
-from cardprob.results.unbounded import law_of
-from cardprob.results.unlisted import Unlisted
 
 from .endless import Endless
 from .states import chain_of, successors_of

@@ -7,7 +7,7 @@ from typing import Any
 from flint import fmpq
 
 from cardprob.display.table import Table
-from cardprob.maths.arena import Branch, best_plan
+from cardprob.maths.best_play.arena import Branch, best_plan
 from cardprob.maths.linear import Flow, Matrix
 from cardprob.maths.rationals import from_flint, to_flint
 from cardprob.maths.search import crawl
@@ -15,10 +15,10 @@ from cardprob.problems.decisions import Told, told_at
 from cardprob.support.errors import BadValue
 from cardprob.support.exactness import Exact
 
-from .arising import Solved
 from .graph import NO_DECISION, START, Decisions, Option
-from .policy import only
-from .tables import best_play_table
+from .policies.arising import Solved
+from .policies.policy import only
+from .policies.tables import best_play_table
 
 FORGOTTEN = -1  # the memory of play that has no decision to come, or that cannot arise
 

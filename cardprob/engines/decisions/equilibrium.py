@@ -8,17 +8,17 @@ from typing import Any
 from flint import fmpq
 
 from cardprob.display.table import Table
-from cardprob.maths.arena import last_first
+from cardprob.maths.best_play.arena import last_first
+from cardprob.maths.best_play.sequence_form import Sequences, equilibrium
 from cardprob.maths.lookups import Numbering
 from cardprob.maths.rationals import from_flint, in_whole_numbers
-from cardprob.maths.sequence_form import Sequences, equilibrium
 from cardprob.problems.decisions import Told, told_at
 from cardprob.support.errors import BadValue
 from cardprob.support.job import Job
 
 from .best_play import cannot_choose
 from .graph import NO_DECISION, START, Decisions, Option
-from .tables import Mixed, equilibrium_table
+from .policies.tables import Mixed, equilibrium_table
 
 HISTORY_BYTES = 3000  # with its part of the linear program
 LOST = -1  # the sequence of a player who has been told something that cannot arise

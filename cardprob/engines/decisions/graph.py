@@ -4,7 +4,7 @@ from typing import Any
 
 from flint import fmpq
 
-from cardprob.maths.arena import Branch, Plan, values_of
+from cardprob.maths.best_play.arena import Branch, Plan, values_of
 from cardprob.problems.decisions import Told
 from cardprob.problems.problem import REJECTED, Outcome
 from cardprob.support.errors import BadValue

@@ -13,7 +13,7 @@ from cardprob.problems.moves import CHOOSING, ENDED, Decision, Move
 from cardprob.support.errors import BadType, BadValue
 
 from .backwards import Valuation, Worths
-from .policy import only
+from .policies.policy import only
 
 
 class OpenPlay:
@@ -103,7 +103,7 @@ class OpenPlay:
         ]
 
     def table(self, title: str) -> Table:
-        from .open_tables import arising  # loads flint
-        from .tables import best_play_table
+        from .policies.open_tables import arising  # loads flint
+        from .policies.tables import best_play_table
 
         return self._by_name() if self._by_name else best_play_table(arising(self._known[0]), title)

@@ -19,7 +19,7 @@ from cardprob.program.interpreter import Departure, Interpreter, Leg
 from cardprob.program.library.outcomes import WithCounter
 from cardprob.program.plan import RunPlan
 from cardprob.program.state import Sighting, Unsupported, Way, now, running_loops
-from cardprob.program.values.ghosts import give_up_ghosts
+from cardprob.program.values.lists.ghosts import give_up_ghosts
 from cardprob.support.errors import OutOfTime, OverBudget
 from cardprob.support.job import Job
 

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from cardprob.maths.arrays import Array
-from cardprob.problems.batches import counted, numbers_of
+from cardprob.problems.batches.batched import counted, numbers_of
 from cardprob.problems.deal import Deal
 from cardprob.problems.problem import REJECTED, Outcome
 from cardprob.support.job import Job

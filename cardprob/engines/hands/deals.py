@@ -6,8 +6,8 @@ from typing import Any
 from cardprob.cards.counts import Label
 from cardprob.engines.endings import check_total
 from cardprob.problems.deal import Deal
+from cardprob.problems.folds import Folded
 from cardprob.problems.problem import REJECTED, Outcome
-from cardprob.problems.scoring import Folded
 from cardprob.results.details import Source
 from cardprob.results.result import Result
 from cardprob.support.errors import BadValue

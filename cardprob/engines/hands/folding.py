@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from cardprob.engines.forecast import Forecast, Prospect
 from cardprob.maths.lookups import Numbering
+from cardprob.problems.folds import Folded, Hands
 from cardprob.problems.problem import REJECTED, Outcome
-from cardprob.problems.scoring import Folded, Hands
 from cardprob.support.job import Job
 from cardprob.support.mutation import can_change
 

@@ -9,8 +9,8 @@ from typing import Any
 from cardprob.cards.counts import Label
 from cardprob.cards.deck import Order
 from cardprob.maths.multisets import multisets
+from cardprob.problems.folds import Hands, Scoring
 from cardprob.problems.problem import Outcome
-from cardprob.problems.scoring import Hands, Scoring
 from cardprob.support.errors import TooLarge
 from cardprob.support.job import Job
 

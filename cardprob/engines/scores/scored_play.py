@@ -10,12 +10,12 @@ import numpy as np
 from cardprob.cards.deck import Deck
 from cardprob.display.table import Table
 from cardprob.engines.decisions.best_play import cannot_choose
-from cardprob.engines.decisions.policy import only
-from cardprob.engines.decisions.tables import BEST, CHANCE, as_table
+from cardprob.engines.decisions.policies.policy import only
+from cardprob.engines.decisions.policies.tables import BEST, CHANCE, as_table
 from cardprob.maths.arrays import Array
 from cardprob.problems.decisions import Told, told_at
 from cardprob.program.tracing import CardSlot
-from cardprob.results.policies import options_title
+from cardprob.results.saved.policies import options_title
 from cardprob.support.errors import BadValue, TooLarge
 
 from .games import ScoredGame

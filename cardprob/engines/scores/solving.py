@@ -4,11 +4,11 @@ from functools import partial
 from typing import Any, NoReturn
 
 from cardprob.cards.chance import Chance
-from cardprob.engines.decisions.policy import SolvedPolicy
-from cardprob.engines.trials.guards import check_by_simulation, watched
+from cardprob.engines.decisions.policies.policy import SolvedPolicy
+from cardprob.engines.trials.real_plays import check_by_simulation, watched
 from cardprob.maths.diagrams.shapes import TooManyValues, TooWide
+from cardprob.outside.seeding import seeded
 from cardprob.problems.decisions import decided_by
-from cardprob.problems.seeding import seeded
 from cardprob.problems.trial import Trial
 from cardprob.program.state import Unsupported
 from cardprob.results.details import Source

@@ -14,7 +14,7 @@ import numpy as np
 from cardprob.cards.deck import Deck
 from cardprob.maths.arrays import Array, distinct_rows
 from cardprob.maths.lookups import Numbering
-from cardprob.problems.batches import listed
+from cardprob.problems.batches.batched import listed
 from cardprob.problems.score import Score, in_order, number_of
 from cardprob.program.state import Unsupported
 from cardprob.support.errors import CardprobError

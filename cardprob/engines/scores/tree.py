@@ -7,7 +7,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from cardprob.cards.deck import Deck
-from cardprob.engines.trials.guards import watched
+from cardprob.engines.trials.real_plays import watched
 from cardprob.maths.arrays import Array
 from cardprob.maths.diagrams.diagram import NOTHING, Diagram, apply, if_else, leaves_of
 from cardprob.maths.diagrams.shapes import Store

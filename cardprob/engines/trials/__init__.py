@@ -1,1 +1,1 @@
-"""The engines for trials. They run the function again and again, answering its random calls from a list."""
+"""Solving a trial: which engine takes it, the interpreter's attempts, and replay."""

@@ -12,9 +12,9 @@ from cardprob.engines.chains.long_runs import long_run
 from cardprob.engines.chains.long_tallies import long_tallied_run
 from cardprob.engines.chains.states import successors_of
 from cardprob.engines.decisions.backwards import Valuation
-from cardprob.engines.decisions.obeying import Obeying, ReadsCards, ReadsTallies, obeying, reads_seen
 from cardprob.engines.decisions.open_play import OpenPlay
-from cardprob.engines.decisions.policy import SolvedPolicy
+from cardprob.engines.decisions.policies.fixed import Obeying, ReadsCards, ReadsTallies, obeying, reads_seen
+from cardprob.engines.decisions.policies.policy import SolvedPolicy
 from cardprob.engines.endings import Ending, counted
 from cardprob.maths.lookups import Memo
 from cardprob.maths.search import has_cycle
@@ -33,8 +33,8 @@ from .orders import NAME, Arrived, arrivals
 from .pools import levels_with_pools
 from .states import AsWritten, GameSpace, labels_in
 from .steps import Stepper
-from .symmetry import StandardNames
-from .symmetry_check import SymmetryCheck, Unproved
+from .symmetry.merging import StandardNames
+from .symmetry.proving import SymmetryCheck, Unproved
 from .tails import Tails
 
 TABLE_MEMORY = 200_000_000

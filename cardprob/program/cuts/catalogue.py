@@ -10,9 +10,9 @@ from cardprob.program.library.chance import Luck
 from cardprob.program.library.foreign import Opaque
 from cardprob.program.state import now
 from cardprob.program.values.base import Value, is_plain
-from cardprob.program.values.forms import at_birth
+from cardprob.program.values.lists.forms import at_birth
+from cardprob.program.values.lists.rows import Row, as_one_tuple
 from cardprob.program.values.objects import Instance
-from cardprob.program.values.rows import Row, as_one_tuple
 from cardprob.program.values.text import UNSAID, Text, is_said
 
 UNSAID_TEXT = Text([UNSAID])

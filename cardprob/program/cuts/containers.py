@@ -17,16 +17,16 @@ from cardprob.program.cells import Cell, LastingCell
 from cardprob.program.flow import is_possible, spread, when
 from cardprob.program.state import needs_order, now
 from cardprob.program.values.base import Entry, is_plain
-from cardprob.program.values.forgetting import ListEnd
-from cardprob.program.values.forms import Bag, Form, Slots, Tally, Unsettled, presence
-from cardprob.program.values.ghosts import Alike, class_of, is_lumped
-from cardprob.program.values.hands import Glimpse, Hand, is_surely_in
-from cardprob.program.values.lazy_rows import LazyRow
+from cardprob.program.values.lists.forgetting import ListEnd
+from cardprob.program.values.lists.forms import Bag, Form, Slots, Tally, Unsettled, presence
+from cardprob.program.values.lists.ghosts import Alike, class_of, is_lumped
+from cardprob.program.values.lists.hands import Glimpse, Hand, is_surely_in
+from cardprob.program.values.lists.lazy_rows import LazyRow
+from cardprob.program.values.lists.rows import Row, is_solid, pair, size_of, sliced
+from cardprob.program.values.lists.shuffled import SHORT_PILE, Mixture, Shuffled
+from cardprob.program.values.mappings.keyed import Holes, Pigeonhole
 from cardprob.program.values.objects import Instance
 from cardprob.program.values.operations import binary, mapped
-from cardprob.program.values.rows import Row, is_solid, pair, size_of, sliced
-from cardprob.program.values.shuffles import SHORT_PILE, Mixture, Shuffled
-from cardprob.program.values.tables import Holes, Pigeonhole
 
 from .catalogue import Catalogue, HasParts
 from .face_down import Item

@@ -10,11 +10,11 @@ from cardprob.maths.diagrams.diagram import (
     negated,
 )
 from cardprob.program.cells import Cell
-from cardprob.program.values.forms import Form, Tally
-from cardprob.program.values.ghosts import set_apart
+from cardprob.program.values.lists.forms import Form, Tally
+from cardprob.program.values.lists.ghosts import set_apart
+from cardprob.program.values.lists.shuffled import Shuffled
+from cardprob.program.values.mappings.keyed import Holes
 from cardprob.program.values.operations import total
-from cardprob.program.values.shuffles import Shuffled
-from cardprob.program.values.tables import Holes
 
 from .catalogue import HasParts
 from .containers import ContainerFreezer

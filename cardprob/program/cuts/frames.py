@@ -6,8 +6,8 @@ from typing import Any, NoReturn
 
 from cardprob.maths.diagrams.diagram import leaves_of
 from cardprob.program.cells import MISSING, LastingCell
-from cardprob.program.library import prelude
 from cardprob.program.library.calling import is_interpreted
+from cardprob.program.library.python import prelude
 from cardprob.program.state import Activation, Impure, Restart, Uncuttable, now, refuse
 from cardprob.program.syntax.class_statements import run_class
 from cardprob.program.syntax.comprehensions import Comprehension

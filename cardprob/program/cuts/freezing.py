@@ -11,8 +11,8 @@ from typing import Any
 from cardprob.maths.diagrams.diagram import Diagram, apply, leaves_of
 from cardprob.program.cells import MISSING, Cell, LastingCell
 from cardprob.program.flow import is_possible, spread
-from cardprob.program.library.iteration import Queued
-from cardprob.program.library.piles import FaceDownPile
+from cardprob.program.library.cards.piles import FaceDownPile
+from cardprob.program.library.python.iteration import Queued
 from cardprob.program.state import Restart, now
 from cardprob.program.syntax.comprehensions import Comprehension
 from cardprob.program.syntax.functions import Closure
@@ -22,14 +22,14 @@ from cardprob.program.values.base import Bound, Builtin, Entry, is_plain
 from cardprob.program.values.continuous import Continuous, Point
 from cardprob.program.values.counters import Tallied, are_amounts, remainder_of
 from cardprob.program.values.dice import urn_of
-from cardprob.program.values.dicts import Dict, DictView
-from cardprob.program.values.forgetting import FORGOTTEN, ForgetfulCell
 from cardprob.program.values.iterators import Cursor, Suspended, Watched
-from cardprob.program.values.lists import List
+from cardprob.program.values.lists.forgetting import FORGOTTEN, ForgetfulCell
+from cardprob.program.values.lists.lists import List
+from cardprob.program.values.lists.rows import Row, Slice, packed, size_of, solid
+from cardprob.program.values.mappings.dicts import Dict, DictView
+from cardprob.program.values.mappings.sets import Set
 from cardprob.program.values.objects import Instance
 from cardprob.program.values.operations import total
-from cardprob.program.values.rows import Row, Slice, packed, size_of, solid
-from cardprob.program.values.sets import Set
 
 from .catalogue import Catalogue, HasParts
 from .frames import uncuttable

@@ -8,8 +8,8 @@ from copy import copy
 from itertools import count
 from typing import Any
 
-from cardprob.program.library import prelude
-from cardprob.program.library.stepwise import stepwise
+from cardprob.program.library.python import prelude
+from cardprob.program.library.python.stepwise import stepwise
 from cardprob.program.syntax.scopes import COMPREHENSIONS, name_of, own_nodes
 
 SERIALS = count()

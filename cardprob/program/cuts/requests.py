@@ -10,18 +10,18 @@ from cardprob.maths.diagrams.shapes import Urn
 from cardprob.problems.decisions import TrialDecision, choose, decision_of
 from cardprob.program.cells import Cell
 from cardprob.program.flow import fail_if, known, spread
+from cardprob.program.library.cards.piles import FaceDownPile
 from cardprob.program.library.chance import Luck
 from cardprob.program.library.copies import portrayed, real_copy
-from cardprob.program.library.piles import FaceDownPile
 from cardprob.program.state import Keywords, now, refuse
 from cardprob.program.values.base import Builtin, is_plain, kind_of, native
 from cardprob.program.values.dice import urn_of
-from cardprob.program.values.dicts import Dict
-from cardprob.program.values.forms import FEW_CARDS, Slots, is_countable
-from cardprob.program.values.lists import List
+from cardprob.program.values.lists.forms import FEW_CARDS, Slots, is_countable
+from cardprob.program.values.lists.lists import List
+from cardprob.program.values.lists.rows import as_one_tuple, is_solid, pair, tuple_of, unpacked
+from cardprob.program.values.lists.shuffled import SHORT_PILE, UNKNOWN, Shuffled
+from cardprob.program.values.mappings.dicts import Dict
 from cardprob.program.values.operations import collapsed, entries, in_any_order, item
-from cardprob.program.values.rows import as_one_tuple, is_solid, pair, tuple_of, unpacked
-from cardprob.program.values.shuffles import SHORT_PILE, UNKNOWN, Shuffled
 
 from .edits import Edit
 from .stops import Request

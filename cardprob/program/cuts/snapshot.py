@@ -25,10 +25,10 @@ from cardprob.program.cells import has_leaf
 from cardprob.program.flow import any_of
 from cardprob.program.state import Restart, needs_order, now, restart_with
 from cardprob.program.values.base import Entry
-from cardprob.program.values.forgetting import FORGOTTEN
-from cardprob.program.values.forms import FEW_CARDS, Tally
-from cardprob.program.values.ghosts import blurred, labels_in, lump
-from cardprob.program.values.remainders import Claim
+from cardprob.program.values.lists.forgetting import FORGOTTEN
+from cardprob.program.values.lists.forms import FEW_CARDS, Tally
+from cardprob.program.values.lists.ghosts import blurred, labels_in, lump
+from cardprob.program.values.lists.remainders import Claim
 
 from .catalogue import Catalogue, Flattener, HasParts
 from .face_down import FaceDown, HeldCards, Item, next_card_in

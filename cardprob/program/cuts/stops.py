@@ -13,9 +13,9 @@ from cardprob.program.library.chance import seeds_used
 from cardprob.program.state import Activation, Restart, Stopped, Way, now
 from cardprob.program.syntax.scopes import Scope
 from cardprob.program.values.counters import are_amounts
-from cardprob.program.values.forms import Form
 from cardprob.program.values.iterators import Suspended
-from cardprob.program.values.tables import Holes
+from cardprob.program.values.lists.forms import Form
+from cardprob.program.values.mappings.keyed import Holes
 
 from .catalogue import Catalogue
 from .continuations import INNER, LoopPhase, Whereabouts, original

@@ -13,11 +13,11 @@ from cardprob.maths.diagrams.distinct import numbered
 from cardprob.maths.diagrams.shapes import TOP, Urn, Variable, extended, merged
 from cardprob.program.cells import INHERITED, MISSING, Cell, LastingCell, has_leaf
 from cardprob.program.flow import spread, when
+from cardprob.program.library.cards.pile_labels import PileLabels
+from cardprob.program.library.cards.piles import FaceDownPile
 from cardprob.program.library.chance import seeds_used
-from cardprob.program.library.classes import record
-from cardprob.program.library.iteration import Queued
-from cardprob.program.library.pile_labels import PileLabels
-from cardprob.program.library.piles import FaceDownPile
+from cardprob.program.library.python.classes import record
+from cardprob.program.library.python.iteration import Queued
 from cardprob.program.state import now
 from cardprob.program.syntax.functions import Closure, activation_of
 from cardprob.program.syntax.scopes import Outline, Scope
@@ -26,20 +26,20 @@ from cardprob.program.values.base import Bound, Builtin, Entry
 from cardprob.program.values.continuous import Continuous, Extent, Point
 from cardprob.program.values.counters import Tallied
 from cardprob.program.values.dice import card_from
-from cardprob.program.values.dicts import Dict, DictView
-from cardprob.program.values.forgetting import FORGOTTEN, ForgetfulCell, Heap, ListEnd
-from cardprob.program.values.forms import Form, Slots, Tally, is_countable, presence
-from cardprob.program.values.ghosts import labels_in, unblurred
-from cardprob.program.values.hands import Hand
 from cardprob.program.values.iterators import Cursor, Suspended, Watched
-from cardprob.program.values.layouts import any_order, counts_by_name, with_ghosts
-from cardprob.program.values.lazy_rows import LazyRow
+from cardprob.program.values.lists.forgetting import FORGOTTEN, ForgetfulCell, Heap, ListEnd
+from cardprob.program.values.lists.forms import Form, Slots, Tally, is_countable, presence
+from cardprob.program.values.lists.ghosts import labels_in, unblurred
+from cardprob.program.values.lists.hands import Hand
+from cardprob.program.values.lists.layouts import any_order, counts_by_name, with_ghosts
+from cardprob.program.values.lists.lazy_rows import LazyRow
+from cardprob.program.values.lists.rows import Row, Slice, solid, tuple_of, unpacked
+from cardprob.program.values.lists.shuffled import UNKNOWN, Mixture, Shuffled
+from cardprob.program.values.mappings.dicts import Dict, DictView
+from cardprob.program.values.mappings.keyed import Holes, expanded_key
+from cardprob.program.values.mappings.sets import Set
 from cardprob.program.values.objects import Instance
 from cardprob.program.values.operations import attribute, collapsed, entries, stream, total
-from cardprob.program.values.rows import Row, Slice, solid, tuple_of, unpacked
-from cardprob.program.values.sets import Set
-from cardprob.program.values.shuffles import UNKNOWN, Mixture, Shuffled
-from cardprob.program.values.tables import Holes, expanded_key
 
 from .catalogue import Catalogue
 from .continuations import INNER, Whereabouts

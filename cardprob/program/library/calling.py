@@ -8,7 +8,7 @@ from cardprob.program.syntax.definitions import definition_of
 from cardprob.program.syntax.functions import Closure
 from cardprob.program.syntax.scopes import Outline, Scope, with_private_names
 
-from . import prelude
+from .python import prelude
 
 
 def is_interpreted(function: FunctionType) -> bool:

@@ -37,10 +37,12 @@ from cardprob.program.values.dice import (
     roll,
     shown,
 )
-from cardprob.program.values.dicts import DictView
-from cardprob.program.values.forms import at_birth, tally_of
 from cardprob.program.values.iterators import Pulled
-from cardprob.program.values.lists import List, choice_from
+from cardprob.program.values.lists.forms import at_birth, tally_of
+from cardprob.program.values.lists.lists import List, choice_from
+from cardprob.program.values.lists.rows import is_solid, packed, pair, solid, tuple_of
+from cardprob.program.values.lists.shuffled import Mixture, Shuffled, are_the_same_cards, shuffled
+from cardprob.program.values.mappings.dicts import DictView
 from cardprob.program.values.objects import Instance, special_method
 from cardprob.program.values.operations import (
     as_index,
@@ -54,8 +56,6 @@ from cardprob.program.values.operations import (
     one_row,
     set_item,
 )
-from cardprob.program.values.rows import is_solid, packed, pair, solid, tuple_of
-from cardprob.program.values.shuffles import Mixture, Shuffled, are_the_same_cards, shuffled
 from cardprob.program.values.text import UNSAID, Text
 
 from .models import model_of

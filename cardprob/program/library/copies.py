@@ -15,14 +15,14 @@ from cardprob.program.state import now, refuse
 from cardprob.program.syntax.class_statements import run_class
 from cardprob.program.values.arrays import array_of, boxed, can_be_held
 from cardprob.program.values.base import ATOMS, Copy, Value, is_plain, kind_of, view
-from cardprob.program.values.deques import Deque
-from cardprob.program.values.dicts import Dict
 from cardprob.program.values.iterators import Cursor
-from cardprob.program.values.lists import List
+from cardprob.program.values.lists.deques import Deque
+from cardprob.program.values.lists.lists import List
+from cardprob.program.values.lists.rows import pair, unpacked
+from cardprob.program.values.mappings.dicts import Dict
+from cardprob.program.values.mappings.sets import set_of
 from cardprob.program.values.objects import Instance, special_method
 from cardprob.program.values.operations import collapsed, entries, mapped
-from cardprob.program.values.rows import pair, unpacked
-from cardprob.program.values.sets import set_of
 
 MAPPINGS = (dict, Counter, OrderedDict)
 VIEWS: tuple[type, ...] = (type({}.keys()), type({}.values()), type({}.items()))

@@ -27,13 +27,13 @@ from cardprob.program.state import Keywords, UnseenLuck, Unsupported, now, refus
 from cardprob.program.values.arrays import NumpyArray
 from cardprob.program.values.base import Builtin, Copy, Entry, Value, is_plain, kind_of, native
 from cardprob.program.values.iterators import Pulled
-from cardprob.program.values.lists import List
+from cardprob.program.values.lists.lists import List
+from cardprob.program.values.lists.rows import as_one_tuple
 from cardprob.program.values.operations import OPERATORS, collapsed, entries, mapped, stream
-from cardprob.program.values.rows import as_one_tuple
 from cardprob.support.errors import OverBudget
 
+from .cards.die_rolls import drawn_from
 from .copies import VIEWS, described, expanded, thawed
-from .die_rolls import drawn_from
 from .watch import DRAWS_UNSEEN, watched_call
 
 # fmt: off

@@ -23,13 +23,13 @@ from cardprob.program.values.arrays import (
     elementwise,
 )
 from cardprob.program.values.base import is_plain, native
-from cardprob.program.values.lists import List
+from cardprob.program.values.lists.lists import List
+from cardprob.program.values.lists.rows import Ordered, Row, certain, is_solid, solid, tuple_of
+from cardprob.program.values.mappings.sets import set_of
 from cardprob.program.values.operations import binary, call, contains, entries, item, total, truth
-from cardprob.program.values.rows import Ordered, Row, certain, is_solid, solid, tuple_of
-from cardprob.program.values.sets import set_of
 
 from .models import Declined, model_of
-from .ordering import sorted_form
+from .python.ordering import sorted_form
 
 
 def _fixed(*options: Any) -> None:

@@ -22,8 +22,8 @@ from cardprob.program.values.dice import (
     show_faces,
     shown,
 )
-from cardprob.program.values.rows import solid
-from cardprob.program.values.shuffles import shuffled
+from cardprob.program.values.lists.rows import solid
+from cardprob.program.values.lists.shuffled import shuffled
 
 from .chance import Luck, StandardLuck, binomial, dealt, from_range, plain, shuffle_cells
 

@@ -9,8 +9,8 @@ from cardprob.program.flow import spread
 from cardprob.program.state import now
 from cardprob.program.values.base import is_plain
 from cardprob.program.values.counters import Tallied, are_amounts
+from cardprob.program.values.lists.rows import Row, is_solid, pair
 from cardprob.program.values.operations import entries
-from cardprob.program.values.rows import Row, is_solid, pair
 
 from .copies import exported
 

@@ -23,28 +23,28 @@ import numpy as np
 
 from cardprob.cards.counts import Counts
 from cardprob.cards.deck import Deck
-from cardprob.problems.holders import contents
-from cardprob.problems.patches import is_fair
+from cardprob.outside.holders import contents
+from cardprob.outside.patches import is_fair
 from cardprob.program.cells import MISSING, Cell, LastingCell
 from cardprob.program.state import now, refuse
 from cardprob.program.values.arrays import NumpyArray, boxed, can_be_held
 from cardprob.program.values.base import Bound, Builtin, Value, is_plain
-from cardprob.program.values.deques import Deque
-from cardprob.program.values.dicts import Dict
-from cardprob.program.values.forms import Slots, at_birth
-from cardprob.program.values.lists import List
+from cardprob.program.values.lists.deques import Deque
+from cardprob.program.values.lists.forms import Slots, at_birth
+from cardprob.program.values.lists.lists import List
+from cardprob.program.values.lists.rows import solid
+from cardprob.program.values.lists.shuffled import are_the_same_cards
+from cardprob.program.values.mappings.dicts import Dict
+from cardprob.program.values.mappings.sets import Set
 from cardprob.program.values.objects import Instance
 from cardprob.program.values.operations import attribute, call, collapsed
-from cardprob.program.values.rows import solid
-from cardprob.program.values.sets import Set
-from cardprob.program.values.shuffles import are_the_same_cards
 
-from .builtins import log
+from .cards.decks import deck_method
 from .chance import StandardLuck
-from .classes import built_in_base
-from .decks import deck_method
 from .foreign import Opaque
 from .numpy_chance import luck_for
+from .python.builtins import log
+from .python.classes import built_in_base
 
 GETTERS = (operator.itemgetter, operator.attrgetter)
 AS_THEY_ARE = (

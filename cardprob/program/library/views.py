@@ -29,22 +29,22 @@ from cardprob.program.values.base import (
     special_methods,
 )
 from cardprob.program.values.iterators import Raised, opened
+from cardprob.program.values.lists.rows import Slice, pair, solid
+from cardprob.program.values.mappings.sets import set_of
 from cardprob.program.values.objects import bound_to_class, class_attribute, special_method
 from cardprob.program.values.operations import as_index, attribute, call, collapsed, matches
-from cardprob.program.values.rows import Slice, pair, solid
-from cardprob.program.values.sets import set_of
 from cardprob.program.values.text import UNSAID, Text, is_text
 from cardprob.support.limits import MOST_DEALT
 
-from . import prelude
 from .calling import closure_for, is_interpreted
-from .classes import NAMESPACES, instance_of
-from .decks import deck_method
+from .cards.decks import deck_method
+from .cards.scores import scored
 from .foreign import foreign
-from .memos import remembered
 from .models import MODELS, Declined
-from .scores import scored
-from .strings import format_string, join
+from .python import prelude
+from .python.classes import NAMESPACES, instance_of
+from .python.memos import remembered
+from .python.strings import format_string, join
 
 TEXT_MODELS = {"join": join, "format": format_string}
 

@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from cardprob.cards.chance import Chance
-from cardprob.problems.interception import unseen
+from cardprob.outside.interception import unseen
 
 from .uniform import Span, Uniform, refuse_continuous
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from cardprob.cards.chance import METHODS, Chance, Unwatched, numpy_generator, seeded_twice
 from cardprob.maths.rationals import in_whole_numbers
-from cardprob.problems.interception import unseen
+from cardprob.outside.interception import unseen
 from cardprob.support.errors import TooLarge
 from cardprob.support.exactness import Exact, exact
 from cardprob.support.limits import MOST_OPTIONS

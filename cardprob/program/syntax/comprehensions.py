@@ -8,13 +8,13 @@ from typing import Any
 from cardprob.program.flow import purely, when
 from cardprob.program.state import Impure, needs_order, now
 from cardprob.program.values.base import Entry
-from cardprob.program.values.dicts import Dict
-from cardprob.program.values.forms import Unsettled
 from cardprob.program.values.iterators import Pulled, Suspended, opened
-from cardprob.program.values.lists import List
+from cardprob.program.values.lists.forms import Unsettled
+from cardprob.program.values.lists.lists import List
+from cardprob.program.values.lists.rows import Row, unpacked
+from cardprob.program.values.mappings.dicts import Dict
+from cardprob.program.values.mappings.sets import set_of
 from cardprob.program.values.operations import jumbled
-from cardprob.program.values.rows import Row, unpacked
-from cardprob.program.values.sets import set_of
 
 from .functions import Closure
 from .scopes import Scope, outline_of

@@ -10,7 +10,7 @@ from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
-from cardprob.problems.surroundings import codes_within
+from cardprob.outside.surroundings import codes_within
 
 FUTURE_FLAGS = __future__.annotations.compiler_flag
 

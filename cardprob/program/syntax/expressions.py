@@ -11,8 +11,19 @@ from cardprob.program.flow import alive, fail_if, known, spread, when
 from cardprob.program.state import Keywords, now, refuse
 from cardprob.program.values.arithmetic import combined
 from cardprob.program.values.base import Entry, is_plain, view
-from cardprob.program.values.dicts import Dict
-from cardprob.program.values.lists import List
+from cardprob.program.values.lists.lists import List
+from cardprob.program.values.lists.rows import (
+    Row,
+    Slice,
+    certain,
+    item_of,
+    size_of,
+    sliced,
+    tuple_of,
+    unpacked,
+)
+from cardprob.program.values.mappings.dicts import Dict
+from cardprob.program.values.mappings.sets import set_of
 from cardprob.program.values.objects import Super
 from cardprob.program.values.operations import (
     attribute,
@@ -27,8 +38,6 @@ from cardprob.program.values.operations import (
     truth_when,
     unary,
 )
-from cardprob.program.values.rows import Row, Slice, certain, item_of, size_of, sliced, tuple_of, unpacked
-from cardprob.program.values.sets import set_of
 from cardprob.program.values.text import concatenated, formatted, text_of
 from cardprob.support.errors import TooLarge
 

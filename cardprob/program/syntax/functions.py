@@ -8,9 +8,9 @@ from cardprob.program.cells import MISSING, Cell
 from cardprob.program.flow import alive, fail, is_possible, rejoin, taken_back
 from cardprob.program.state import Activation, Keywords, Stopped, Way, cut_by_choice, now, refuse
 from cardprob.program.values.base import Callee
-from cardprob.program.values.dicts import Dict
 from cardprob.program.values.iterators import Pulled, Suspended
-from cardprob.program.values.rows import pair
+from cardprob.program.values.lists.rows import pair
+from cardprob.program.values.mappings.dicts import Dict
 from cardprob.program.values.text import UNSAID, Text
 
 from .scopes import Outline, Scope

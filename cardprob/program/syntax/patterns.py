@@ -10,7 +10,8 @@ from cardprob.maths.diagrams.diagram import Condition, apply, either, negated
 from cardprob.program.cells import one_of_two
 from cardprob.program.state import refuse
 from cardprob.program.values.base import kind_of
-from cardprob.program.values.lists import List
+from cardprob.program.values.lists.lists import List
+from cardprob.program.values.lists.rows import sliced
 from cardprob.program.values.operations import (
     attribute,
     binary,
@@ -23,7 +24,6 @@ from cardprob.program.values.operations import (
     truth,
     truth_when,
 )
-from cardprob.program.values.rows import sliced
 
 from .expressions import evaluate
 from .scopes import Scope

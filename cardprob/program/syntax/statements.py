@@ -23,8 +23,8 @@ from cardprob.program.flow import (
 from cardprob.program.state import Impure, Stopped, Way, now, refuse
 from cardprob.program.values.arithmetic import combined
 from cardprob.program.values.base import Entry, Value, view
-from cardprob.program.values.ghosts import is_picked_by_ghosts
-from cardprob.program.values.lists import List
+from cardprob.program.values.lists.ghosts import is_picked_by_ghosts
+from cardprob.program.values.lists.lists import List
 from cardprob.program.values.operations import attribute, call, item, set_item, stream, truth_when
 from cardprob.support.errors import TooLarge
 

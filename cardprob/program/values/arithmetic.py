@@ -8,8 +8,8 @@ from cardprob.maths.diagrams.diagram import Diagram, leaves_of
 from cardprob.program.state import refuse
 
 from .base import is_plain, kind_of, native
+from .lists.rows import certain, tuple_of
 from .operations import binary, entries, in_place
-from .rows import certain, tuple_of
 from .text import FEW_TEXTS, concatenated, formatted, has_own_text, is_text, text_of
 
 CONVERSION = re.compile(r"(%[-+ #0]*\d*(?:\.\d+)?[a-zA-Z%])")

@@ -13,9 +13,9 @@ from cardprob.program.state import now, refuse
 from .base import Builtin, Copy, Entry, Value, is_plain, kind_of, native
 from .continuous import Continuous
 from .dice import HiddenFace, show_faces
-from .forgetting import looked_at
+from .lists.forgetting import looked_at
+from .lists.rows import Ordered, Row, as_one_tuple, certain, solid
 from .operations import binary, call, collapsed, entries, mapped, truth, unary
-from .rows import Ordered, Row, as_one_tuple, certain, solid
 from .text import UNSAID, Text
 
 MOST_CELLS = 2 * 10**5

@@ -22,8 +22,8 @@ from cardprob.program.state import (
 )
 
 from .base import Entry, Value, is_plain, kind_of, native
-from .forms import at_birth
-from .lists import by_index
+from .lists.forms import at_birth
+from .lists.lists import by_index
 from .operations import call, collapsed, item, length, stream
 from .text import UNSAID, Text, text_of
 

@@ -13,7 +13,7 @@ from cardprob.program.flow import fail, fail_if, purely, spread, when
 from cardprob.program.state import Keywords, now, refuse, restart_with
 
 from .base import Bound, Builtin, Callee, Entry, Value, kind_of, view
-from .keys import Token, token_of
+from .mappings.keys import Token, token_of
 from .operations import COMPARISONS, call, implemented, stream, tell_apart, truth
 from .text import UNSAID, Text, is_text
 

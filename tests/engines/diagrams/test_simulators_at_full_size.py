@@ -117,16 +117,16 @@ def test_a_check_compares_fractions():
     ],
 )
 def test_a_refusal_names_the_line_and_the_value(simulator, message, monkeypatch):
-    monkeypatch.setattr("cardprob.engines.simulators.SECOND_TRY", 0.2)
-    monkeypatch.setattr("cardprob.engines.simulators.WITH_CUTS", 0.2)
+    monkeypatch.setattr("cardprob.engines.trials.choosing.SECOND_TRY", 0.2)
+    monkeypatch.setattr("cardprob.engines.trials.choosing.WITH_CUTS", 0.2)
     with pytest.raises(cp.TooLarge, match=message):
         cp.solve(simulator, max_memory="100MB")
 
 
 def test_work_is_limited_unless_there_is_a_max_time(monkeypatch):
-    monkeypatch.setattr("cardprob.engines.simulators.FIRST_TRY", 0.05)
-    monkeypatch.setattr("cardprob.engines.simulators.SECOND_TRY", 0.01)
-    monkeypatch.setattr("cardprob.engines.simulators.WITH_CUTS", 0.01)
+    monkeypatch.setattr("cardprob.engines.trials.choosing.FIRST_TRY", 0.05)
+    monkeypatch.setattr("cardprob.engines.trials.choosing.SECOND_TRY", 0.01)
+    monkeypatch.setattr("cardprob.engines.trials.choosing.WITH_CUTS", 0.01)
     with pytest.raises(cp.TooLarge, match=r"in hand_value, .* or max_time=60"):
         cp.solve(plain_decks.blackjack_dealer)
     assert cp.solve(plain_decks.blackjack_dealer, max_time=600)["bust"] == Fraction(2039239971, 7190920100)

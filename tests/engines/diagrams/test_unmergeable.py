@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 import cardprob as cp
-from cardprob.engines import simulators
+from cardprob.engines.trials import choosing
 
 
 def leader_is_first():
@@ -35,7 +35,7 @@ def test_a_large_one_is_refused_with_its_line(monkeypatch):
     def any_face():
         return {random.randint(1, 6) for _ in range(12)}.pop()
 
-    monkeypatch.setattr(simulators, "FIRST_TRY", 0.5)
+    monkeypatch.setattr(choosing, "FIRST_TRY", 0.5)
     with pytest.raises(cp.TooLarge, match=r"line \d+, in any_face, has a pop from a set"):
         cp.solve(any_face)
 

@@ -7,7 +7,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import cardprob as cp
-from cardprob.engines.simulators import DoesNotFit
+from cardprob.engines.trials.choosing import DoesNotFit
 
 DECKS = [
     cp.Deck.standard("AK").without("Ac Kc"),

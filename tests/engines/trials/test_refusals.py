@@ -108,7 +108,7 @@ def spins():
 
 
 def test_a_trial_that_never_ends(monkeypatch):
-    monkeypatch.setattr("cardprob.engines.simulators.SECOND_TRY", 0.1)
+    monkeypatch.setattr("cardprob.engines.trials.choosing.SECOND_TRY", 0.1)
     monkeypatch.setattr("cardprob.cards.chance.LONGEST_PLAY", 5000)
     with pytest.raises(ValueError, match="never ends:"):
         cp.solve(stuck)

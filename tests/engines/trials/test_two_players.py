@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from two_players import kuhn, le_her
 
 import cardprob as cp
-from cardprob.maths import programs, sequence_form, simplex
+from cardprob.maths.best_play import programs, sequence_form, simplex
 
 
 @pytest.mark.parametrize(("trial", "parameters", "_", "value"), two_players.ANSWERS)

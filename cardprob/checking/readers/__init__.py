@@ -1,1 +1,0 @@
-"""Reading what a user's simulator wrote: counts, and logs of deals."""

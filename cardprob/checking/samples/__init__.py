@@ -1,0 +1,1 @@
+"""Samples that are held in memory."""

@@ -1,0 +1,1 @@
+"""Plots. Floats appear here only as positions on the page."""

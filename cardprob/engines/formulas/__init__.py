@@ -1,0 +1,1 @@
+"""Closed forms, for problems with symbols. Importing these modules loads sympy."""

@@ -1,0 +1,1 @@
+"""Races and counts of patterns, which the sweep or the walk takes."""

@@ -1,0 +1,132 @@
+"""Which engine takes a trial. The interpreter goes first, and what it does not take is replayed.
+
+Each try has a share of the work, so that a hopeless trial is refused in seconds.
+"""
+
+from contextlib import suppress
+from typing import Any
+
+from cardprob.cards.poker import poker_strength
+from cardprob.outside.surroundings import Surroundings
+from cardprob.problems.decisions import choose
+from cardprob.problems.score import score_behind
+from cardprob.problems.trial import Trial
+from cardprob.program.plan import RunPlan
+from cardprob.program.state import UnseenLuck, Unsupported
+from cardprob.results.result import Result
+from cardprob.support.errors import BadValue, CardprobError, OutOfTime, OverBudget, TooLarge
+from cardprob.support.job import Job
+
+from .replay import solve_by_every_path
+
+FIRST_TRY, WITH_CUTS, SECOND_TRY, LAST_TRY = 6.0, 12.0, 2.0, 0.2  # estimated seconds
+
+
+def _interpreted(trial: Trial, job: Job, plan: RunPlan, uncut: float, cut: float) -> Result:
+    from .interpreting import solve_by_interpreter  # which takes a while to load
+
+    return solve_by_interpreter(trial, job, plan, uncut, cut)
+
+
+def solve_in_one_leg(trial: Trial, job: Job) -> Result:
+    """As far as it can be: a decision is always a cut."""
+    try:
+        return _interpreted(trial, job, RunPlan(is_patient=True), *[FIRST_TRY + SECOND_TRY] * 2)
+    except Unsupported as obstacle:
+        raise BadValue(
+            f"The diagrams engine cannot take this trial, since {obstacle}."
+        ) from obstacle.__cause__
+
+
+def solve_turn_by_turn(trial: Trial, job: Job) -> Result:
+    return solve_trial(trial, job, _cutting_every_loop())
+
+
+def _cutting_every_loop() -> RunPlan:
+    return RunPlan(is_cut=True, cuts_every_loop=True, hides_faces=False)
+
+
+def solve_by_scores(trial: Trial, job: Job) -> Result:
+    from cardprob.engines.scores import solving  # loads numba
+
+    try:
+        return solving.solve_by_scores(trial, job)
+    except Unsupported as obstacle:
+        raise DoesNotFit(
+            f"The scores engine cannot take this trial, since {obstacle}."
+        ) from obstacle.__cause__
+
+
+class DoesNotFit(BadValue):
+    """To any other engine, a score is an ordinary function."""
+
+
+def solve_any_trial(trial: Trial, job: Job) -> Result:
+    """A marked score asks for its engine. `poker_strength` is one too, but is often used on small deals."""
+    surroundings = Surroundings(trial.roots())
+    is_marked = any(score_behind(value) for _, value in surroundings.reached.values())
+    if not (is_marked or surroundings.may_call(poker_strength)):
+        return solve_trial(trial, job)
+    engines = [solve_by_scores, solve_trial]
+    refusals: dict[Any, CardprobError] = {}
+    for engine in engines if is_marked or surroundings.may_call(choose) else engines[::-1]:
+        try:
+            return engine(trial, job)
+        except (DoesNotFit, TooLarge) as refusal:
+            if isinstance(refusal, OutOfTime) and not refusals:
+                raise
+            refusals[engine] = refusal
+    misfit, too_large = map(refusals.__getitem__, engines)
+    too_large.args = (f"{misfit} Without it: {too_large}",)
+    raise too_large
+
+
+def solve_trial(trial: Trial, job: Job, plan: RunPlan | None = None) -> Result:
+    try:
+        return _by_either_plan(trial, job, plan or RunPlan())
+    except UnseenLuck as error:
+        raise BadValue(
+            f"The trial cannot be solved, since {error}. Use the random module, or numpy's integers, choice "
+            "or permutation. To keep it, use cardprob.simulate."
+        ) from None
+    except Unsupported as error:
+        obstacle = str(error)
+    except OverBudget as refusal:
+        if not isinstance(refusal, OutOfTime):  # it may have few plays, each with much to work out
+            with suppress(BadValue, TooLarge, RecursionError), job.within(FIRST_TRY):
+                return solve_by_every_path(trial, job, patience=LAST_TRY)
+        raise
+    return _by_replay(trial, job, obstacle)
+
+
+def _by_either_plan(trial: Trial, job: Job, plan: RunPlan) -> Result:
+    """Cuts can ruin a trial that has a bound, so one that fails with them is tried without."""
+    try:
+        return _interpreted(trial, job, plan, FIRST_TRY, WITH_CUTS)
+    except (OutOfTime, UnseenLuck):
+        raise
+    except (OverBudget, Unsupported) as error:
+        failure: Any = error
+    if plan.refusal and not plan.decides:  # a leg was too large, before any cut or after
+        if not plan.is_cut:
+            with suppress(OverBudget, Unsupported):
+                return _interpreted(trial, job, _cutting_every_loop(), SECOND_TRY, SECOND_TRY)
+        raise failure if isinstance(failure, OutOfTime) else plan.refusal
+    if plan.cut_by_choice:
+        seconds = SECOND_TRY if plan.seems_endless else FIRST_TRY
+        try:
+            return _interpreted(trial, job, RunPlan(is_patient=True), seconds, seconds)
+        except (OverBudget, Unsupported) as error:
+            failure = failure if plan.seems_endless and not isinstance(error, OutOfTime) else error
+    raise failure
+
+
+def _by_replay(trial: Trial, job: Job, obstacle: str) -> Result:
+    try:
+        with job.within(FIRST_TRY):
+            return solve_by_every_path(trial, job)
+    except TooLarge as error:
+        refusal = error
+    except RecursionError:
+        refusal = TooLarge("A play's calls go deeper than Python can follow.")
+    raise type(refusal)(f"{refusal} Every play must be run apart, since {obstacle}.")

@@ -1,0 +1,1 @@
+"""Games that only compare their cards for equality."""

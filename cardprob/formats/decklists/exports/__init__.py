@@ -1,0 +1,1 @@
+"""The decklists of one program each, which have a mark that they can be known by."""

@@ -1,0 +1,1 @@
+"""Logs of deals, and of whole shuffled decks."""

@@ -1,0 +1,1 @@
+"""What every reader needs: lines, cells, headings and numbers."""

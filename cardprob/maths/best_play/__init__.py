@@ -1,0 +1,1 @@
+"""The best play in a graph of decisions, and equilibria by linear programs."""

@@ -1,0 +1,1 @@
+"""Functions that score many deals in one call."""

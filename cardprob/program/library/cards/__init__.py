@@ -1,0 +1,1 @@
+"""cardprob's own decks, piles, distributions and scores, as a trial uses them."""

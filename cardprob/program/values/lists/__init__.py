@@ -1,0 +1,1 @@
+"""Lists, tuples and deques, and the forms in which they hold cards."""

@@ -1,0 +1,254 @@
+"""What dicts and sets have in common: cells for each possible key, and a log that gives the keys' order."""
+
+import operator
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from cardprob.maths.diagrams.diagram import (
+    NOTHING,
+    Condition,
+    Diagram,
+    apply,
+    both,
+    either,
+    key_of,
+    leaves_of,
+    negated,
+)
+from cardprob.program.cells import MISSING, Cell, has_leaf
+from cardprob.program.flow import any_of, holds, is_possible, spread, when
+from cardprob.program.state import Guard, needs_order, now
+from cardprob.program.values.base import Copy, Entry, Value, is_plain
+from cardprob.program.values.dice import HiddenFace, faces_shown, settled_face, show_faces
+from cardprob.program.values.lists.rows import Row, pair, size_of
+from cardprob.program.values.operations import call, collapsed, entries, jumbled, mapped, stream, total
+
+from .keys import token_of
+
+
+class Pigeonhole:
+    __slots__ = ("key", "present", "value")
+
+    def __init__(self, key: Any, anchor: Cell, value: Cell) -> None:
+        self.key, self.present, self.value = Cell(key, anchor), Cell(False, anchor), value
+
+
+class Holes:
+    """What a dict or a set holds. `clear` replaces it whole."""
+
+    def __init__(self) -> None:
+        self.anchor = Cell(None)
+        self.by_token: dict[Any, Pigeonhole] = {}
+        self.log: list[tuple[Guard, Condition, Any, bool]] = []  # each hole that is filled, or else emptied
+        self.is_certain = True  # the keys and their order are the same in every play, and are those above
+        self.guessed_at: Any = None  # the place in the code that filled it in no particular order
+        self.die: Any = MISSING  # whose hidden faces are the keys, or None if they are ordinary
+
+    def hole(self, key: Any, make: bool = False) -> Pigeonhole | None:
+        die = key.die if type(key) is HiddenFace else None
+        if self.die is not MISSING and self.die is not die:
+            show_faces()
+        token = key if die else token_of(key)
+        if make and token not in self.by_token:
+            self.die = die
+            self.by_token[token] = Pigeonhole(key, self.anchor, Cell(NOTHING, self.anchor))
+        return self.by_token.get(token)
+
+    def preset(self, key: Any, value: Cell, is_there: Condition = True) -> None:
+        """For a key that it has from the start."""
+        hole: Any = self.hole(key, make=True)
+        hole.present.value, hole.value = is_there, value
+        self.note(is_there, hole, True)
+
+    def note(self, condition: Condition, hole: Any, is_filled: bool) -> None:
+        self.is_certain &= condition is True and type(hole) is not Diagram and self.anchor.is_certain()
+        self.log.append((now.guard, condition, hole, is_filled))
+
+    def events(self) -> list[tuple[Condition, Any, bool]]:
+        if self.guessed_at:
+            needs_order(self.guessed_at)
+        known = self.anchor.birth | now.guard
+        events = [
+            (both(holds(guard, known), also), hole, is_filled) for guard, also, hole, is_filled in self.log
+        ]
+        return [event for event in events if event[0] is not False]
+
+    def unordered(self) -> list[Entry]:
+        now.store.spend(5e-7 * len(self.by_token))
+        return [(here, hole) for hole in self.by_token.values() if (here := hole.present.get()) is not False]
+
+    def in_order(self) -> list[Entry]:
+        """Each hole is at the place where it was filled while it was empty."""
+        if self.is_certain:
+            return self.unordered()
+        row: list[Entry] = []
+        for happens, hole, is_filled in self.events():
+            is_same = [apply(operator.is_, hole, other) for _, other in row]
+            if not is_filled:
+                row = [
+                    (both(p, negated(both(happens, same))), h)
+                    for (p, h), same in zip(row, is_same, strict=True)
+                ]
+            elif (
+                is_new := both(happens, negated(any_of(map(both, is_same, (p for p, _ in row)))))
+            ) is not False:
+                row.append((is_new, hole))
+        return row
+
+
+def read_hole(hole: Any, part: str) -> Any:
+    if part == "key":
+        return spread(hole, lambda own: expanded_key(own.key.get()))
+    return (
+        spread(hole, lambda own: own.value.get())
+        if part == "value"
+        else pair(read_hole(hole, "key"), read_hole(hole, "value"))
+    )
+
+
+class Keyed(Value):
+    """What dicts and sets have in common."""
+
+    def __init__(self, kind: type) -> None:
+        self.kind, self.holes, self.site = kind, Cell(Holes()), now.activation.statement
+        self.resizings: list[tuple[Guard, Callable[[], Condition]]] = []  # for a loop over it to notice
+
+    def _at(self, key: Any, action: Callable[[Holes, Any], Any]) -> Any:
+        key = collapsed(key)
+        return spread(self.holes.get(), lambda holes: spread(key, lambda leaf: action(holes, leaf)))
+
+    def contains(self, item: Any) -> Condition:
+        return self._at(item, lambda holes, key: (hole := holes.hole(key)) is not None and hole.present.get())
+
+    def row_of_holes(self, read: Callable[[Holes], list[Entry]]) -> list[Entry]:
+        holes = self.holes.get()
+        return [
+            (both(has_leaf(holes, own), present), hole)
+            for own in leaves_of(holes)
+            for present, hole in _or_none(when(has_leaf(holes, own), read, own))
+        ]
+
+    def length(self) -> Any:
+        return size_of(self.row_of_holes(Holes.unordered))
+
+    def truth(self) -> Condition:
+        return any_of(present for present, _ in self.row_of_holes(Holes.unordered))
+
+    def is_certain(self) -> bool:
+        return type(holes := self.holes.get()) is Holes and holes.is_certain
+
+    def parts(self, part: str, in_order: bool) -> list[Entry]:
+        return mapped(
+            self.row_of_holes(Holes.in_order if in_order else Holes.unordered),
+            lambda hole: read_hole(hole, part),
+        )
+
+    def watched(self, row: Iterator[Entry]) -> Iterator[Entry]:
+        """Python raises if the keys change during a loop, or from the making of its iterator."""
+        seen = len(self.resizings)
+
+        def pulls(seen: int) -> Iterator[Entry]:
+            while True:
+                if any(
+                    is_possible(both(holds(guard, now.guard), also()))
+                    for guard, also in self.resizings[seen:]
+                ):
+                    self.refuse("a change during a loop to the keys of")
+                seen = len(self.resizings)
+                if (entry := next(row, None)) is None:
+                    return
+                yield entry
+
+        return pulls(seen)
+
+    def add(self, key: Any, condition: Condition = True, is_counted: bool = False) -> Any:
+        """Make sure of a key where the condition holds, and give its hole."""
+        key = when(condition, collapsed, settled_face(key))
+        if key is NOTHING:
+            return NOTHING
+        return spread(self.holes.get(), lambda holes: self._add(holes, key, condition, is_counted))
+
+    def _add(self, holes: Holes, key: Any, condition: Condition, is_counted: bool) -> Any:
+        def made(leaf: Any) -> Pigeonhole:
+            own: Any = holes.hole(leaf, make=True)
+            if type(first := own.key.get()) is Diagram or key_of(first) != key_of(leaf):
+                when(both(condition, negated(own.present.get())), own.key.set, leaf)
+            return own
+
+        hole = spread(key, made) if is_plain(key) else when(condition, spread, key, made)
+        changes = []
+        for own in leaves_of(hole) if hole is not NOTHING else ():
+            if (was_there := own.present.get()) is True and not is_counted:
+                continue
+            is_hit = both(condition, has_leaf(hole, own))
+            changes.append((is_hit, was_there))
+            if is_counted:
+                own.value.set(count := total([is_hit], 0 if was_there is False else own.value.get()))
+            own.present.set(apply(bool, count) if is_counted else either(was_there, is_hit))
+        if changes:
+            self._resize(lambda: any_of(both(is_hit, negated(was)) for is_hit, was in changes), True)
+            holes.note(condition, hole, True)
+        return hole
+
+    def _resize(self, happens: Callable[[], Condition], is_filled: bool) -> None:
+        self.holes.will_change()
+        self.resizings.append((now.guard, happens))
+
+    def discard(self, key: Any) -> None:
+        def one(holes: Holes, leaf: Any) -> None:
+            if (hole := holes.hole(leaf)) and (was_there := hole.present.get()) is not False:
+                self._resize(lambda: was_there, False)
+                holes.note(True, hole, False)
+                hole.present.set(False)
+                if holes.is_certain:  # so that it goes last if it comes back
+                    del holes.by_token[leaf if holes.die else token_of(leaf)]
+
+        self._at(key, one)
+
+    def do_clear(self) -> None:
+        self._resize(lambda: True, False)
+        self.holes.set(Holes())
+
+
+def _or_none(row: Any) -> list[Entry]:
+    return [] if row is NOTHING else row
+
+
+def key_error(key: Any) -> Any:
+    return call(KeyError, [key])
+
+
+def are_unambiguous(row: list[Entry]) -> bool:
+    """Are equal items the same? Then it does not matter which of them comes first."""
+    leaves = {key_of(leaf): leaf for _, value in mapped(row, collapsed) for leaf in leaves_of(value)}
+    return len({leaf if type(leaf) is HiddenFace else token_of(leaf) for leaf in leaves.values()}) == len(
+        leaves
+    )
+
+
+def filled(table: Keyed, items: Any, is_counted: bool = False) -> Any:
+    """A new set or Counter, with these items. Their order is not worked out unless it is read."""
+    site = now.activation.statement
+    row = None if site in now.plan.in_order else jumbled(items)
+    if row is None and not is_counted and site not in now.plan.in_order and HiddenFace in now.memo:
+        items = Row(entries(items))
+        row = faces_shown(items.entries())
+    if row is not None and are_unambiguous(row):
+        holes = table.holes.get()
+        holes.guessed_at, holes.is_certain = site, False
+    else:
+        row = None
+    for present, value in stream(items) if row is None else row:
+        table.add(value, present, is_counted)
+    return table
+
+
+def expanded_key(key: Any) -> Any:
+    """A key as a value again."""
+    if is_plain(key):
+        return key
+    if type(key) is Diagram:
+        return spread(key, expanded_key)
+    if type(key) is Copy:
+        return call(frozenset, [tuple(map(expanded_key, key.items))]).do_copy()  # with no known order
+    return tuple.__new__(type(key), map(expanded_key, key)) if isinstance(key, tuple) else key

@@ -1,0 +1,1 @@
+"""How a distribution holds its chances, and the arithmetic on them."""
