@@ -84,9 +84,9 @@ def replay(
     stated = _following(built_ins.stated(problem, parameters, replay), policy).as_dealt("replay")
     with Job(progress=progress) as job:
         if isinstance(log, Iterable) and not isinstance(log, str | os.PathLike):
-            return logs.replay(stated, log, getattr(log, "name", "The log"), job)
+            return logs.sample_of_log(stated, log, getattr(log, "name", "The log"), job)
         with open_text(log) as file:
-            return logs.replay(stated, file, log, job)
+            return logs.sample_of_log(stated, file, log, job)
 
 
 def estimate(

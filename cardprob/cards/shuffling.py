@@ -8,7 +8,8 @@ import numpy as np
 from cardprob.support.inputs import whole
 from cardprob.support.limits import MOST_LISTED, within_limit
 
-from .deck import Deck, Label
+from .counts import Label
+from .deck import Deck
 
 BLOCK = 2**14  # cards drawn at a time
 

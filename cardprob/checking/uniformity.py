@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from cardprob.display.numbers import printed
-from cardprob.formats.logs.orders import OPENING, Numbered, Orders
+from cardprob.formats.logs.orders import Numbered, Orders
+from cardprob.formats.text.headings import OPENING
 from cardprob.maths.arrays import Array
 from cardprob.support.errors import BadValue
 from cardprob.support.job import Job

@@ -108,13 +108,3 @@ def _descriptor(path: Path) -> int | None:
     if path.name.isdecimal() and path.parent.resolve() == Path("/dev/fd").resolve():
         return int(path.name)
     return _descriptor(path.parent / path.readlink()) if path.is_symlink() and path.exists() else None
-
-
-@contextmanager
-def at_line(source: Any, number: int) -> Iterator[None]:
-    """Put the place in front of any complaint about the input."""
-    try:
-        yield
-    except CardprobError as error:
-        error.args = (f"{source}, line {number}: {error}",)
-        raise

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import cardprob as cp
-from cardprob.cli import main
+from cardprob.cli.program import main
 
 CARDS = list(cp.Deck.standard())
 RANKS = [card.rank for card in CARDS]

@@ -10,7 +10,7 @@ from scipy import stats
 
 import cardprob as cp
 from cardprob.api import verdicts
-from cardprob.cli import main
+from cardprob.cli.program import main
 
 COIN = {True: Fraction(1, 2), False: Fraction(1, 2)}
 

@@ -7,7 +7,7 @@ from scipy.stats import binom, multinomial
 
 import cardprob as cp
 from cardprob.checking.power import false_alarms, tail
-from cardprob.cli import main
+from cardprob.cli.program import main
 
 WHEEL = cp.Distribution(dict.fromkeys(range(37), 1))
 PAYS = {800: 25, 50: 109, 25: 2363, 9: 11512, 6: 11015, 4: 11229, 3: 74449, 2: 129279, 1: 214585, 0: 545434}

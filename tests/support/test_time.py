@@ -8,7 +8,7 @@ import time
 import pytest
 
 import cardprob as cp
-from cardprob.cli import main
+from cardprob.cli.program import main
 
 STANDARD = cp.Deck.standard()
 

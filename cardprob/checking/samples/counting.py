@@ -10,9 +10,10 @@ from cardprob.formats.counts.names import is_missing_name, missing_values
 from cardprob.problems.problem import Outcome
 from cardprob.results.distribution import Distribution
 from cardprob.support.errors import BadType, BadValue
+from cardprob.support.extras import is_pandas
 from cardprob.support.inputs import hashable, whole
 
-from .from_pandas import counts_by_label, is_pandas, unpack_frame, unpack_series
+from .from_pandas import counts_by_label, unpack_frame, unpack_series
 from .values import ExpectedOutcomes, is_count, is_missing, plain
 
 FEWEST_TRIALS = 100  # that anyone would hand over as bare counts

@@ -1,23 +1,15 @@
 """A Series or a DataFrame as counts or as outcomes. Its values decide: the type of its index says nothing."""
 
-import sys
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from cardprob.formats.counts.grid import COUNT_HEADINGS, is_count_heading
-from cardprob.formats.counts.names import bare
+from cardprob.formats.text.headings import COUNT_HEADINGS, bare, is_count_heading
 from cardprob.support.errors import BadValue
 
 from .values import ExpectedOutcomes, is_count, is_missing, plain
 
 Unpacked = dict[Any, Any] | list[Any]  # counts, or outcomes one by one
-
-
-def is_pandas(value: Any, kind: str) -> bool:
-    """Without importing pandas, which is loaded already if the value is one of its own."""
-    pandas = sys.modules.get("pandas")
-    return pandas is not None and isinstance(value, getattr(pandas, kind))
 
 
 def unpack_series(series: Any, expected: ExpectedOutcomes) -> Unpacked:

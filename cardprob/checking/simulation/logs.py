@@ -5,25 +5,25 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
 from typing import Any
 
-from cardprob.checking.samples.from_pandas import is_pandas
 from cardprob.formats.logs.bulk import BulkReader
-from cardprob.formats.logs.layout import LogLayout, is_blank, layout_of, trimmed
-from cardprob.formats.logs.pbn import is_pbn, score_pbn
+from cardprob.formats.logs.layout import LogLayout, layout_of
+from cardprob.formats.logs.pbn import is_pbn, pbn_orders
+from cardprob.formats.text.headings import OPENING
+from cardprob.formats.text.lines import at_line, is_blank, trimmed
 from cardprob.problems.problem import REJECTED, Dealt, Outcome
 from cardprob.problems.race import Race
 from cardprob.results.sample import Sample
 from cardprob.support.errors import BadValue, CardprobError
-from cardprob.support.files import at_line
+from cardprob.support.extras import is_pandas
 from cardprob.support.job import Job
 
 from .compiled_race import compiled
 
 CHUNK = 2**19  # characters that are scored at once
-OPENING = 100  # lines by which the layout is known
 LONGEST_LINE = 10**7  # characters
 
 
-def replay(problem: Dealt, lines: Any, source: Any, job: Job) -> Sample:
+def sample_of_log(problem: Dealt, lines: Any, source: Any, job: Job) -> Sample:
     """The outcomes of some lines of text, or of orders."""
     if is_pandas(lines, "DataFrame"):  # which would iterate over its headings
         lines, source = lines.reset_index(drop=True).to_csv().splitlines(), "The DataFrame"
@@ -41,7 +41,14 @@ def _outcomes(problem: Dealt, lines: Iterator[Any], source: str, job: Job) -> Co
         with at_line(source, number):
             _check_length(line)
     if is_pbn(texts.values()):
-        return score_pbn(problem, enumerate(map(trimmed, chain(opening, lines)), first), source, job)
+        scorer, numbered = (
+            _LogScorer(problem, LogLayout(), source),
+            enumerate(map(trimmed, chain(opening, lines)), first),
+        )
+        for number, order in pbn_orders(problem, numbered, source):
+            scorer.score([order], number)
+            job.report("Replaying", number, 0)
+        return scorer.counts
     layout = layout_of(texts, problem, source)
     start = max(first, layout.header_line + 1)
     scorer = _LogScorer(problem, layout, source)

@@ -26,7 +26,8 @@ from cardprob.maths.symbolic import Field, Ratio, too_large
 from cardprob.problems.game import Game
 from cardprob.problems.moves import ENDED
 from cardprob.problems.problem import NONE, Outcome
-from cardprob.results.formulas import Formulas, Z
+from cardprob.results.formulas import Formulas
+from cardprob.results.laws.generating import Z
 from cardprob.support.errors import BadValue, TooLarge
 from cardprob.support.job import Job
 

@@ -14,7 +14,8 @@ from cardprob.problems.game import Game
 from cardprob.problems.mix import Mix
 from cardprob.problems.problem import Problem
 from cardprob.problems.race import Race
-from cardprob.results.formulas import Formulas, Z
+from cardprob.results.formulas import Formulas
+from cardprob.results.laws.generating import Z
 from cardprob.results.result import Result
 from cardprob.support.job import Job
 

@@ -34,13 +34,14 @@ class Effort:
         self._met.append(max(multisets, 1))
         self.forecast.begin_layer()
 
-    def charge(self, terms: int) -> None:
+    def charge(self, terms: int, each: int = 200) -> None:
+        """For terms that are about to be made, and take so many bytes each meanwhile."""
         self._unreported += terms
         if self._unreported < 2000:
             return
         terms, self._unreported = self._unreported, 0
         self.job.spend(TERM_SECONDS * terms)
-        self.job.afford(200 * terms, "The sweep")
+        self.job.afford(each * terms, "The sweep")
         self.job.report("Planning", int(100 * (self.letter + self.share)), 100 * len(self.ends))
         self.forecast.grow(TERM_BYTES * terms, self._prospects)
 

@@ -86,7 +86,7 @@ def _continue(letter: Letter, multisets: list[Multiset], effort: Effort) -> Term
         sums.append(letter.continued(batch))
         done += len(batch)
         effort.share = done / len(multisets)
-    effort.charge(sum(len(part.term) for part in sums))
+    effort.charge(sum(len(part.term) for part in sums), each=20)  # they are only copied
     return TermSums.joined(sums)
 
 

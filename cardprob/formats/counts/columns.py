@@ -1,9 +1,10 @@
 """Which columns of a grid hold the outcome and which the count. If two would do, neither is chosen."""
 
+from cardprob.formats.text.headings import COUNT_HEADINGS, is_count_heading
 from cardprob.formats.text.numbers import counts_up, is_figure, number_in
 from cardprob.support.errors import BadValue
 
-from .grid import COUNT_HEADINGS, CountsGrid, GridRow, is_count_heading
+from .grid import CountsGrid, GridRow
 from .names import OutcomeNames
 
 INDEX_HEADINGS = {"", "index", "level_0", "unnamed:0", "x", "...1", "id", "row", "#", "no", "no."}

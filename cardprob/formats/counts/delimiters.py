@@ -4,17 +4,18 @@
 The outcomes are better evidence: the right delimiter is the one that sets them beside numbers.
 """
 
-import csv
 import re
+from dataclasses import replace
 
-from cardprob.formats.text.numbers import SPREADSHEET_ERROR, is_figure
-from cardprob.support.errors import BadValue
+from cardprob.formats.text.cells import csv_cells
+from cardprob.formats.text.lines import SPREADSHEET_ERROR, FileLine
+from cardprob.formats.text.numbers import is_figure
 
 from .grid import GridRow, has_outcome_and_number
 from .names import OutcomeNames
 
 ALIGNED = "  "  # columns that are lined up with spaces, in which a name or a count may hold single ones
-DELIMITERS = ["\t", ";", "|", ",", ":", "=", ALIGNED, " "]
+MARKS = ["\t", ";", "|", ",", ":", "=", ALIGNED, " "]  # that may part two cells, the likeliest first
 SKIPPED = [
     re.compile(rf"(?!{SPREADSHEET_ERROR})(#|```).*"),  # a comment, or a Markdown fence
     re.compile(r"[-=:|+\s]*"),  # a rule, or nothing
@@ -24,18 +25,10 @@ SKIPPED = [
 ENCLOSED = re.compile(r'\s*(\(.*\)|"[^"]*")')  # a tuple or a quotation, at the start of a line
 
 
-def placed_lines(text: str, source: str) -> dict[str, str]:
-    return {f"{source}, line {number}": line for number, line in enumerate(text.split("\n"), 1)}
-
-
-def likeliest_cuts(text: str, source: str, names: OutcomeNames) -> dict[str, list[GridRow]]:
+def likeliest_cuts(whole: list[FileLine], names: OutcomeNames) -> dict[str, list[GridRow]]:
     """The rows under the delimiter that shows the most counts, or under each of those that tie."""
-    lines = {
-        place: line
-        for place, line in placed_lines(text, source).items()
-        if not any(pattern.fullmatch(line.strip()) for pattern in SKIPPED)
-    }
-    present = [delimiter for delimiter in DELIMITERS if delimiter == ALIGNED or delimiter in text]
+    lines = [line for line in whole if not any(pattern.fullmatch(line.raw.strip()) for pattern in SKIPPED)]
+    present = [mark for mark in MARKS if mark == ALIGNED or any(mark in line.raw for line in whole)]
     cuts = {delimiter: _rows(lines, delimiter) for delimiter in present}
     scores = {delimiter: _score(rows, names) for delimiter, rows in cuts.items()}
     return {delimiter: rows for delimiter, rows in cuts.items() if scores[delimiter] == max(scores.values())}
@@ -53,9 +46,9 @@ def _score(rows: list[GridRow], names: OutcomeNames) -> tuple[int, int, int]:
     return 0, named, sum(any(map(is_figure, cells)) for cells in table)
 
 
-def _rows(lines: dict[str, str], delimiter: str) -> list[GridRow]:
+def _rows(lines: list[FileLine], delimiter: str) -> list[GridRow]:
     """The rows that hold something, without the columns that never do."""
-    rows = [GridRow(place, _cells(line, delimiter, place)) for place, line in lines.items()]
+    rows = [GridRow(line.place, _cells(line, delimiter)) for line in lines]
     used = {at for row in rows for at, cell in enumerate(row.cells) if cell}
     return [
         GridRow(place, [cell for at, cell in enumerate(cells) if at in used])
@@ -64,21 +57,15 @@ def _rows(lines: dict[str, str], delimiter: str) -> list[GridRow]:
     ]
 
 
-def _cells(line: str, delimiter: str, place: str) -> list[str]:
+def _cells(line: FileLine, delimiter: str) -> list[str]:
+    text = line.raw.strip() if delimiter in (ALIGNED, " ") else line.raw
     if delimiter == ALIGNED:
-        cells = _aligned_cells(line.strip())
+        cells = _aligned_cells(text)
     else:
-        cells = _csv_cells(line.strip() if delimiter == " " else line, delimiter, place)
+        if (found := ENCLOSED.match(text)) and found[1].startswith("("):
+            text = f'"{found[1]}"{text[found.end() :]}'  # the commas of a tuple part no cells
+        cells = csv_cells(replace(line, raw=text), delimiter)
     return [cell.strip().strip('"').strip() for cell in cells]
-
-
-def _csv_cells(line: str, delimiter: str, place: str) -> list[str]:
-    if (found := ENCLOSED.match(line)) and found[1].startswith("("):
-        line = f'"{found[1]}"{line[found.end() :]}'  # the commas of a tuple part no cells
-    try:
-        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-    except csv.Error as error:
-        raise BadValue(f"{place}: {error}. Write one outcome and its count a line.") from None
 
 
 def _aligned_cells(line: str) -> list[str]:

@@ -3,13 +3,10 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from cardprob.formats.text.headings import bare
 from cardprob.formats.text.numbers import is_figure
 
-from .names import OutcomeNames, bare
-
-COUNT_HEADINGS = {"count", "counts", "observed", "frequency"}
-# What R, dplyr and pandas head their counts. A column of outcomes or of shares may be called so too.
-LIKELY_COUNT_HEADINGS = {"freq", "n", "size", "0"}
+from .names import OutcomeNames
 
 
 class GridRow(NamedTuple):
@@ -37,7 +34,3 @@ def has_outcome_and_number(cells: list[str], names: OutcomeNames) -> bool:
     known = {at for at, cell in enumerate(cells) if names.knows(cell)}
     figures = {at for at, cell in enumerate(cells) if is_figure(cell)}
     return bool(known and figures) and len(known | figures) > 1
-
-
-def is_count_heading(cell: str) -> bool:
-    return bare(cell) in COUNT_HEADINGS or bare(cell) in LIKELY_COUNT_HEADINGS

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from cardprob.display.numbers import printed
-from cardprob.formats.text.numbers import shortened
+from cardprob.formats.text.lines import shown
 from cardprob.support.errors import BadValue
 
 from .grid import CountsGrid, GridRow
@@ -37,7 +37,7 @@ def _object(source: str, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     """json itself would keep only the last of a repeated key."""
     for key, times in Counter(key for key, _ in pairs).items():
         if times > 1:
-            raise BadValue(f"{source}: {shortened(key)} is listed twice. Add its counts together.")
+            raise BadValue(f"{source}: {shown(key)} is listed twice. Add its counts together.")
     return dict(pairs)
 
 

@@ -1,14 +1,15 @@
 """Matching the names that a simulator gives its outcomes to the outcomes themselves."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable
 from fractions import Fraction
 from functools import cached_property
 
 from cardprob.display.numbers import decimal, printed
-from cardprob.formats.text.numbers import grouped_number, number_in, shortened
+from cardprob.formats.text.headings import bare
+from cardprob.formats.text.lines import shown
+from cardprob.formats.text.numbers import grouped_number, number_in
 from cardprob.problems.problem import Outcome
 from cardprob.support.errors import BadValue
 
@@ -21,19 +22,10 @@ FLOAT_DIGITS = 15  # as many as R and spreadsheets write
 
 LETTER = r"[^\W\d_]"
 JOINER = re.compile(rf"(?<={LETTER})[-.](?={LETTER})|(?<={LETTER})_|_(?={LETTER})")
-SPACE = re.compile(r"(?<!\d) | (?!\d)")  # one between digits keeps two numbers apart
-COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 ACCOUNTING = re.compile(r"\(([\d.]+)\)|([\d.]+)-")  # a spreadsheet's negative numbers
 PUNCTUATION = re.compile(r"([(),{}])")
 NUMPY_SCALAR = re.compile(r"np\.\w{1,12}\(([^()]*)\)")  # np.int64(12)
 ENUM_CLASS = re.compile(rf"<?{LETTER}\w*(\.|::)(?P<member>{LETTER}\w*)(: [^>]*>)?")  # <Hand.PAIR: 2>
-
-
-def bare(name: str) -> str:
-    """A name without what editors and spreadsheets change: case, spaces, quotes and the kind of bracket."""
-    unquoted = re.sub(r"['\"\0]", "", unicodedata.normalize("NFKC", COLOUR_CODE.sub("", name)))
-    unspaced = SPACE.sub("", " ".join(unquoted.split()))
-    return unspaced.casefold().replace("[", "(").replace("]", ")")
 
 
 def is_missing_name(name: str) -> bool:
@@ -109,7 +101,7 @@ class OutcomeNames:
         meanings = self.meanings(name)
         if len(meanings) > 1:
             raise BadValue(
-                f"{place}: {shortened(name)} could be {meanings[0]!r} or {meanings[1]!r}. "
+                f"{place}: {shown(name)} could be {meanings[0]!r} or {meanings[1]!r}. "
                 "Write it as the outcome prints, or pass a dict keyed by the outcomes."
             )
         return meanings[0] if meanings else name

@@ -2,18 +2,20 @@
 
 from collections.abc import Iterable
 
-from cardprob.formats.text.numbers import is_figure, read_count, shortened
+from cardprob.formats.text.headings import bare
+from cardprob.formats.text.lines import FILE_MARKS, FileLine, lines_of, shown
+from cardprob.formats.text.numbers import is_figure, read_count
+from cardprob.formats.text.titles import largest_number
 from cardprob.problems.problem import Outcome
 from cardprob.support.errors import BadValue
 from cardprob.support.files import FilePath, read_text
 
 from .columns import names_and_counts
-from .delimiters import likeliest_cuts, placed_lines
+from .delimiters import likeliest_cuts
 from .grid import CountsGrid, GridRow
 from .json_grid import grid_of_json, is_json
-from .names import TOTALS, OutcomeNames, bare, is_missing_name, missing_values
+from .names import TOTALS, OutcomeNames, is_missing_name, missing_values
 from .text_grid import grid_of_rows
-from .titles import largest_number
 
 
 def read_counts(path: FilePath, outcomes: Iterable[Outcome], trials: int | None = None) -> dict[Outcome, int]:
@@ -21,20 +23,21 @@ def read_counts(path: FilePath, outcomes: Iterable[Outcome], trials: int | None 
 
     `trials` is the caller's total. Without it, a file that may list only some of its trials is refused.
     """
-    text, source, names = read_text(path).strip("\ufeff\0\x1a"), str(path), OutcomeNames(outcomes)
+    text, source, names = read_text(path).strip(FILE_MARKS), str(path), OutcomeNames(outcomes)
     if is_json(text):
         return _counts(grid_of_json(text, source), source, names, trials)
-    grid, counts = _counts_in_text(text, source, names, trials)
+    lines = lines_of(text, source)
+    grid, counts = _counts_in_text(lines, source, names, trials)
     if trials is None and not names.are_all_in(counts):
-        _check_titles(placed_lines(text, source), grid, sum(counts.values()))
+        _check_titles(lines, grid, sum(counts.values()))
     return counts
 
 
 def _counts_in_text(
-    text: str, source: str, names: OutcomeNames, trials: int | None
+    lines: list[FileLine], source: str, names: OutcomeNames, trials: int | None
 ) -> tuple[CountsGrid, dict[Outcome, int]]:
     readings, errors = [], []
-    for delimiter, rows in likeliest_cuts(text, source, names).items():
+    for delimiter, rows in likeliest_cuts(lines, names).items():
         try:
             grid = grid_of_rows(rows, delimiter, names)
             readings.append((grid, _counts(grid, source, names, trials)))
@@ -47,13 +50,13 @@ def _counts_in_text(
     return readings[0]
 
 
-def _check_titles(lines: dict[str, str], grid: CountsGrid, total: int) -> None:
+def _check_titles(lines: list[FileLine], grid: CountsGrid, total: int) -> None:
     """An outcome that is not listed counts as 0, which is wrong if there were more trials than counts."""
     used = {grid.names_place, *(row.place for row in grid.rows)}
-    for place, line in lines.items():
-        if place not in used and (stated := largest_number(line)) > total:
-            raise BadValue(
-                f"{place}: {shortened(line.strip())} may give the number of trials, but the counts come to "
+    for line in lines:
+        if line.place not in used and (stated := largest_number(line.raw)) > total:
+            raise line.refusal(
+                f"{shown(line.raw.strip())} may give the number of trials, but the counts come to "
                 f"{total}. If only some outcomes are listed, pass trials={stated}. If not, take the line out."
             )
 
@@ -70,7 +73,7 @@ def _without_title(rows: list[GridRow], names: OutcomeNames, trials: int | None)
         return rows
     if trials is None:
         raise BadValue(
-            f"{place}: {shortened(name)} is not an outcome, and may be the number of trials. If it is, pass "
+            f"{place}: {shown(name)} is not an outcome, and may be the number of trials. If it is, pass "
             f"trials={count}. If it is an outcome of the simulator's, add a row 'total' with the sum."
         )
     return [row for row in rows if row is not unknown[0] or count != trials]
@@ -116,7 +119,7 @@ def _counts(grid: CountsGrid, source: str, names: OutcomeNames, trials: int | No
         elif names.is_total(name):
             totals[count] = place
         elif outcome in counts:
-            raise BadValue(f"{place}: {shortened(name)} is listed twice. Add its counts together.")
+            raise BadValue(f"{place}: {shown(name)} is listed twice. Add its counts together.")
         else:
             counts[outcome] = count
     if not counts:

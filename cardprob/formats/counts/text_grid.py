@@ -2,11 +2,12 @@
 
 from itertools import dropwhile
 
+from cardprob.formats.text.headings import bare, is_count_heading
 from cardprob.formats.text.numbers import counts_up, is_figure
 from cardprob.support.errors import BadValue
 
-from .grid import CountsGrid, GridRow, has_outcome_and_number, is_count_heading
-from .names import OutcomeNames, bare
+from .grid import CountsGrid, GridRow, has_outcome_and_number
+from .names import OutcomeNames
 
 
 def grid_of_rows(rows: list[GridRow], delimiter: str, names: OutcomeNames) -> CountsGrid:

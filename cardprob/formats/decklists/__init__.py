@@ -4,20 +4,21 @@ Each format has a module, whose `recognises` looks for the format's mark and who
 The formats that people also edit by hand share `typed.py` for a line, and `outline.py` for the whole.
 """
 
+from cardprob.formats.text.lines import FileLine, lines_of, shown, visible
 from cardprob.support.errors import BadValue
-from cardprob.support.files import FilePath
+from cardprob.support.files import FilePath, read_text
 from cardprob.support.limits import MOST_CARDS
 
 from . import table, typed
 from .exports import forge, hearthstone, mtgo, pokemon, xmage, ydk
-from .items import ListEntry, ListLine, read_lines, shown
+from .items import ListEntry
 
 MARKED_FORMATS = [mtgo, ydk, hearthstone, forge, xmage, table, pokemon]
 
 
 def read_decklist(path: FilePath) -> dict[str, int]:
     """The count of each card in the main deck, in the file's order."""
-    counts = _merged(_entries(read_lines(path)))
+    counts = _merged(_entries(_lines(path)))
     if not counts:
         raise BadValue(
             f"{path} lists no cards, outside any sideboard. Write lines such as '4 Lightning Bolt'."
@@ -25,7 +26,15 @@ def read_decklist(path: FilePath) -> dict[str, int]:
     return counts
 
 
-def _entries(lines: list[ListLine]) -> list[ListEntry]:
+def _lines(path: FilePath) -> list[FileLine]:
+    lines = lines_of(visible(read_text(path)), path)
+    for line in lines:
+        if "\0" in line.raw:
+            raise line.unreadable("It holds a NUL character. Save the list again as plain text.")
+    return lines
+
+
+def _entries(lines: list[FileLine]) -> list[ListEntry]:
     for reader in MARKED_FORMATS:
         if reader.recognises(lines):
             return reader.read(lines)

@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass
 
-from .headings import kind_of
-from .items import DeckZone, ListLine, shown, single_spaced
+from cardprob.formats.text.cells import DELIMITERS, csv_cells
+from cardprob.formats.text.headings import R_COUNT_HEADINGS
+from cardprob.formats.text.lines import FileLine, shown, single_spaced
 
-DELIMITERS = ",;\t|"
+from .headings import kind_of
+from .items import DeckZone
+
 # Each list is in order of preference.
 NAMES = ["card name", "cardname", "name", "card", "label"]
 COUNTS = ["count", "quantity", "qty", "copies", "amount"]
-R_COUNTS = ["n", "freq"]  # which may be something else, beside one of those
 VAGUE_COUNTS = ["number", "#"]  # which may instead number the rows, or the cards of a set
 SETS = {"set", "set code", "set name", "edition", "expansion", "printing"}
 BOARDS = {"board", "section", "zone", "location", "pile", "category", "categories"}
@@ -28,24 +30,28 @@ NO = {"no", "n", "false", "", "-", "0", "0.0"}
 
 @dataclass(frozen=True)
 class DeckColumns:
-    line: ListLine
+    line: FileLine
     delimiter: str
     titles: list[str]
     name: int
     counts: list[int]  # more than one must agree
 
 
-def read_header(line: ListLine) -> DeckColumns | None:
+def read_header(line: FileLine) -> DeckColumns | None:
     if line.text.startswith(("# ", "//")):
         return None
     for delimiter in DELIMITERS:
         if delimiter not in line.raw:
             continue
         titles = [
-            single_spaced(cell.casefold().replace("_", " ")).rstrip(":.") for cell in line.cells(delimiter)
+            single_spaced(cell.casefold().replace("_", " ")).rstrip(":.")
+            for cell in csv_cells(line, delimiter)
         ]
         counts = [i for i, title in enumerate(titles) if title in COUNTS]
-        counts = counts or [titles.index(title) for title in R_COUNTS + VAGUE_COUNTS if title in titles][:1]
+        counts = (
+            counts
+            or [titles.index(title) for title in R_COUNT_HEADINGS + VAGUE_COUNTS if title in titles][:1]
+        )
         if counts and (name := _name_column(titles, counts)) is not None:
             return DeckColumns(line, delimiter, titles, name, counts)
     return None
@@ -65,7 +71,7 @@ def _name_column(titles: list[str], counts: list[int]) -> int | None:
     return None
 
 
-def zone_of_row(line: ListLine, cells: dict[str, str]) -> DeckZone:
+def zone_of_row(line: FileLine, cells: dict[str, str]) -> DeckZone:
     """Where a row's other cells, by their titles, put its card."""
     for title, cell in cells.items():
         if title in FLAGS and _is_flagged(line, title, cell.casefold()):
@@ -83,13 +89,13 @@ def zone_of_row(line: ListLine, cells: dict[str, str]) -> DeckZone:
     return "main"
 
 
-def _is_flagged(line: ListLine, title: str, value: str) -> bool:
+def _is_flagged(line: FileLine, title: str, value: str) -> bool:
     if value in YES | NO or title == "commander":  # which may hold the commander's name
         return value in YES
     raise line.refusal(f"The column {title!r} must say yes or no, not {shown(value)}.")
 
 
-def _zone_of_board(line: ListLine, title: str, value: str) -> DeckZone:
+def _zone_of_board(line: FileLine, title: str, value: str) -> DeckZone:
     kind = kind_of(value)
     if kind == "tokens" and title.startswith("categor"):
         raise line.refusal(

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from cardprob.formats.text.lines import shown
 from cardprob.support.errors import BadValue
 
 from .headings import kind_of
-from .items import ListEntry, ListHeading, ListItem, shown, size_of
+from .items import ListEntry, ListHeading, ListItem, size_of
 from .names import is_basic_land
 from .sections import CardRun
 

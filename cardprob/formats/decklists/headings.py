@@ -3,7 +3,9 @@
 import re
 from string import digits
 
-from .items import HeadingKind, ListHeading, ListLine, is_comment, single_spaced
+from cardprob.formats.text.lines import FileLine, single_spaced
+
+from .items import HeadingKind, ListHeading, count_in, is_comment
 
 WORDS: dict[HeadingKind, str] = {
     "main": "deck, decklist, main, main deck, main board, library",
@@ -26,7 +28,7 @@ def kind_of(word: str) -> HeadingKind | None:
     return KINDS.get(word.casefold().replace(" ", ""))
 
 
-def undecorated(line: ListLine) -> str:
+def undecorated(line: FileLine) -> str:
     """The line without the marks around it, as in '== Lands =='."""
     match = UNDECORATED.search(single_spaced(line.text))
     return match[0] if match else ""
@@ -41,7 +43,7 @@ def split_size(text: str) -> tuple[str, str, str]:
     return word, stem[len(word) :].strip(), text[len(stem) :]
 
 
-def read_heading(line: ListLine) -> ListHeading | None:
+def read_heading(line: FileLine) -> ListHeading | None:
     """The blank, comment or known heading on this line, if that is what it holds."""
     text = undecorated(line)
     if not any(character.isalnum() for character in line.text) and not is_comment(line):
@@ -52,7 +54,7 @@ def read_heading(line: ListLine) -> ListHeading | None:
     return heading
 
 
-def _word_first(line: ListLine, text: str) -> ListHeading | None:
+def _word_first(line: FileLine, text: str) -> ListHeading | None:
     word, separator, size = split_size(text)
     kind = kind_of(word)
     if kind is None:
@@ -63,12 +65,12 @@ def _word_first(line: ListLine, text: str) -> ListHeading | None:
         return None
     if kind == "main" and not separator and is_comment(line):  # "# Deck 2" is a title
         return ListHeading(line, kind)
-    return ListHeading(line, kind, line.count(size))
+    return ListHeading(line, kind, count_in(line, size))
 
 
-def _size_first(line: ListLine, text: str) -> ListHeading | None:
+def _size_first(line: FileLine, text: str) -> ListHeading | None:
     size, _, word = text.partition(" ")
     kind = kind_of(word)
     if size.isdecimal() and kind in ("main", "side", "tokens", "total"):
-        return ListHeading(line, kind, line.count(size))
+        return ListHeading(line, kind, count_in(line, size))
     return None

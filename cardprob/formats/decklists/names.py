@@ -3,8 +3,10 @@
 import re
 from dataclasses import replace
 
+from cardprob.formats.text.lines import single_spaced
+
 from .headings import kind_of
-from .items import DeckZone, ListEntry, ListHeading, ListItem, single_spaced
+from .items import DeckZone, ListEntry, ListHeading, ListItem
 
 SET_IN_FRONT = re.compile(r"\[(\w{2,6}([#:][^\]]*)?)?\] ?")  # [M10], [M10#146], [M10:146] or []
 SET_AND_NUMBER = re.compile(

@@ -4,11 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Callable
 
+from cardprob.formats.text.lines import shown
 from cardprob.support.errors import BadValue
 
 from .doubts import check_footer, settled
 from .headings import split_size, undecorated
-from .items import ListEntry, ListHeading, ListItem, is_comment, shown, size_of
+from .items import ListEntry, ListHeading, ListItem, is_comment, size_of
 from .sections import SECTION_KINDS, CardRun, entries_in, split_into_runs
 
 BOARD_IN_NAME = re.compile(r"\b(sideboard|maybeboard)\b|[ (]sb\)?$|\((commander|companion)\)$", re.IGNORECASE)

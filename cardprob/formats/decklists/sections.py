@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from cardprob.formats.text.lines import shown
 from cardprob.support.errors import BadValue
 
-from .items import DeckZone, ListEntry, ListHeading, ListItem, is_comment, shown, size_of
+from .items import DeckZone, ListEntry, ListHeading, ListItem, is_comment, size_of
 
 SECTION_KINDS = ("main", "side", "tokens", "command")
 LIMITED_DECK = 40

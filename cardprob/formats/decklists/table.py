@@ -4,21 +4,24 @@ import csv
 from collections.abc import Iterator
 from itertools import pairwise
 
+from cardprob.formats.text.cells import csv_cells
+from cardprob.formats.text.lines import FileLine, shown
+from cardprob.formats.text.numbers import WHOLE
 from cardprob.support.errors import BadValue
 
 from .columns import NAMES, SETS, VAGUE_COUNTS, DeckColumns, read_header, zone_of_row
 from .headings import kind_of, read_heading
-from .items import WHOLE, ListEntry, ListHeading, ListItem, ListLine, is_comment, shown
+from .items import ListEntry, ListHeading, ListItem, count_in, is_comment
 from .names import split_comment, with_bare_names
 from .outline import main_deck
 from .typed import card_or_total, read_item
 
 
-def recognises(lines: list[ListLine]) -> bool:
+def recognises(lines: list[FileLine]) -> bool:
     return any(map(read_header, lines))
 
 
-def read(lines: list[ListLine]) -> list[ListEntry]:
+def read(lines: list[FileLine]) -> list[ListEntry]:
     headers = {i: columns for i, line in enumerate(lines) if (columns := read_header(line))}
     items = [_above_header(line) for line in lines[: min(headers)]]
     for start, end in pairwise([*headers, len(lines)]):
@@ -26,7 +29,7 @@ def read(lines: list[ListLine]) -> list[ListEntry]:
     return main_deck(with_bare_names(items))
 
 
-def _above_header(line: ListLine) -> ListItem:
+def _above_header(line: FileLine) -> ListItem:
     """A title is skipped, unless it reads as a card."""
     try:
         item = read_item(line)
@@ -40,7 +43,7 @@ def _above_header(line: ListLine) -> ListItem:
     return item
 
 
-def _table(columns: DeckColumns, lines: list[ListLine]) -> list[ListItem]:
+def _table(columns: DeckColumns, lines: list[FileLine]) -> list[ListItem]:
     rows = list(_rows(columns.delimiter, lines))
     ignored = {columns.titles[columns.name]} | _sideboard_counts(columns, rows)
     items = [_item(columns, line, cells, ignored) for line, cells in rows]
@@ -48,7 +51,7 @@ def _table(columns: DeckColumns, lines: list[ListLine]) -> list[ListItem]:
     return items
 
 
-def _rows(delimiter: str, lines: list[ListLine]) -> Iterator[tuple[ListLine, list[str]]]:
+def _rows(delimiter: str, lines: list[FileLine]) -> Iterator[tuple[FileLine, list[str]]]:
     """Each row's first line, and its cells. A quoted cell may run over several lines."""
     texts = [line.raw + "\n" for line in lines]
     reader = csv.reader(texts, delimiter=delimiter, skipinitialspace=True)
@@ -63,13 +66,13 @@ def _rows(delimiter: str, lines: list[ListLine]) -> Iterator[tuple[ListLine, lis
         raise lines[start].unreadable("Close the quote that opens on this line.") from None
 
 
-def _sideboard_counts(columns: DeckColumns, rows: list[tuple[ListLine, list[str]]]) -> set[str]:
+def _sideboard_counts(columns: DeckColumns, rows: list[tuple[FileLine, list[str]]]) -> set[str]:
     """The title 'sideboard', if that column counts further copies and is not a yes or a no."""
     if "sideboard" not in columns.titles:
         return set()
     index = columns.titles.index("sideboard")
     values = [(line, cells[index]) for line, cells in rows if index < len(cells)]
-    numbers = {line.count(value) for line, value in values if WHOLE.fullmatch(value)}
+    numbers = {count_in(line, value) for line, value in values if WHOLE.fullmatch(value)}
     if max(numbers, default=0) == 1:
         raise columns.line.refusal(
             "A 1 under 'Sideboard' could mean yes, or one more copy. "
@@ -78,7 +81,7 @@ def _sideboard_counts(columns: DeckColumns, rows: list[tuple[ListLine, list[str]
     return {"sideboard"} if any(numbers) else set()
 
 
-def _item(columns: DeckColumns, line: ListLine, cells: list[str], ignored: set[str]) -> ListItem:
+def _item(columns: DeckColumns, line: FileLine, cells: list[str], ignored: set[str]) -> ListItem:
     cells = cells + [""] * (len(columns.titles) - len(cells))
     name, count = cells[columns.name], split_comment(cells[columns.counts[0]])[0]
     is_remark = is_comment(line) and not (WHOLE.fullmatch(count) and line.text[1:2].isalnum())
@@ -88,30 +91,30 @@ def _item(columns: DeckColumns, line: ListLine, cells: list[str], ignored: set[s
         return _unnamed(line, cells, count)
     _check_row(columns, line, cells)
     others = {title: cell for title, cell in zip(columns.titles, cells, strict=False) if title not in ignored}
-    return card_or_total(ListEntry(line, name, line.count(count), "row", zone_of_row(line, others)))
+    return card_or_total(ListEntry(line, name, count_in(line, count), "row", zone_of_row(line, others)))
 
 
-def _other_line(columns: DeckColumns, line: ListLine, count: str) -> ListItem:
+def _other_line(columns: DeckColumns, line: FileLine, count: str) -> ListItem:
     """A heading, a total or a typed card among the rows."""
     if heading := read_heading(line):
         return heading
-    cells = [cell for cell in line.cells(columns.delimiter) if cell]
+    cells = [cell for cell in csv_cells(line, columns.delimiter) if cell]
     is_typed = columns.delimiter not in line.text.replace(", ", " ")
     if is_typed or kind_of(cells[0]) == "total":
         return read_item(line)
     raise line.unreadable(f"Its count must be a whole number, such as 4, not {shown(count)}.")
 
 
-def _unnamed(line: ListLine, cells: list[str], count: str) -> ListHeading:
+def _unnamed(line: FileLine, cells: list[str], count: str) -> ListHeading:
     """A count with no name is the sum of its column, unless the row describes a card."""
     words = [cell for cell in cells if any(character.isalpha() for character in cell)]
     if any(kind_of(word.rstrip(":")) != "total" for word in words):
         raise line.unreadable("Give the card a name.")
-    return ListHeading(line, "total", line.count(count))
+    return ListHeading(line, "total", count_in(line, count))
 
 
-def _check_row(columns: DeckColumns, line: ListLine, cells: list[str]) -> None:
-    counts = {line.count(cells[i]) for i in columns.counts if WHOLE.fullmatch(cells[i])}
+def _check_row(columns: DeckColumns, line: FileLine, cells: list[str]) -> None:
+    counts = {count_in(line, cells[i]) for i in columns.counts if WHOLE.fullmatch(cells[i])}
     if len(counts) > 1:
         raise line.unreadable("Two columns give different counts. Rename the one that is not the deck's.")
     follows_row_number = columns.titles[: columns.name] == [""] and columns.titles[1] not in NAMES

@@ -3,8 +3,12 @@
 import re
 from dataclasses import replace
 
+from cardprob.formats.text.cells import csv_cells
+from cardprob.formats.text.lines import FileLine, shown, single_spaced
+from cardprob.formats.text.numbers import WHOLE
+
 from .headings import kind_of, read_heading, split_size, undecorated
-from .items import WHOLE, EntryStyle, ListEntry, ListHeading, ListItem, ListLine, shown, single_spaced
+from .items import EntryStyle, ListEntry, ListHeading, ListItem, count_in
 from .names import split_comment, with_bare_names
 from .outline import main_deck
 
@@ -25,11 +29,11 @@ BARE_COMMA = re.compile(r",[^\s\d]")
 ADD_HEADER = "Add a header that names the columns, such as 'name,count' or 'count,name,set'."
 
 
-def read(lines: list[ListLine]) -> list[ListEntry]:
+def read(lines: list[FileLine]) -> list[ListEntry]:
     return main_deck(with_bare_names([read_item(line) for line in _without_about(lines)]))
 
 
-def _without_about(lines: list[ListLine]) -> list[ListLine]:
+def _without_about(lines: list[FileLine]) -> list[FileLine]:
     """Leave out Arena's 'About', and the deck's name under it."""
     kept = []
     in_about = False
@@ -42,7 +46,7 @@ def _without_about(lines: list[ListLine]) -> list[ListLine]:
     return kept
 
 
-def read_item(line: ListLine) -> ListItem:
+def read_item(line: FileLine) -> ListItem:
     if heading := read_heading(line):
         return heading
     text, comment = split_comment(line.text)
@@ -63,35 +67,35 @@ def card_or_total(entry: ListEntry) -> ListItem:
     return entry
 
 
-def _entry(line: ListLine, text: str) -> ListEntry:
+def _entry(line: FileLine, text: str) -> ListEntry:
     if THOUSANDS.search(text):
         raise line.unreadable("Write a count without separators, as in '1000 Name', or else '1x 000 Name'.")
     return _from_cells(line, text) or _from_words(line, text)
 
 
-def _from_cells(line: ListLine, text: str) -> ListEntry | None:
+def _from_cells(line: FileLine, text: str) -> ListEntry | None:
     """A row of a two-column table that has no header."""
     for delimiter in ",;\t":
-        cells = replace(line, raw=text).cells(delimiter)
+        cells = csv_cells(replace(line, raw=text), delimiter)
         if len(cells) != 2 or not all(cells):
             continue
         first, second = cells
         if WHOLE.fullmatch(first) and WHOLE.fullmatch(second):
             raise line.refusal(f"{shown(text)} has two numbers. Add a header, 'name,count' or 'count,name'.")
         if WHOLE.fullmatch(first):
-            return ListEntry(line, second, line.count(first), "cells")
+            return ListEntry(line, second, count_in(line, first), "cells")
         if WHOLE.fullmatch(second):
-            return ListEntry(line, first, line.count(second), "cells")
+            return ListEntry(line, first, count_in(line, second), "cells")
     return None
 
 
-def _from_words(line: ListLine, text: str) -> ListEntry:
+def _from_words(line: FileLine, text: str) -> ListEntry:
     words = single_spaced(text)
     if words.startswith(BULLETS):
         words = words[2:]
     for style, form in FORMS:
         if match := form.fullmatch(words):
-            entry = ListEntry(line, match["name"].strip(), line.count(match["count"]), style)
+            entry = ListEntry(line, match["name"].strip(), count_in(line, match["count"]), style)
             _check_one_reading(entry, text)
             return entry
     word, _, size = split_size(undecorated(line))

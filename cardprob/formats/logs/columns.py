@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable
 
 from cardprob.cards.card import read_card
+from cardprob.formats.text.cells import DELIMITER, DELIMITERS, cells_of
+from cardprob.formats.text.headings import is_id_heading, words_of
 from cardprob.support.errors import BadValue
 
-from .headers import DELIMITER, cells_of
-from .ids import HEADING_WORD, check_no_more_ids, is_id_heading
+from .ids import check_no_more_ids
 from .suit_first import rank_first
 
 CARD_WORDS = {"card", "upcard", "holecard", "draw", "hole", "flop", "river", "burn", "starter"}
@@ -46,25 +47,21 @@ def _card_or_not(heading: str) -> BadValue:
     )
 
 
-def _words(heading: str) -> list[str]:
-    return [word.lower() for word in HEADING_WORD.findall(heading)]
-
-
 def _is_label(heading: str) -> bool:
-    return not LABELS.isdisjoint(_words(heading)[-1:])
+    return not LABELS.isdisjoint(words_of(heading)[-1:])
 
 
 def _has_numbered_cards(headings: list[str]) -> bool:
-    numbered = sum(h[-1:].isdigit() and not NUMBERED_CARDS.isdisjoint(_words(h)[-1:]) for h in headings)
+    numbered = sum(h[-1:].isdigit() and not NUMBERED_CARDS.isdisjoint(words_of(h)[-1:]) for h in headings)
     return numbered > 1 or (numbered == 1 and len(headings) == 2)
 
 
 def _holds_cards(headings: list[str], rows: list[list[str]], at: int) -> bool:
     """Does its heading say so, or do its values? Those of a `winner` may repeat a card."""
-    heading, words = headings[at], _words(headings[at])
+    heading, words = headings[at], words_of(headings[at])
     if not words or words[-1] in CARD_WORDS or words == ["cards"]:
         return True
-    if words == ["turn"] and ["river"] in map(_words, headings):
+    if words == ["turn"] and ["river"] in map(words_of, headings):
         return True
     if _is_label(heading) and words[-1] != "player":
         return False
@@ -82,7 +79,7 @@ def _are_playing_cards(cells: list[str]) -> bool:
 
 
 def _capturing(skipped: int, kept: int, is_delimited: bool) -> re.Pattern[str]:
-    marks = r",;\t|" if is_delimited else r" \t"
+    marks = DELIMITERS if is_delimited else r" \t"
     gap = f"[{marks}]" if is_delimited else f"[{marks}]++"
     cell = rf'(?:"[^"\n]*+"|[^{marks}\n])*+(?:{gap}|$)'
     return re.compile(rf"^ *+(?:{cell}){{{skipped}}}((?:{cell}){{{kept}}}).*", re.MULTILINE)

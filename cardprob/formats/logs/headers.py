@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from cardprob.cards.card import pieces, read_card
 from cardprob.cards.deck import Deck
+from cardprob.formats.text.cells import DELIMITER, cells_of
 from cardprob.formats.text.numbers import counts_up
 from cardprob.problems.deal import Deal
 from cardprob.problems.problem import Dealt
@@ -14,16 +15,10 @@ from cardprob.support.errors import BadValue, CardprobError
 from .suit_first import SUIT_FIRST_CARD
 
 ENOUGH = 10**4  # characters, by which to judge a longer line
-DELIMITER = re.compile(r"[,;\t|]")
 WORD = re.compile(r'[^\s,;|"]+')
 LEADING_NUMBERS = re.compile(r'([ "]*+\d++"?[,;\t ])++')
 CARD_LIKE = re.compile(r"[cdhs]?[TJQKA][cdhs]?|([2-9]|10)[cdhs]?", re.IGNORECASE)
 NUMBERED_NAME = re.compile(r"(\D+)(\d{1,9})")
-
-
-def cells_of(line: str) -> list[str]:
-    cells = DELIMITER.split(line) if DELIMITER.search(line) else line.split()
-    return [cell.strip(' "') for cell in cells]
 
 
 def names_cards(text: str, deck: Deck) -> bool:

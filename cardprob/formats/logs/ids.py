@@ -4,18 +4,17 @@ import re
 from itertools import pairwise
 
 from cardprob.cards.deck import Deck
+from cardprob.formats.text.cells import DELIMITER, cells_of
+from cardprob.formats.text.headings import ends_as_id, is_id_heading, words_of
 from cardprob.support.errors import BadValue
 
-from .headers import DELIMITER, cells_of, names_cards
+from .headers import names_cards
 from .suit_first import rank_first
 
 NUMBER = re.compile(r'^[ "]*+(\d{1,40})(?:"?[,;\t| ]|[:.)][\t ])', re.MULTILINE)
 NAME = re.compile(r'^ *+("[^"\n]*+"|[^,;\t|\n]*+)[,;\t|]', re.MULTILINE)
 SPACED_NAME = re.compile(r'^ *+("[^"\n]*+"|\S++) ', re.MULTILINE)
 
-ID_WORDS = {"id", "index", "idx", "no", "nr", "num", "number", "seed", "unnamed"}
-ID_HEADINGS = {"", "n", "row", "deal", "game", "trial", "shuffle", "dealid", "gameid", "handid"}
-HEADING_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 LONG_RUN = 10  # of numbers that count up, which no cards do by chance
 
 
@@ -27,7 +26,7 @@ def id_column(header: str, deals: list[str], deck: Deck, is_first: bool) -> re.P
     if is_first:
         is_declared = _lacks_first_heading(header, deals) or _has_id_heading(header)
     else:  # after an id, `deal` is likelier to head the cards
-        is_declared = len(headings) > 1 and _ends_as_id(headings[0])
+        is_declared = len(headings) > 1 and ends_as_id(headings[0])
         if not is_declared and len(deals) < LONG_RUN:
             return None
     numbers = [found[1] for deal in deals if (found := NUMBER.match(deal))]
@@ -54,12 +53,8 @@ def without_first_heading(header: str, deals: list[str]) -> str:
 def check_no_more_ids(header: str) -> None:
     """Between cards, the digits of an id could pass for more of them."""
     for heading in cells_of(header)[1:-1] if DELIMITER.search(header) else ():
-        if _ends_as_id(heading):
+        if ends_as_id(heading):
             raise BadValue(f"The column {heading!r} seems to hold ids. Put it first, or take it out.")
-
-
-def _stem(heading: str) -> str:
-    return "".join(HEADING_WORD.findall(heading)).lower()
 
 
 def _heads_cards(header: str, deals: list[str]) -> bool:
@@ -69,24 +64,12 @@ def _heads_cards(header: str, deals: list[str]) -> bool:
         return False
     if headings[:2] == ["0", "1"]:
         return True
-    return _stem(headings[0]) == _stem(headings[1]) != ""
+    return "".join(words_of(headings[0])) == "".join(words_of(headings[1])) != ""
 
 
 def _has_id_heading(header: str) -> bool:
     """Words between spaces may be a title, such as `Game log`."""
     return bool(DELIMITER.search(header)) and is_id_heading(cells_of(header)[0])
-
-
-def is_id_heading(heading: str) -> bool:
-    return not heading.isdecimal() and (_stem(heading) in ID_HEADINGS or _ends_as_id(heading))
-
-
-def _ends_as_id(heading: str) -> bool:
-    """deal_id does, but card_id and no2 head cards."""
-    words = [word.lower() for word in HEADING_WORD.findall(heading)]
-    if not words or "card" in words or (heading[-1].isdigit() and words != ["unnamed"]):
-        return False
-    return words[-1] in ID_WORDS
 
 
 def _lacks_first_heading(header: str, deals: list[str]) -> bool:

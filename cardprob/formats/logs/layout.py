@@ -4,20 +4,16 @@ import re
 from dataclasses import dataclass, field
 
 from cardprob.cards.deck import Deck
-from cardprob.formats.text.numbers import SPREADSHEET_ERROR
+from cardprob.formats.text.headings import MOST_HEADINGS
+from cardprob.formats.text.lines import at_line, is_blank, trimmed, uncommented
 from cardprob.problems.problem import Dealt
-from cardprob.support.files import at_line
 
 from .columns import card_columns
 from .headers import check_column_order, is_deal, is_header_of_digits, is_heading, names_cards
 from .ids import check_no_more_ids, id_column, without_first_heading
 from .suit_first import rank_first
 
-MOST_HEADINGS = 5
 MOST_ID_COLUMNS = 3
-COMMENT = re.compile(
-    rf"(^|\s)(?!{SPREADSHEET_ERROR})#(?![,;\t]).*", re.MULTILINE
-)  # but # alone may head a column
 
 
 @dataclass
@@ -29,7 +25,7 @@ class LogLayout:
 
     def cards(self, text: str) -> str:
         """One line or many, with nothing left but cards that a deck can read."""
-        text = _uncommented(text)
+        text = uncommented(text)
         for pattern in self.ids:
             text = pattern.sub("", text)
         if self.columns:
@@ -37,22 +33,9 @@ class LogLayout:
         return rank_first(text) if self.is_suit_first else text
 
 
-def _uncommented(text: str) -> str:
-    return COMMENT.sub("", text) if "#" in text else text
-
-
-def trimmed(line: str) -> str:
-    """Without its ending, or the marks with which Windows begins and ends a file."""
-    return line.strip("\ufeff\x1a\r\n")
-
-
-def is_blank(line: str) -> bool:
-    return not _uncommented(trimmed(line)).strip(' \t\xa0,;"')
-
-
 def layout_of(opening: dict[int, str], problem: Dealt, source: str) -> LogLayout:
     """The layout of a log that begins with these lines, by their numbers."""
-    lines = {number: _uncommented(trimmed(line)) for number, line in opening.items() if not is_blank(line)}
+    lines = {number: uncommented(trimmed(line)) for number, line in opening.items() if not is_blank(line)}
     header_line = _header_line(lines, problem, source)
     layout, header = LogLayout(header_line), lines.get(header_line, "")
     deals = [line for number, line in lines.items() if number > header_line]

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from itertools import chain, islice, pairwise
 from statistics import median_high, mode
 
+from cardprob.formats.text.headings import MOST_HEADINGS, is_id_heading
 from cardprob.formats.text.numbers import counts_up
 from cardprob.support.errors import BadValue
 
-from .ids import is_id_heading
-from .layout import MOST_HEADINGS
 from .order_words import Spellings, splitter, standard
 
 NEVER_SORTED = 10  # cards, which a shuffle does not leave in order by chance
@@ -65,7 +64,8 @@ def _other_columns(rows: list[Words], source: str) -> tuple[int, int]:
     width = mode(map(len, rows))
     rows = [row for row in rows if len(row) == width]
     deck = _without_fixed_words(_usual(rows), rows, source)
-    size = deck.total()
+    if (size := deck.total()) > width:
+        return 0, 0
     fits = {at: sum(Counter(row[at : at + size]) == deck for row in rows) for at in range(width - size + 1)}
     start = max(fits, key=fits.__getitem__)
     others = [[row[at] for row in rows] for at in range(width) if not start <= at < start + size]

@@ -4,15 +4,16 @@ import re
 from collections.abc import Callable
 
 from cardprob.cards.card import read_card, read_rank
+from cardprob.formats.text.cells import DELIMITER
+from cardprob.formats.text.lines import trimmed, uncommented
+from cardprob.formats.text.numbers import whole_in
 
-from .layout import COMMENT, trimmed
 from .suit_first import RANK, SUIT, SUIT_FIRST_CARD, rank_first
 
 AS_SPACES = str.maketrans(dict.fromkeys(",;|\"'[](){}", " "))
-DELIMITERS = re.compile(r"[,;\t|]")
-WHOLE_NUMBER = re.compile(r"(-?\d{1,18})(\.0*)?|\d\.\d{1,30}e\+\d\d")  # the second is numpy's savetxt
 PIECES = [f"(?:{RANK}){SUIT}", f"{SUIT}(?:{RANK})", RANK]
 JOINED = re.compile(r"(?<=\w)[-/:_.](?=\w)")
+LONGEST_NUMBER = 40  # characters
 SHORTEST_RUN = 5  # ranks, fewer of which may be an id or a word
 
 
@@ -26,8 +27,8 @@ class Spellings(dict[str, str]):
 
 def standard(word: str) -> str | None:
     """The usual name of a card, a rank or a whole number."""
-    if number := WHOLE_NUMBER.fullmatch(word):
-        return str(int(number[1])) if number[1] else f"{float(word):.15g}"
+    if len(word) <= LONGEST_NUMBER and (number := whole_in(word.removeprefix("-"))) is not None:
+        return str(-number if word.startswith("-") else number)
     if rank := read_rank(word):
         return "10" if rank == "T" else rank
     return read_card(rank_first(word) if SUIT_FIRST_CARD.fullmatch(word) else word)
@@ -50,16 +51,14 @@ def splitter(lines: list[str]) -> Callable[[str], list[str]]:
     return _words
 
 
-def _bare(line: str) -> str:
-    return trimmed(COMMENT.sub("", line) if "#" in line else line)
-
-
 def _words(line: str) -> list[str]:
-    return _bare(line).translate(AS_SPACES).split()
+    return trimmed(uncommented(line)).translate(AS_SPACES).split()
 
 
 def _cells(line: str) -> list[str]:
-    cells = (" ".join(cell.translate(AS_SPACES).split()) for cell in DELIMITERS.split(_bare(line)))
+    cells = (
+        " ".join(cell.translate(AS_SPACES).split()) for cell in DELIMITER.split(trimmed(uncommented(line)))
+    )
     return [cell for cell in cells if cell]
 
 

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any
 
-from cardprob.checking.samples.from_pandas import is_pandas
+from cardprob.formats.text.headings import OPENING
+from cardprob.formats.text.lines import is_blank
 from cardprob.support.errors import BadType
+from cardprob.support.extras import is_pandas
 from cardprob.support.inputs import hashable
 
-from .layout import is_blank
 from .order_lines import logged_orders
-
-OPENING = 100  # orders by which the deck is known
 
 Numbered = tuple[int, list[Any]]
 

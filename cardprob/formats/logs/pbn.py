@@ -5,12 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from cardprob.cards.card import RANKS
-from cardprob.formats.text.numbers import shortened
+from cardprob.formats.text.lines import at_line, place_of, shown
 from cardprob.problems.deal import Deal
-from cardprob.problems.problem import Dealt, Outcome
+from cardprob.problems.problem import Dealt
 from cardprob.support.errors import BadValue
-from cardprob.support.files import at_line
-from cardprob.support.job import Job
 
 SEATS = ["north", "east", "south", "west"]
 SEAT_NAMES = {name: seat for seat in SEATS for name in (seat, seat[0])}
@@ -29,24 +27,23 @@ def is_pbn(opening: Iterable[str]) -> bool:
     return any(SIGN_OF_PBN.match(line.lstrip("\ufeff \t")) for line in opening)
 
 
-def score_pbn(problem: Dealt, lines: Iterable[tuple[int, str]], source: str, job: Job) -> Counter[Outcome]:
-    """The outcomes of the deals in some numbered lines."""
+def pbn_orders(
+    problem: Dealt, lines: Iterable[tuple[int, str]], source: str
+) -> Iterator[tuple[int, list[str]]]:
+    """For each deal in some numbered lines, that number and an order that gives each hand its cards."""
     if not isinstance(problem, Deal):
         raise BadValue(
             f"{source} is PBN, whose hands are sorted, and a {type(problem).__name__} needs the order of "
             "the cards. Log one shuffle a line, or state the problem as a Deal."
         )
-    counts: Counter[Outcome] = Counter()
     previous = ""
     for number, line in _without_comments(lines, source):
         for tag in DEAL_TAG.finditer(line):
             deal = previous if tag["deal"] == SAME_AGAIN else tag["deal"] or ""
             with at_line(source, number):
-                order = problem.deck.order(_dealt(problem, _hands(deal)))
-                counts[problem.score(order, whole=True)] += 1
+                order = _dealt(problem, _hands(deal))
+            yield number, order
             previous = deal
-            job.report("Replaying", number, 0)
-    return counts
 
 
 def _without_comments(lines: Iterable[tuple[int, str]], source: str) -> Iterator[tuple[int, str]]:
@@ -62,7 +59,7 @@ def _without_comments(lines: Iterable[tuple[int, str]], source: str) -> Iterator
             opened = number
         yield number, QUOTED_OR_COMMENT.sub(_if_quoted, text)
     if opened:
-        raise BadValue(f"{source}, line {opened}: this comment never ends. Close it with }}.")
+        raise BadValue(f"{place_of(source, opened)}: this comment never ends. Close it with }}.")
 
 
 def _if_quoted(found: re.Match[str]) -> str:
@@ -75,7 +72,7 @@ def _hands(deal: str) -> dict[str, list[str]]:
     first, _, rest = deal.partition(":")
     seat, written = SEAT_NAMES.get(first.strip().lower()), rest.split()
     if seat is None or len(written) != len(SEATS):
-        raise BadValue(f"{shortened(deal)} is not a deal. {EXAMPLE}")
+        raise BadValue(f"{shown(deal)} is not a deal. {EXAMPLE}")
     start = SEATS.index(seat)
     hands = {SEATS[(start + i) % 4]: _cards(hand) for i, hand in enumerate(written) if hand != "-"}
     held = Counter(card for hand in hands.values() for card in hand)
@@ -91,7 +88,7 @@ def _hands(deal: str) -> dict[str, list[str]]:
 def _cards(hand: str) -> list[str]:
     holdings = hand.upper().replace("10", "T").split(".")
     if len(holdings) != len(SUITS) or not set("".join(holdings)) <= set(RANKS):
-        raise BadValue(f"{shortened(hand)} is not a hand. {EXAMPLE}")
+        raise BadValue(f"{shown(hand)} is not a hand. {EXAMPLE}")
     return [rank + suit for suit, ranks in zip(SUITS, holdings, strict=True) for rank in ranks]
 
 

@@ -7,10 +7,13 @@ from fractions import Fraction
 from cardprob.support.errors import BadValue
 from cardprob.support.limits import MOST_DIGITS, MOST_TRIALS
 
+from .lines import shown
+
 EXPONENT = r"[eE][-+]?\d{1,3}"
 DECIMAL = re.compile(rf"[-+]?(\d+(\.\d*)?|\.\d+)({EXPONENT})?")
 RATIO = re.compile(r"[-+]?\d+/[1-9]\d*")
 SCIENTIFIC = re.compile(rf"\d([.,]\d+)?{EXPONENT}")
+WHOLE = re.compile(r"\d+(\.0*)?|\d(\.\d+)?[eE]\+\d\d")  # a spreadsheet may save 20 as 20.0 or 2E+01
 
 MARK = r"[,'’_\s]"  # between thousands
 GROUPED = [
@@ -22,7 +25,6 @@ GROUPED = [
 ]
 PLAIN = re.compile(r"\+?(?P<digits>\d+)([.,]0*)?")
 POINT_OR_MARK = re.compile(r"\+?[1-9]\d{0,2}[.,]\d{3}")  # 152.000 is 152 to some and 152000 to others
-SPREADSHEET_ERROR = r"#(?:N/A|DIV/0!|[A-Z]{3,6}[!?])"  # in place of a number, and so not a comment
 ROUNDING_DIGITS = 6  # to which C, C++ and awk round by default
 
 
@@ -31,6 +33,12 @@ def number_in(text: str) -> Fraction | None:
     if len(text) <= MOST_DIGITS and (DECIMAL.fullmatch(text) or RATIO.fullmatch(text)):
         return Fraction(text)
     return None
+
+
+def whole_in(text: str) -> int | None:
+    """The value of a small whole number, such as a count of cards or a card's own number."""
+    number = Decimal(text) if WHOLE.fullmatch(text) else None
+    return int(number) if number is not None and number == number.to_integral_value() else None
 
 
 def grouped_number(text: str) -> int | None:
@@ -53,16 +61,11 @@ def counts_up(cells: list[str]) -> bool:
     return any(cells == [str(start + i) for i in range(len(cells))] for start in (0, 1))
 
 
-def shortened(text: str) -> str:
-    """Text in quotes, short enough for a message."""
-    return repr(text if len(text) <= 60 else text[:57] + "...")
-
-
 def read_count(text: str, place: str) -> int:
     """A whole number. What could mean two things, or may have lost digits, is refused."""
     count = _whole_number(text, place) if len(text) <= MOST_DIGITS else None
     if count is None:
-        raise BadValue(f"{place}: {shortened(text)} is not a count. Write a whole number in plain digits.")
+        raise BadValue(f"{place}: {shown(text)} is not a count. Write a whole number in plain digits.")
     if count > MOST_TRIALS:
         raise BadValue(f"{place}: the count is past the limit of {MOST_TRIALS:,}. Test fewer trials.")
     return count

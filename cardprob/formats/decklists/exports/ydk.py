@@ -1,15 +1,16 @@
 """Yu-Gi-Oh!'s .ydk: one passcode a line, under '#main', '#extra' or '!side'. The passcodes are the labels."""
 
-from cardprob.formats.decklists.items import ListEntry, ListLine, is_comment
+from cardprob.formats.decklists.items import ListEntry, is_comment
+from cardprob.formats.text.lines import FileLine
 
 SECTIONS = ("#main", "#extra", "!side", "#side", "!extra")
 
 
-def recognises(lines: list[ListLine]) -> bool:
+def recognises(lines: list[FileLine]) -> bool:
     return any(map(_section, lines)) and any(map(_passcode, lines))
 
 
-def read(lines: list[ListLine]) -> list[ListEntry]:
+def read(lines: list[FileLine]) -> list[ListEntry]:
     entries: list[ListEntry] = []
     in_main = True
     for line in lines:
@@ -25,11 +26,11 @@ def read(lines: list[ListLine]) -> list[ListEntry]:
     return entries
 
 
-def _section(line: ListLine) -> str | None:
+def _section(line: FileLine) -> str | None:
     text = "".join(line.text.lower().split()).removesuffix(":").removesuffix("deck")
     return text if text in SECTIONS else None
 
 
-def _passcode(line: ListLine) -> str | None:
+def _passcode(line: FileLine) -> str | None:
     text = line.text.partition("--")[0].partition("#")[0].strip()  # some programs add the card's name
     return text if text.isdecimal() else None
