@@ -17,17 +17,21 @@ import cardprob
 ROOT = Path(cardprob.__file__).parent
 SOURCES = {".".join(path.relative_to(ROOT.parent).with_suffix("").parts): path for path in ROOT.rglob("*.py")}
 # A folder imports only from rows below its own. The built-ins are loaded by name, and import as users do.
+# `Deck.read` is built on the decklists' readers, and the other readers are built on decks and problems.
 ROWS = [
     {"cli"},
     {"api"},
     {"games"},
     {"engines", "checking"},
-    {"results", "program"},
+    {"results", "program", "formats"},
     {"problems"},
-    {"display", "patterns"},
+    {"display", "patterns", "outside"},
     {"cards", "maths"},
+    {"formats.decklists"},
+    {"formats.text"},
     {"support"},
 ]
+MOST_FILES = 15  # in one folder
 ROW_OF = {folder: row for row, folders in enumerate(ROWS) for folder in folders}
 
 
@@ -47,7 +51,8 @@ def imported(module):
 
 
 def folder(module):
-    return module.split(".")[1]
+    _, top, *inner = module.split(".")
+    return own if inner and (own := f"{top}.{inner[0]}") in ROW_OF else top
 
 
 def modules_in(folders):
@@ -56,6 +61,11 @@ def modules_in(folders):
 
 def test_nothing_lies_loose():
     assert {folder(module) for module in SOURCES} == {*ROW_OF, "__init__", "__main__"}
+
+
+def test_no_folder_is_a_heap():
+    files = Counter(path.parent for path in SOURCES.values() if path.stem != "__init__")
+    assert [folder.name for folder, count in files.items() if count > MOST_FILES] == []
 
 
 @pytest.mark.parametrize("module", modules_in(ROW_OF.keys() - {"games"}))

@@ -10,8 +10,7 @@ from cardprob.cards.shuffling import seed_of
 from cardprob.checking import auditing
 from cardprob.checking.planting import estimation
 from cardprob.checking.simulation import batches, logs
-from cardprob.problems.moves import Policy
-from cardprob.problems.problem import Outcome, Problem
+from cardprob.problems.problem import Outcome, Policy, Problem
 from cardprob.problems.race import Race
 from cardprob.results.estimates import Estimates
 from cardprob.results.sample import Sample

@@ -7,8 +7,7 @@ from typing import Any
 from cardprob.cards.chance import REAL, Playing
 from cardprob.display.table import Table
 from cardprob.engines.registry import check_engine, run
-from cardprob.problems.moves import Policy
-from cardprob.problems.problem import Problem
+from cardprob.problems.problem import Policy, Problem
 from cardprob.problems.trial import takes
 from cardprob.program.purity import memory_refused
 from cardprob.results.result import Result

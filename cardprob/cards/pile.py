@@ -12,6 +12,7 @@ from .card import read_card
 from .chance import CURRENT, REAL
 from .shuffles.packets import starts_of, tokens_of
 from .shuffles.steps import ShuffleSteps
+from .spelling import LabelledCards
 
 
 class EmptyPile(BadValue, IndexError):
@@ -33,7 +34,7 @@ class Pile:
 
     __slots__ = ("_bottom", "_chance", "_middle", "_top", "deck", "labels")
 
-    def __init__(self, deck: Any, shuffle: ShuffleSteps | None = None) -> None:
+    def __init__(self, deck: LabelledCards, shuffle: ShuffleSteps | None = None) -> None:
         if not hasattr(deck, "shuffled"):
             raise BadType(f"A pile is made from a Deck, with deck.shuffled(), not from {deck!r}.")
         if not deck.is_whole:
@@ -182,7 +183,7 @@ class Pile:
         return "<a shuffled pile>"
 
 
-def shuffled_in(deck: Any, labels: tuple[Any, ...], cards: Any) -> Counter[Any]:
+def shuffled_in(deck: LabelledCards, labels: tuple[Any, ...], cards: Any) -> Counter[Any]:
     """How many cards of each label `shuffle_in` adds to a pile of this deck, with these labels so far."""
     counts: Counter[Any] = Counter()
     for label, count in _listed(deck, labels, cards):
@@ -190,7 +191,7 @@ def shuffled_in(deck: Any, labels: tuple[Any, ...], cards: Any) -> Counter[Any]:
     return counts
 
 
-def stacked(deck: Any, labels: tuple[Any, ...], cards: Any) -> list[Any]:
+def stacked(deck: LabelledCards, labels: tuple[Any, ...], cards: Any) -> list[Any]:
     """The labels that `put_on_top` or `put_on_bottom` adds, in order."""
     if isinstance(cards, Set | Mapping) and cards not in deck.labels:
         raise BadType(f"Cards are stacked in order, so give them as a list, not a {type(cards).__name__}.")
@@ -199,7 +200,7 @@ def stacked(deck: Any, labels: tuple[Any, ...], cards: Any) -> list[Any]:
     return [_as_known(deck, labels, label) for label, _ in _listed(deck, labels, cards)]
 
 
-def sought(deck: Any, labels: tuple[Any, ...], card: Any) -> Any:
+def sought(deck: LabelledCards, labels: tuple[Any, ...], card: Any) -> Any:
     """The label that a search is for."""
     is_several = isinstance(card, Collection) and not isinstance(card, (str, *map(type, labels)))
     if (is_several or callable(card)) and card not in labels:
@@ -214,7 +215,7 @@ def sought(deck: Any, labels: tuple[Any, ...], card: Any) -> Any:
     return label
 
 
-def _listed(deck: Any, labels: tuple[Any, ...], cards: Any) -> Iterable[tuple[Any, int]]:
+def _listed(deck: LabelledCards, labels: tuple[Any, ...], cards: Any) -> Iterable[tuple[Any, int]]:
     is_label = cards in deck.counts or (isinstance(cards, str) and cards in labels)
     if is_label or not isinstance(cards, Iterable):
         return [(cards, 1)]
@@ -223,24 +224,24 @@ def _listed(deck: Any, labels: tuple[Any, ...], cards: Any) -> Iterable[tuple[An
     return cards.items() if isinstance(cards, Mapping) else [(label, 1) for label in cards]
 
 
-def _spelt(deck: Any, text: str) -> Iterable[Any]:
+def _spelt(deck: LabelledCards, text: str) -> Iterable[Any]:
     try:
         return deck.order(text, replace=True)
     except Unknown as error:
         raise Unknown(f"{error} To add a new label, put it in a list: [{text!r}].") from None
 
 
-def _as_known(deck: Any, labels: tuple[Any, ...], label: Any) -> Any:
+def _as_known(deck: LabelledCards, labels: tuple[Any, ...], label: Any) -> Any:
     if hashable("A label", label) in labels:
         return labels[labels.index(label)]
     found = deck.spelling.find(label) if deck.playing_cards else None  # in a deck that has been relabelled
     return found[0] if found else label
 
 
-def check_shuffle(deck: Any, shuffle: Any) -> None:
+def check_shuffle(deck: LabelledCards, shuffle: Any) -> None:
     if not isinstance(shuffle, ShuffleSteps):
         raise BadType(f"shuffled takes a Shuffle, such as Shuffle.riffle(7), not {shuffle!r}.")
-    within_limit("The number of cards for an imperfect shuffle", len(deck), MOST_SHUFFLED)
+    within_limit("The number of cards for an imperfect shuffle", sum(deck.sizes), MOST_SHUFFLED)
 
 
 def check_dealt(verb: str, n: Any) -> int:
@@ -252,7 +253,7 @@ def too_few(cards: int) -> EmptyPile:
     return EmptyPile(f"The pile {lack}. Test len(pile) first, or put cards back with pile.shuffle_in.")
 
 
-def not_found(deck: Any, card: Any) -> BadValue:
+def not_found(deck: LabelledCards, card: Any) -> BadValue:
     if card in deck.labels or (deck.playing_cards and deck.spelling.find(card)):
         return BadValue(f"The pile has no {card!r} left. Test `card in pile` first.")
     return BadValue(f"The pile has no {card!r}. {nearest(card, deck.labels)}")

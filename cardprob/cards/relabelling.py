@@ -10,11 +10,12 @@ from cardprob.support.inputs import function, one_of
 
 from .card import Card, read_card, read_rank
 from .counts import Label
+from .spelling import LabelledCards
 
 By = str | Callable[[Label], Label] | Mapping[Any, Label]
 
 
-def relabelling(key: By, deck: Any) -> Callable[[Label], Label]:
+def relabelling(key: By, deck: LabelledCards) -> Callable[[Label], Label]:
     """The function that `by=` names."""
     if isinstance(key, Mapping):
         return _by_dict(key, deck).__getitem__
@@ -31,7 +32,7 @@ def relabelling(key: By, deck: Any) -> Callable[[Label], Label]:
     return rename
 
 
-def _by_dict(key: Mapping[Any, Label], deck: Any) -> dict[Label, Label]:
+def _by_dict(key: Mapping[Any, Label], deck: LabelledCards) -> dict[Label, Label]:
     """A name that the deck lacks is passed over, so that one dict can serve for a short deck too.
 
     But with a default, nothing else would show a misspelling, so then only a rank or a card may be lacking.

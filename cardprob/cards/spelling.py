@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from typing import Any
+from typing import Any, Protocol
 
 from cardprob.support.errors import BadValue, Unknown, unknown
 
@@ -149,3 +149,24 @@ def _unambiguous(pairs: Iterable[tuple[str, Any]]) -> dict[Any, Any]:
     for name, label in pairs:
         meanings.setdefault(name, set()).add(label)
     return {name: labels.pop() for name, labels in meanings.items() if len(labels) == 1}
+
+
+class LabelledCards(Protocol):
+    """A deck, as the modules that `Deck` is built on see it."""
+
+    labels: tuple[Any, ...]
+    sizes: tuple[Any, ...]
+
+    @property
+    def counts(self) -> Mapping[Any, Any]: ...
+
+    @property
+    def playing_cards(self) -> Mapping[Card, Any]: ...
+
+    @property
+    def spelling(self) -> Spelling: ...
+
+    @property
+    def is_whole(self) -> bool: ...
+
+    def order(self, cards: str | Iterable[Any], replace: bool = False) -> tuple[Any, ...]: ...

@@ -22,7 +22,8 @@ from cardprob.support.inputs import flag
 from cardprob.support.limits import MOST_OPTIONS, within_limit
 from cardprob.support.mutation import CONSTANT, LAZY
 
-from .moves import Add, Choose, End, NoPolicy, Policy
+from .moves import Add, Choose, End, NoPolicy
+from .problem import Policy
 
 AS_THEY_ARE = {int, str, bool, type(None), Card}
 LEAD_TO = "options lead to"

@@ -20,14 +20,13 @@ from .moves import (
     Gain,
     Move,
     NoPolicy,
-    Policy,
     State,
     added,
     as_policy,
     decode,
     states_in,
 )
-from .problem import NONE, Drawn, Outcome, name_of, under
+from .problem import NONE, Drawn, Outcome, Policy, name_of, under
 from .rule import Rule
 
 NO_CARD = object()

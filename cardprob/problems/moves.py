@@ -10,7 +10,7 @@ from cardprob.support.errors import BadType, BadValue, unknown
 from cardprob.support.exactness import exact
 from cardprob.support.inputs import function, hashable
 
-from .problem import Outcome
+from .problem import Outcome, Policy
 
 State = Any
 Gain = tuple[Any, ...]  # an exact number for each tally
@@ -146,9 +146,6 @@ class Decision:
     def counts(self) -> Counter[Label]:
         """Of the cards seen, for a policy to which their order is nothing."""
         return Counter(self.seen)
-
-
-Policy = Callable[[Any], Any]  # from a Decision, or a trial's, to an option
 
 
 def as_policy(policy: Any) -> Policy:

@@ -19,6 +19,7 @@ from cardprob.support.inputs import flag, whole
 from cardprob.support.limits import MOST_LISTED, within_limit
 
 Outcome = Any
+Policy = Callable[[Any], Any]  # from a game's decision, or a trial's, to an option
 NONE, TIE = "none", "tie"
 MOST_REJECTED = 10**6
 
@@ -63,7 +64,7 @@ class Problem(ABC):
         """What to try if the problem is too large to solve."""
         return "cardprob.simulate"
 
-    def following(self, policy: Any) -> "Problem":
+    def following(self, policy: Policy) -> "Problem":
         """This problem with its decisions made by the policy."""
         raise BadValue(f"A {type(self).__name__} has no decisions, so it takes no policy.")
 
@@ -190,6 +191,6 @@ def name_of(function: Any) -> str:
     return getattr(function, "__name__", type(function).__name__)
 
 
-def under(policy: Any) -> str:
+def under(policy: Policy | None) -> str:
     """What a problem's description says of its fixed policy, if it has one."""
     return "" if policy is None else f", under the policy {name_of(policy)}"

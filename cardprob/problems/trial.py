@@ -18,8 +18,8 @@ from cardprob.support.mutation import LAZY
 
 from .decisions import decided_by
 from .folds import MOVES
-from .moves import Policy, as_policy
-from .problem import REJECTED, Outcome, Problem, accepted, name_of, under
+from .moves import as_policy
+from .problem import REJECTED, Outcome, Policy, Problem, accepted, name_of, under
 
 
 class ConditionFailed(CardprobError):

@@ -6,7 +6,7 @@ from typing import Any
 from cardprob.maths.diagrams.diagram import NOTHING, Diagram, apply, if_else, leaves_of, select
 
 from .flow import alive, all_of, is_possible, place
-from .state import Guard, Impure, now, refuse
+from .state import Guard, Impure, Zone, now, refuse
 
 MISSING: Any = type("Missing", (), {})()  # in a cell that has no value
 INHERITED: Any = type("Inherited", (), {})()  # in a cell that the play has not yet set
@@ -25,7 +25,7 @@ class Cell:
         self.value, self.is_fixed = value, False
         self.writes: list[tuple[Guard, Any]] = []
         self.birth: Guard = beside.birth if beside else now.guard
-        self.zone: Any = beside.zone if beside else now.zone
+        self.zone: Zone | None = beside.zone if beside else now.zone
 
     def is_certain(self) -> bool:
         """Would a write now be made in every play that has this cell?"""

@@ -11,7 +11,7 @@ from cardprob.maths.diagrams.diagram import Diagram
 from cardprob.maths.diagrams.shapes import Shape, Variable
 from cardprob.support.errors import blamed
 
-from .state import Exit, Guard, Sighting, Spot, Stopped, Unsupported, now
+from .state import Exit, Guard, ShownValue, Spot, Stopped, Unsupported, now
 from .values.base import Value, is_plain, kind_of
 from .values.iterators import Raised
 from .values.lists.rows import Ordered
@@ -32,7 +32,7 @@ class _Spelt(str):
     __repr__ = str.__str__
 
 
-def events_in(shown: list[Sighting], play: OnePlay) -> list[Any]:
+def events_in(shown: list[ShownValue], play: OnePlay) -> list[Any]:
     """The cards and numbers of one leg."""
     return [
         _Spelt("(any card)")
@@ -43,7 +43,7 @@ def events_in(shown: list[Sighting], play: OnePlay) -> list[Any]:
     ]
 
 
-def raise_as_python_would(exit: Exit, play: OnePlay, shown: list[Sighting], earlier: list[Any]) -> NoReturn:
+def raise_as_python_would(exit: Exit, play: OnePlay, shown: list[ShownValue], earlier: list[Any]) -> NoReturn:
     """`earlier` are the events of the legs before this one."""
     now.guard = exit.guard
     error = _seen(exit.value, play).with_traceback(None)

@@ -20,7 +20,7 @@ from .cuts.catalogue import Catalogue
 from .cuts.continuations import LoopPhase
 from .cuts.frames import stack_in_hand
 from .cuts.requests import needs_a_cut
-from .cuts.stops import Mould, Stop, stop
+from .cuts.stops import StateTemplate, Stop, stop
 from .cuts.thawing import Thawer
 from .flow import for_each_leaf, holds, known, obstacle_to
 from .library import numpy_arrays  # noqa: F401 (for their models)
@@ -33,7 +33,7 @@ from .plan import RunPlan
 from .state import (
     Exit,
     Keywords,
-    Sighting,
+    ShownValue,
     Stopped,
     Unsupported,
     Way,
@@ -52,7 +52,7 @@ from .values.objects import Instance
 from .values.operations import call
 
 
-class Departure:
+class EarlyExit:
     """A leaf of a leg's outcome, for plays that do not return."""
 
     def __init__(self, exit: Exit) -> None:
@@ -64,7 +64,7 @@ class Leg(NamedTuple):
     stops: list[Stop]
     top: Variable | None  # whose faces are the states that it starts from, if there are several
     urns: list[Urn]  # that stand for those states' piles
-    shown: list[Sighting]
+    shown: list[ShownValue]
 
 
 class Interpreter(Outside):
@@ -98,13 +98,13 @@ class Interpreter(Outside):
 
         return self._leg(play)
 
-    def leg_from(self, mould: Mould, rows: Array, answers: Array) -> Leg:
-        """From some states of one mould, each with the answer that its operation was waiting for."""
+    def leg_from(self, template: StateTemplate, rows: Array, answers: Array) -> Leg:
+        """From some states of one template, each with the answer that its operation was waiting for."""
         now.begin_leg()
         now.store.memo.clear()
         for claims in Claim, without:
             now.memo.pop(claims, None)
-        thawer = self._thawer = Thawer(self.catalogue, mould, rows, answers)
+        thawer = self._thawer = Thawer(self.catalogue, template, rows, answers)
         return self._leg(lambda: thawer.thawed().call([], {}))
 
     def _leg(self, play: Callable[[], Any]) -> Leg:
@@ -138,7 +138,7 @@ class Interpreter(Outside):
         now.guard = {}
         check_lasting_cells()
         for exit in now.exits:
-            outcome = if_else(holds(exit.guard, {}), Departure(exit), outcome)
+            outcome = if_else(holds(exit.guard, {}), EarlyExit(exit), outcome)
         return outcome
 
     def _give_up_guesses(self) -> None:
@@ -173,7 +173,7 @@ class Interpreter(Outside):
 
     @property
     def _has_counted(self) -> bool:
-        return self._thawer is not None and self._thawer.mould.has_counted
+        return self._thawer is not None and self._thawer.template.has_counted
 
     def is_users(self, real: Any) -> bool:
         if isinstance(real, FunctionType | FrameType):

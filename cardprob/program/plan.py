@@ -6,16 +6,33 @@ run starts again.
 
 import ast
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
+
+from cardprob.cards.deck import Deck
+from cardprob.problems.score import Score
 
 FEW_KINDS = 10
+
+
+class Tracing(Protocol):
+    """What takes over these four in a run whose cards stay unread."""
+
+    def shuffled(self, deck: Deck) -> Any: ...
+
+    def scored(self, score: Score, hands: list[Any]) -> Any: ...
+
+    def compared(self, name: str, left: Any, right: Any) -> Any: ...
+
+    def choose(
+        self, options: Any, knowing: Any = None, *, minimise: Any = False, player: Any = None
+    ) -> Any: ...
 
 
 @dataclass
 class RunPlan:
     is_patient: bool = False  # it cuts only at decisions, and so unrolls every loop
     cuts_every_loop: bool = False
-    trace: Any = None  # if the cards are to stay unread
+    trace: Tracing | None = None  # if the cards are to stay unread
 
     hides_faces: bool = True  # of large dice, for as long as they are only compared with each other
     passes_over: bool = True  # a card that is taken out of a pile, for as long as no cut finds it there
@@ -43,8 +60,8 @@ class RunPlan:
     changing: set[type] = field(default_factory=set)  # classes whose objects are no constants
     distinct: set[type] = field(default_factory=set)  # classes whose equal objects are told apart
 
-    # What a cut forgets of a large hand, for ghosts to stand for
-    has_ghosts: bool = True
+    # What a cut forgets of a large hand, for placeholders to stand for
+    has_placeholders: bool = True
     alike: dict[Any, Any] = field(default_factory=dict)  # the class of each label, or None if it is alone
     crowded: set[Any] = field(default_factory=set)  # lists that can be very many things
 

@@ -33,7 +33,7 @@ class Uncuttable(Unsupported):
     """Play cannot be frozen here."""
 
 
-class UnseenLuck(Unsupported):
+class UnseenRandomness(Unsupported):
     """A library draws from numpy's generator by itself, and no engine can count that."""
 
 
@@ -67,6 +67,16 @@ class Exit(NamedTuple):
     stack: tuple[Spot, ...] = ()
 
 
+class RunningLoop(Protocol):
+    written: ast.AST  # as the user wrote it
+    counts_turns: bool
+    is_a_scan: bool
+
+    def will_take_long(self) -> bool: ...
+
+    def cut_from_now_on(self) -> None: ...
+
+
 @dataclass(slots=True, eq=False)
 class Activation:
     """A call in progress."""
@@ -79,7 +89,7 @@ class Activation:
     depth: int = 0
     scope: Any = None
     operation: tuple[ast.expr, Any] | None = None  # the call that it is making, and the function
-    loops: list[Any] = field(default_factory=list)  # that are running, from the outermost in
+    loops: list[RunningLoop] = field(default_factory=list)  # that are running, from the outermost in
 
     def callers(self) -> Iterator["Activation"]:
         """From this call out to the trial's."""
@@ -110,7 +120,7 @@ class Zone:
         return zone is self
 
 
-class Sighting(NamedTuple):
+class ShownValue(NamedTuple):
     """A card or a number, for the note on an error."""
 
     guard: Guard
@@ -170,13 +180,13 @@ class Now(threading.local):
     draws: int  # variables made so far
     looks: dict[Any, list[tuple[Guard, Any]]]  # the plays that have read each card where it lies in a list
     face_down: dict[Any, tuple[Any, Any]]  # a value that is a card just as drawn in some plays: those, and it
-    shown: list[Sighting]
+    shown: list[ShownValue]
     spent: dict[Variable, Any]  # those that a short cut has replaced, each with its place in the code
-    ghosts: dict[Variable, Any]  # each with what it is about
+    placeholders: dict[Variable, Any]  # each with what it is about
     doubtful: list[Any]  # floats that may have been rounded
     hints: dict[str, None]  # what to try, if the trial turns out too large
     culprit: Any  # the code in hand when the budget ran out
-    outgrown: list[Any]  # the loops that were running then
+    outgrown: list[RunningLoop]  # the loops that were running then
     returned: Any  # the trial's latest `return`, and its function's name
     steps: int  # statements run
     has_effects: bool  # a real play would do more than give its outcome
@@ -193,7 +203,7 @@ class Now(threading.local):
         self.activation = Activation("", "", None, is_users=False)
         self.zone = self.handling = self.culprit = None
         self.rolls, self.draws, self.shown, self.spent = 0, 0, [], {}
-        self.looks, self.face_down, self.ghosts, self.outgrown = {}, {}, {}, []
+        self.looks, self.face_down, self.placeholders, self.outgrown = {}, {}, {}, []
 
     def end(self) -> None:
         vars(self).clear()
@@ -227,7 +237,7 @@ def cut_by_choice() -> NoReturn:
     start_cutting()
 
 
-def running_loops() -> list[Any]:
+def running_loops() -> list[RunningLoop]:
     """From the outermost in."""
     return [loop for call in now.activation.callers() for loop in reversed(call.loops)][::-1]
 

@@ -4,8 +4,9 @@ import pickle
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
+from cardprob.display.table import Table
 from cardprob.problems.problem import Outcome
 
 from .distribution import Distribution, mixture
@@ -45,6 +46,14 @@ class Share(NamedTuple):
     detail: Detail
 
 
+class FoundPolicy(Protocol):
+    """One that a solve has found, or what a file or a `Mix` keeps of such."""
+
+    def __call__(self, decision: Any) -> Any: ...
+
+    def table(self) -> Table: ...
+
+
 @dataclass(frozen=True)
 class Source:
     """Where a result came from."""
@@ -52,7 +61,7 @@ class Source:
     description: str
     engine: str
     choices: Mapping[Any, Fraction] = field(default_factory=dict)
-    policy: Any = None
+    policy: FoundPolicy | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A game's policy holds the user's functions, which plain pickle cannot take if they are lambdas."""

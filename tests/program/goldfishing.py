@@ -20,7 +20,7 @@ RULES = {
     "bit": "0 | 1",
     "deal": "deal | hand",
     "opening": "opening | ()",
-    "name": "'isle' | 'opt' | 'twin' | 'twin' | 'ghost'",
+    "name": "'isle' | 'opt' | 'twin' | 'twin' | 'placeholder'",
     "wanted": "c in LANDS | c in LANDS | c not in LANDS | c == <name> | worth(c) == 0 | c != held",
     "test": """n | n < 2 | <name> in hand | held in hand | held in LANDS | sum(<wanted> for c in hand) > 1
         | any(own in hand for own in LANDS) | <name> in library | len(hand) > 2 | hand.count(<name>) == 1

@@ -74,7 +74,7 @@ def test_the_language_with_a_cut_anywhere(part):
         "items = (ONE if d(2) else TWO).items()\npause()\nlist(items)",
     ],
 )
-def test_states_of_one_mould_that_differ_in_what_is_no_number(program):
+def test_states_of_one_template_that_differ_in_what_is_no_number(program):
     setting = """
     class Box:
         n = 0
@@ -123,7 +123,7 @@ def goldfished(random):
     trial = compiled(goldfishing.program(random), goldfishing.SETTING)
     with (
         patch("cardprob.program.cuts.snapshot.MANY_HANDS", 1),
-        patch("cardprob.program.values.lists.ghosts.FEW_LABELS", 1),
+        patch("cardprob.program.values.lists.placeholders.FEW_LABELS", 1),
     ):
         engine = random.choice(["draw-order", "draw-order", "diagrams"])
         assert_unchanged(trial, lambda decision: decision.options[decision.knowing["a"] == 1], engine=engine)

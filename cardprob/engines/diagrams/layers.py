@@ -14,7 +14,7 @@ BYTE_SECONDS = 4e-10
 
 
 @dataclass(eq=False)
-class Rung:
+class DrawLayer:
     """One draw. `table[node, kind]` is the next node, where a die's kinds are its columns."""
 
     table: Array
@@ -25,22 +25,22 @@ class Rung:
     pools: dict[Urn, Array] = field(default_factory=dict)  # by next node: the kind that stands for each kind
 
 
-def rungs_of(shape: Shape) -> list[Rung]:
+def draw_layers_of(shape: Shape) -> list[DrawLayer]:
     layers = shape.layers()
     kinds = _kinds(layers)
-    rungs = []
+    draws = []
     for layer in layers:
         if urn := layer.variable.urn:
             kind, examples = kinds[urn]
             table = layer.table.take(layer.columns[examples], 1)
         else:
             kind, table = layer.columns, layer.table
-        rungs.append(Rung(table, layer.size, urn, summed_by_column(kind, list(layer.variable.weights))))
+        draws.append(DrawLayer(table, layer.size, urn, summed_by_column(kind, list(layer.variable.weights))))
     for urn in kinds:
-        own = [i for i, rung in enumerate(rungs) if rung.urn is urn]
-        rungs[own[-1]].is_last = True
-        _find_pools(rungs[own[0] : own[-1] + 1], urn, shape.variable.store)
-    return rungs
+        own = [i for i, draw in enumerate(draws) if draw.urn is urn]
+        draws[own[-1]].is_last = True
+        _find_pools(draws[own[0] : own[-1] + 1], urn, shape.variable.store)
+    return draws
 
 
 def family_of(urn: Urn) -> tuple[int, ...]:
@@ -66,20 +66,20 @@ def summed_by_column(kind: Array, weights: list[int]) -> list[int]:
     return totals
 
 
-def _find_pools(rungs: list[Rung], urn: Urn, store: Store) -> None:
+def _find_pools(draws: list[DrawLayer], urn: Urn, store: Store) -> None:
     """From the last draw upwards. Two kinds pool at a node if nothing from there on tells them apart."""
-    kinds = len(rungs[-1].weights)
+    kinds = len(draws[-1].weights)
     # Each different way of pooling has a bit for every pair of kinds that are alike.
     ways = np.packbits(np.ones((1, kinds, kinds), bool), axis=2).reshape(1, -1)
-    way_of = np.zeros(rungs[-1].size, np.int32)
-    for rung, above in zip(rungs[:0:-1], rungs[-2::-1], strict=True):
-        work = len(rung.table) * ways.shape[1] * (rung.table.shape[1] + 8)
-        if work > MOST_COMPARED or len(rung.table) * kinds**2 > 40 * store.widest:
+    way_of = np.zeros(draws[-1].size, np.int32)
+    for draw, above in zip(draws[:0:-1], draws[-2::-1], strict=True):
+        work = len(draw.table) * ways.shape[1] * (draw.table.shape[1] + 8)
+        if work > MOST_COMPARED or len(draw.table) * kinds**2 > 40 * store.widest:
             return
-        store.spend(1e-4 + BYTE_SECONDS * (work + 8 * len(rung.table) * kinds**2))
-        alike = _common(ways, way_of.take(rung.table))
-        if rung.urn is urn:
-            same_child = rung.table[:, :, None] == rung.table[:, None, :]
+        store.spend(1e-4 + BYTE_SECONDS * (work + 8 * len(draw.table) * kinds**2))
+        alike = _common(ways, way_of.take(draw.table))
+        if draw.urn is urn:
+            same_child = draw.table[:, :, None] == draw.table[:, None, :]
             alike &= np.packbits(same_child, axis=2).reshape(alike.shape)
         way_of, firsts = numbered_rows(alike)
         ways = alike[firsts]

@@ -13,13 +13,13 @@ from cardprob.maths.diagrams.diagram import Diagram, apply, leaves_of
 from cardprob.maths.diagrams.shapes import Store, TooManyValues, TooWide
 from cardprob.problems.problem import REJECTED, Outcome
 from cardprob.problems.trial import Trial, outcome_of
-from cardprob.program.cuts.stops import Mould
+from cardprob.program.cuts.stops import StateTemplate
 from cardprob.program.failures import raise_as_python_would
-from cardprob.program.interpreter import Departure, Interpreter, Leg
+from cardprob.program.interpreter import EarlyExit, Interpreter, Leg
 from cardprob.program.library.outcomes import WithCounter
 from cardprob.program.plan import RunPlan
-from cardprob.program.state import Sighting, Unsupported, Way, now, running_loops
-from cardprob.program.values.lists.ghosts import give_up_ghosts
+from cardprob.program.state import ShownValue, Unsupported, Way, now, running_loops
+from cardprob.program.values.lists.placeholders import give_up_placeholders
 from cardprob.support.errors import OutOfTime, OverBudget
 from cardprob.support.job import Job
 
@@ -54,11 +54,11 @@ class Running:
         with self._diagnosing(None):
             return self.interpreter.first_leg()
 
-    def leg_from(self, mould: Mould, rows: Array, answers: Array) -> Leg:
+    def leg_from(self, template: StateTemplate, rows: Array, answers: Array) -> Leg:
         self.job.spend(LEG_SECONDS)
         self._long_at = now.store.work + LONG_LEG + STATE_SECONDS * len(rows)
         with self._diagnosing(None):
-            return self.interpreter.leg_from(mould, rows, answers)
+            return self.interpreter.leg_from(template, rows, answers)
 
     def counting(self, leg: Leg) -> Any:
         return self._diagnosing(None if leg.stops or leg.top else leg.outcome)
@@ -76,7 +76,7 @@ class Running:
             for loop in () if isinstance(error, OutOfTime) else now.outgrown:
                 loop.cut_from_now_on()
             if not isinstance(error, OutOfTime):
-                give_up_ghosts()
+                give_up_placeholders()
             raise refusal from None
         except KeyboardInterrupt as interrupt:
             if not now.plan.is_cut:
@@ -93,18 +93,18 @@ class Running:
             (leaf, chance) for leaf, chance in zip(leaves_of(outcome), weights, strict=True) if chance
         ]
         failures = [
-            leaf for leaf, _ in possible if type(leaf) is Departure and leaf.exit.way is not Way.REJECT
+            leaf for leaf, _ in possible if type(leaf) is EarlyExit and leaf.exit.way is not Way.REJECT
         ]
         for failure in sorted(failures, key=lambda leaf: leaf.exit.way is not Way.DOUBT):
             raise_for(failure, Witness(apply(partial(is_, failure), outcome)), leg.shown, [])
         chances: dict[Outcome, Fraction] = defaultdict(Fraction)
         for leaf, chance in possible:
             returned = leaf.offset if type(leaf) is WithCounter else leaf
-            chances[REJECTED if type(leaf) is Departure else outcome_of(returned)] += chance
+            chances[REJECTED if type(leaf) is EarlyExit else outcome_of(returned)] += chance
         return chances
 
 
-def raise_for(failure: Departure, play: Witness, shown: list[Sighting], earlier: list[Any]) -> NoReturn:
+def raise_for(failure: EarlyExit, play: Witness, shown: list[ShownValue], earlier: list[Any]) -> NoReturn:
     if failure.exit.way is Way.DOUBT:
         spot = failure.exit.stack[0]
         raise Unsupported(f"line {spot.line}, in {spot.function}, has {failure.exit.value}")

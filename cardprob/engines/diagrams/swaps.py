@@ -10,7 +10,7 @@ import numpy as np
 from cardprob.maths.arrays import Array
 from cardprob.maths.diagrams.shapes import Store, Urn
 
-from .layers import Rung, family_of
+from .layers import DrawLayer, family_of
 
 MOST_SUITS = 8
 SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
@@ -22,23 +22,23 @@ class Swap(NamedTuple):
     urns: list[Urn]
     first: list[int]
     second: list[int]
-    images: list[Array]  # where it sends the nodes above each rung, and last the leaves
+    images: list[Array]  # where it sends the nodes above each draw, and last the leaves
 
 
-def swaps_of(rungs: list[Rung], store: Store) -> list[Swap]:
+def swaps_of(draws: list[DrawLayer], store: Store) -> list[Swap]:
     """Every swap is proved on the diagram."""
     families: dict[Any, dict[Urn, list[int]]] = defaultdict(dict)
-    for rung in rungs:
-        if rung.urn:
-            families[family_of(rung.urn)][rung.urn] = rung.weights
-    cells, swaps = sum(rung.table.size + 500 for rung in rungs), []
+    for draw in draws:
+        if draw.urn:
+            families[family_of(draw.urn)][draw.urn] = draw.weights
+    cells, swaps = sum(draw.table.size + 500 for draw in draws), []
     for family in families.values():
         urns = list(family)
         store.spend(2e-8 * cells)
-        marks = list(zip(family[urns[0]], _marks(rungs, urns), strict=True))
+        marks = list(zip(family[urns[0]], _marks(draws, urns), strict=True))
         for first, second in _likely(marks):
             store.spend(1e-8 * cells)
-            if images := _images(rungs, urns, first, second):
+            if images := _images(draws, urns, first, second):
                 swaps.append(Swap(urns, first, second, images))
     return swaps
 
@@ -60,15 +60,15 @@ def _likely(marks: list[Any]) -> Iterator[tuple[list[int], list[int]]]:
                     yield first, second
 
 
-def _marks(rungs: list[Rung], urns: list[Urn]) -> list[int]:
+def _marks(draws: list[DrawLayer], urns: list[Urn]) -> list[int]:
     """A hash for each kind that no symmetry changes, so that few pairs need be tried."""
-    nodes, marks = _mixed(np.arange(1, rungs[-1].size + 1, dtype=np.uint64)), np.uint64(0)
-    for rung in reversed(rungs):
-        children = nodes.take(rung.table)
-        if rung.urn not in urns:
+    nodes, marks = _mixed(np.arange(1, draws[-1].size + 1, dtype=np.uint64)), np.uint64(0)
+    for draw in reversed(draws):
+        children = nodes.take(draw.table)
+        if draw.urn not in urns:
             children = _mixed(children + np.arange(children.shape[1], dtype=np.uint64))
         nodes = _mixed(children.sum(axis=1, dtype=np.uint64))
-        if rung.urn in urns:
+        if draw.urn in urns:
             marks = marks + (children * nodes[:, None]).sum(axis=0, dtype=np.uint64)
     return np.asarray(marks).tolist()
 
@@ -78,15 +78,17 @@ def _mixed(numbers: Array) -> Array:
     return (numbers ^ (numbers >> np.uint64(29))) * SCRAMBLE
 
 
-def _images(rungs: list[Rung], urns: list[Urn], first: list[int], second: list[int]) -> list[Array] | None:
+def _images(
+    draws: list[DrawLayer], urns: list[Urn], first: list[int], second: list[int]
+) -> list[Array] | None:
     images = [np.zeros(1, np.int32)]
-    for rung in rungs:
-        swapped = rung.table.take(images[-1], 0)
-        if rung.urn in urns:
+    for draw in draws:
+        swapped = draw.table.take(images[-1], 0)
+        if draw.urn in urns:
             swapped[:, first + second] = swapped[:, second + first]
-        image = np.empty(rung.size, np.int32)
-        image[rung.table] = swapped
-        if not np.array_equal(image.take(rung.table), swapped):
+        image = np.empty(draw.size, np.int32)
+        image[draw.table] = swapped
+        if not np.array_equal(image.take(draw.table), swapped):
             return None
         images.append(image)
     return images if np.array_equal(images[-1], np.arange(len(images[-1]))) else None

@@ -14,7 +14,7 @@ from cardprob.maths.diagrams.distinct import numbered, numbered_rows
 from cardprob.maths.diagrams.shapes import Shape, Urn, Variable
 from cardprob.support.errors import OverBudget
 
-from .layers import Rung, rungs_of
+from .layers import DrawLayer, draw_layers_of
 from .swaps import Swap, join_alike, sort_by_swaps, swaps_of
 
 NAME = "diagrams"
@@ -82,51 +82,51 @@ def ways_from(shape: Shape, top: Variable | None) -> tuple[Array, Array, Array]:
 
 class _Weighing:
     def __init__(self, shape: Shape) -> None:
-        self.rungs, self.store = rungs_of(shape), shape.variable.store
+        self.draws, self.store = draw_layers_of(shape), shape.variable.store
         self.swaps: list[Swap] | None = None
         self.states = States(np.zeros(1, np.int32), {}, np.ones(1, np.int64))
 
     def finished(self, first: int, report: Callable[[int, int], None]) -> States:
-        for depth in range(first, len(self.rungs)):
-            report(depth, len(self.rungs))
-            self._step(depth, self.rungs[depth])
+        for depth in range(first, len(self.draws)):
+            report(depth, len(self.draws))
+            self._step(depth, self.draws[depth])
         return self.states
 
-    def _step(self, depth: int, rung: Rung) -> None:
+    def _step(self, depth: int, draw: DrawLayer) -> None:
         """A batch of states at a time, since there are far more moves than states."""
-        states, urn = self.states, rung.urn
+        states, urn = self.states, draw.urn
         if urn and urn not in states.left:
-            start = np.array(rung.weights, np.min_scalar_type(-sum(rung.weights) - 1))
+            start = np.array(draw.weights, np.min_scalar_type(-sum(draw.weights) - 1))
             states.left[urn] = np.tile(start, (len(states.nodes), 1))
         if (
             self.swaps is None
-            and len(states.nodes) * len(rung.weights) > WORTH_SYMMETRY
+            and len(states.nodes) * len(draw.weights) > WORTH_SYMMETRY
             and states.left.keys() - {ORIGIN}
         ):
-            self.swaps = swaps_of(self.rungs, self.store)
-        size = 1 + BATCH_BYTES // (len(rung.weights) * states.width())
-        usual, parts = _usual_children(rung.table), []
+            self.swaps = swaps_of(self.draws, self.store)
+        size = 1 + BATCH_BYTES // (len(draw.weights) * states.width())
+        usual, parts = _usual_children(draw.table), []
         for first in range(0, len(states.nodes), size):
             batch = states.take(slice(first, first + size))
-            moves = self._draws(depth, rung, batch, usual) if urn else _rolls(rung, batch.nodes)
-            parts.append(self._arrived(depth + 1, rung, batch, moves))
+            moves = self._draws(depth, draw, batch, usual) if urn else _rolls(draw, batch.nodes)
+            parts.append(self._arrived(depth + 1, draw, batch, moves))
             if _bytes(parts) > STATE_ROOM * self.store.widest:
                 parts = [_gathered(_together(parts))]
                 if 2 * _bytes(parts) > STATE_ROOM * self.store.widest:
                     raise TooManyHands(f"tells apart over {len(parts[0].nodes):,} sets of cards left")
         states = parts[0] if len(parts) == 1 else _gathered(_together(parts))
-        self.states = _gathered(_without(urn, states)) if urn and rung.is_last else states
+        self.states = _gathered(_without(urn, states)) if urn and draw.is_last else states
 
-    def _draws(self, depth: int, rung: Rung, states: States, usual: Array) -> Moving:
+    def _draws(self, depth: int, draw: DrawLayer, states: States, usual: Array) -> Moving:
         """If most kinds lead to one node, go there with the card unseen, which changes nothing.
 
         Each other kind then adds its own move, and takes away the one to the usual node.
         """
-        ways = states.left[rung.urn].astype(np.int64)  # type: ignore[index]
-        swaps = [swap for swap in self.swaps or () if rung.urn in swap.urns]
+        ways = states.left[draw.urn].astype(np.int64)  # type: ignore[index]
+        swaps = [swap for swap in self.swaps or () if draw.urn in swap.urns]
         self.store.spend(CELL_SECONDS * ways.size + SWAP_SECONDS * len(swaps))
         join_alike(swaps, depth, states.nodes, states.left, ways)
-        children, usual = rung.table.take(states.nodes, 0), usual.take(states.nodes)
+        children, usual = draw.table.take(states.nodes, 0), usual.take(states.nodes)
         source, drawn = np.nonzero((ways > 0) & (children != usual[:, None]))
         ways, signed, unseen = ways[source, drawn], usual[source] >= 0, np.flatnonzero(usual >= 0)
         parts = (
@@ -136,25 +136,25 @@ class _Weighing:
         )
         return Moving(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def _arrived(self, depth: int, rung: Rung, before: States, moves: Moving) -> States:
-        left, urn, drawn = dict(before.left), rung.urn, moves.drawn
-        if urn and rung.is_last:  # from here on, only the number of its cards matters
+    def _arrived(self, depth: int, draw: DrawLayer, before: States, moves: Moving) -> States:
+        left, urn, drawn = dict(before.left), draw.urn, moves.drawn
+        if urn and draw.is_last:  # from here on, only the number of its cards matters
             left[urn], drawn = left[urn].sum(axis=1, keepdims=True), np.minimum(drawn, 0)
         left = {held: cards.take(moves.source, 0) for held, cards in left.items()}
         if urn:
             seen = np.flatnonzero(drawn != UNSEEN)
             left[urn][seen, drawn[seen]] -= 1
-        total = before.total * (1 if urn else sum(rung.weights))
+        total = before.total * (1 if urn else sum(draw.weights))
         states = States(moves.node, left, _multiplied(before.weights, moves), total)
-        self.store.spend(3e-4 + BYTE_SECONDS * _bytes([states]) * (1 + len(rung.pools)))
-        states = _gathered(_pooled(states, rung))
-        swaps = [swap for swap in self.swaps or () if not (rung.is_last and urn in swap.urns)]
+        self.store.spend(3e-4 + BYTE_SECONDS * _bytes([states]) * (1 + len(draw.pools)))
+        states = _gathered(_pooled(states, draw))
+        swaps = [swap for swap in self.swaps or () if not (draw.is_last and urn in swap.urns)]
         if swaps and left:
             self.store.spend(
                 sum(SWAP_SECONDS + 2 * CELL_SECONDS * len(states.nodes) * len(s.first) for s in swaps)
             )
             sort_by_swaps(swaps, depth, states.nodes, states.left)
-            states = _gathered(_pooled(states, rung))
+            states = _gathered(_pooled(states, draw))
         return states
 
 
@@ -178,13 +178,13 @@ def _usual_children(table: Array) -> Array:
     return np.where(4 * (table == middle[:, None]).sum(axis=1) > 3 * table.shape[1], middle, -1)
 
 
-def _rolls(rung: Rung, nodes: Array) -> Moving:
+def _rolls(draw: DrawLayer, nodes: Array) -> Moving:
     """One move for each different child."""
-    keys = (np.arange(len(rung.table))[:, None] * rung.size + rung.table).ravel()
-    edge, firsts = numbered(keys, len(rung.table) * rung.size)
-    ways = np.zeros(len(firsts), np.int64 if sum(rung.weights) < 2**62 else object)
-    np.add.at(ways, edge, np.tile(np.array(rung.weights, ways.dtype), len(rung.table)))
-    parent, child = np.divmod(keys[firsts], rung.size)
+    keys = (np.arange(len(draw.table))[:, None] * draw.size + draw.table).ravel()
+    edge, firsts = numbered(keys, len(draw.table) * draw.size)
+    ways = np.zeros(len(firsts), np.int64 if sum(draw.weights) < 2**62 else object)
+    np.add.at(ways, edge, np.tile(np.array(draw.weights, ways.dtype), len(draw.table)))
+    parent, child = np.divmod(keys[firsts], draw.size)
     degree = np.bincount(parent)
     source = np.repeat(np.arange(len(nodes)), degree[nodes])
     offsets = np.cumsum(degree)[nodes] - np.cumsum(degree[nodes])
@@ -201,8 +201,8 @@ def _multiplied(weights: Array, moves: Moving) -> Array:
     return weights.take(moves.source) * moves.ways
 
 
-def _pooled(states: States, rung: Rung) -> States:
-    for urn, pools in rung.pools.items():
+def _pooled(states: States, draw: DrawLayer) -> States:
+    for urn, pools in draw.pools.items():
         cards = states.left[urn]
         places = pools.take(states.nodes, 0) + np.arange(0, cards.size, cards.shape[1])[:, None]
         states.left[urn] = np.zeros_like(cards)

@@ -16,7 +16,8 @@ from cardprob.engines.walk.steps import Edges, Situations, Stepper, weighed
 from cardprob.maths.arrays import Array, enumerated, integers
 from cardprob.maths.lookups import Numbering
 from cardprob.problems.decisions import Rememberer, TrialDecision, decided_by
-from cardprob.problems.moves import CHOOSING, Policy
+from cardprob.problems.moves import CHOOSING
+from cardprob.problems.problem import Policy
 from cardprob.results.laws.law import whole_weights
 
 from .trial_space import TrialSpace

@@ -17,14 +17,14 @@ from .graph import as_bytes
 from .states import Waiting
 
 LONGEST = 20_000  # legs in a play that does not come back to an earlier state
-LOOKS_AT = {8, 24, 100, 1000}  # the legs of one mould after which growth without end is looked for
+LOOKS_AT = {8, 24, 100, 1000}  # the legs of one template after which growth without end is looked for
 FEW_STATES, BATCH = 200, 4000
 
 
-def culprits(moulds: Iterable[Waiting]) -> str:
+def culprits(templates: Iterable[Waiting]) -> str:
     """A sentence on why the states have not merged."""
     values, states = Counter[str](), 0
-    for waiting in moulds:
+    for waiting in templates:
         states += waiting.data.size
         for name, column in zip(waiting.names, waiting.data.rows.T, strict=False):
             values[name] = max(values[name], len(uniques(column)))
@@ -52,7 +52,7 @@ def refuse_endless_growth(running: Running, waiting: Waiting, row: Array) -> Non
 
     A policy need not play that way, and a pile would run out.
     """
-    if len(waiting.legs) not in LOOKS_AT or running.has_policy or waiting.mould.piles:
+    if len(waiting.legs) not in LOOKS_AT or running.has_policy or waiting.template.piles:
         return
     leaves = running.interpreter.catalogue.leaves
     with suppress(Unsupported):
@@ -92,13 +92,15 @@ def _goes_on(running: Running, waiting: Waiting, row: Array, steps: dict[int, tu
 
 
 def _successors(running: Running, waiting: Waiting, rows: Array) -> Array:
-    """The rows of the same mould that one leg can lead to."""
+    """The rows of the same template that one leg can lead to."""
     options = (
-        len(running.interpreter.catalogue.leaves[rows[0, -waiting.mould.told]]) if waiting.mould.told else 1
+        len(running.interpreter.catalogue.leaves[rows[0, -waiting.template.told]])
+        if waiting.template.told
+        else 1
     )
     owner, option = enumerated(np.full(len(rows), options))
-    leg = running.leg_from(waiting.mould, rows[owner], option)
-    found = [stop.rows for stop in leg.stops if stop.mould == waiting.mould]
+    leg = running.leg_from(waiting.template, rows[owner], option)
+    found = [stop.rows for stop in leg.stops if stop.template == waiting.template]
     return np.concatenate(found) if found else rows[:0]
 
 

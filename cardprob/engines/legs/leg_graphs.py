@@ -11,8 +11,9 @@ from cardprob.maths.arrays import Array, distinct_rows, groups_of
 from cardprob.maths.diagrams.shapes import Shape, Urn, Variable
 from cardprob.maths.lookups import Numbering
 from cardprob.problems.moves import ENDED
+from cardprob.program.cuts.catalogue import Catalogue
 from cardprob.program.state import Unsupported, now, restart_with
-from cardprob.program.values.lists.ghosts import class_of
+from cardprob.program.values.lists.placeholders import class_of
 
 from .graph import TrialGraph
 from .piles import KEPT
@@ -25,8 +26,8 @@ Sources = tuple[int | None, ...]  # for each pile of a state, the slot that it h
 class LegGraph:
     """A target is a state, a gain, and the number of the state's `Sources`."""
 
-    def __init__(self, graph: TrialGraph, inherited: list[Urn], catalogue: Any) -> None:
-        self.graph, self._catalogue, self._inherited = graph, catalogue, len(inherited)
+    def __init__(self, graph: TrialGraph, inherited: list[Urn], catalogue: Catalogue) -> None:
+        self.graph, self._inherited = graph, len(inherited)
         self._slots: Numbering[Urn] = Numbering({urn: slot for slot, urn in enumerate(inherited)})
         self.faces: dict[Urn, list[Any]] = {
             urn: [catalogue.number(class_of(face)) for face in urn.faces] for urn in inherited

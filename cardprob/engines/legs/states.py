@@ -9,8 +9,8 @@ from cardprob.maths.arrays import Array
 from cardprob.maths.rationals import simplest
 from cardprob.problems.problem import REJECTED, Outcome
 from cardprob.problems.trial import outcome_of
-from cardprob.program.cuts.stops import Mould
-from cardprob.program.interpreter import Departure
+from cardprob.program.cuts.stops import StateTemplate
+from cardprob.program.interpreter import EarlyExit
 from cardprob.program.library.outcomes import WithCounter
 from cardprob.program.state import Way
 from cardprob.support.exactness import Exact
@@ -25,7 +25,7 @@ class Finish(NamedTuple):
     outcome: Outcome = None
     counts: type | None = None  # if the outcome holds the tally: int or float
     around: tuple[tuple[Any, ...], tuple[Any, ...]] | None = None  # the rest of a tuple that holds it
-    failure: Departure | None = None
+    failure: EarlyExit | None = None
 
     def scored(self, tally: Exact) -> Outcome:
         if self.counts is None:
@@ -36,7 +36,7 @@ class Finish(NamedTuple):
 
 def finish_for(leaf: Any) -> tuple[Finish, Exact]:
     """For a leaf of a leg's outcome, with its gain."""
-    if type(leaf) is Departure:
+    if type(leaf) is EarlyExit:
         return Finish(REJECTED) if leaf.exit.way is Way.REJECT else Finish(failure=leaf), 0
     if type(leaf) is not WithCounter:
         return Finish(outcome_of(leaf)), 0
@@ -68,12 +68,12 @@ class Growing:
 
 
 class Waiting:
-    """The states of one mould. A row ends with what the player is told, or else with a search's answer."""
+    """The states of one template. A row ends with what the player is told, or else with a search's answer."""
 
-    def __init__(self, mould: Mould, names: list[str]) -> None:
-        self.mould, self.names = mould, names
+    def __init__(self, template: StateTemplate, names: list[str]) -> None:
+        self.template, self.names = template, names
         self.numbers: dict[bytes, int] = {}  # of the states, by row
-        self.data = Growing(len(names) + (mould.told or 1))
+        self.data = Growing(len(names) + (template.told or 1))
         self.legs: list[tuple[int, float]] = []  # the states of each so far, and its estimated seconds
 
     def work_ahead(self, states: int) -> float:
@@ -87,7 +87,9 @@ class Waiting:
 
     def where(self) -> str:
         """The innermost place in the user's code at which they wait."""
-        positions = [part[1] for part in self.mould.parts if part[0] == "frame" and part[1].outline.is_users]
+        positions = [
+            part[1] for part in self.template.parts if part[0] == "frame" and part[1].outline.is_users
+        ]
         outline, statement, _ = positions[-1]
         return f"line {(statement or outline.node).lineno}, in {outline.name}"
 

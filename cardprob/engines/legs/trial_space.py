@@ -15,10 +15,10 @@ from cardprob.maths.lookups import Numbering
 from cardprob.problems.decisions import TrialDecision
 from cardprob.problems.moves import CHOOSING, MEASURING, PLAYING, ROLLING
 from cardprob.program.cuts.requests import decision_from
-from cardprob.program.cuts.stops import Mould, Stop
-from cardprob.program.interpreter import Departure, Leg
-from cardprob.program.state import Restart, Sighting, Unsupported, Way, now
-from cardprob.program.values.lists.ghosts import check_ghosts
+from cardprob.program.cuts.stops import StateTemplate, Stop
+from cardprob.program.interpreter import EarlyExit, Leg
+from cardprob.program.state import Restart, ShownValue, Unsupported, Way, now
+from cardprob.program.values.lists.placeholders import check_placeholders
 
 from .graph import TrialGraph, as_bytes
 from .growth import LONGEST, culprits, refuse_endless_growth, too_long
@@ -36,7 +36,7 @@ class Played(NamedTuple):
     shape: Shape
     states: Array  # that its groups lead to
     top: Variable | None
-    shown: list[Sighting]
+    shown: list[ShownValue]
     faces: dict[Urn, list[Any]]  # the name of each, in the urns that the walk draws from
 
 
@@ -44,12 +44,12 @@ class TrialSpace(TrialGraph):
     def __init__(self, running: Running, first: Leg) -> None:
         super().__init__(running.job)
         self.running, self.catalogue = running, running.interpreter.catalogue
-        self.waiting: dict[Mould, Waiting] = {}
+        self.waiting: dict[StateTemplate, Waiting] = {}
         self._editings: dict[Waiting, Editing] = {}
         self.played: list[Played] = []
         self._notes = Growing(
             4
-        )  # by state: its place in its mould, what is told, its leg, and its place there
+        )  # by state: its place in its template, what is told, its leg, and its place there
         self._told: Numbering[tuple[int, ...]] = Numbering()
         self._decisions: list[Any] = []
         self.start = tuple(self._entries(first)[0].tolist())
@@ -65,28 +65,32 @@ class TrialSpace(TrialGraph):
         return np.isin(self.kind[states], [CHOOSING, ROLLING]) & (self.spans()[states, 1] == 0)
 
     def branching(self, states: Array) -> tuple[Array, Array, Array]:
-        by_mould: dict[Waiting, list[int]] = {}
+        by_template: dict[Waiting, list[int]] = {}
         for state in states[self.need_a_leg(states)].tolist():
-            by_mould.setdefault(self.states[state], []).append(state)
-        for waiting, asked in by_mould.items():
+            by_template.setdefault(self.states[state], []).append(state)
+        for waiting, asked in by_template.items():
             self._run(waiting, np.array(asked))
         return super().branching(states)
 
     def _run(self, waiting: Waiting, states: Array) -> None:
         rows = waiting.data.rows[self.notes()[states, 0]]
         widths = (
-            self._options(rows[:, -waiting.mould.told]) if waiting.mould.told else np.ones(len(states), int)
+            self._options(rows[:, -waiting.template.told])
+            if waiting.template.told
+            else np.ones(len(states), int)
         )
         owner, option = enumerated(widths)
         self.job.expect(waiting.work_ahead(len(states)))
         work = self.job.work
-        leg = self.running.leg_from(waiting.mould, rows[owner], option if waiting.mould.told else rows[:, -1])
+        leg = self.running.leg_from(
+            waiting.template, rows[owner], option if waiting.template.told else rows[:, -1]
+        )
         arcs = self._entries(leg)
         self.notes()[states, 2:] = np.column_stack(
             [np.full(len(states), len(self.played) - 1), np.cumsum(widths) - widths]
         )
         self.set_branches(states, widths, arcs)
-        if not waiting.mould.told:
+        if not waiting.template.told:
             self._become_dice(states, arcs)
         waiting.legs.append((len(states), self.job.work - work))
         refuse_endless_growth(self.running, waiting, rows[-1])
@@ -115,7 +119,7 @@ class TrialSpace(TrialGraph):
             targets = np.concatenate(tables)
             examples, which = distinct_rows(*targets.T)
             shape, numbers = reduced(shape, which[numbers])
-            check_ghosts(shape, graph.faces)
+            check_placeholders(shape, graph.faces)
             targets = targets[examples[numbers]]
             self.played.append(Played(shape, targets[:, 0], leg.top, leg.shown, graph.faces))
             return graph.entries(shape, targets, leg.top)
@@ -123,7 +127,7 @@ class TrialSpace(TrialGraph):
     def _ends(self, outcome: Any) -> tuple[Labelled, Array]:
         numbers, targets = [], list[tuple[int, int, int]]()
         for leaf in leaves_of(outcome):
-            is_cut = type(leaf) is Departure and leaf.exit.way is Way.CUT
+            is_cut = type(leaf) is EarlyExit and leaf.exit.way is Way.CUT
             numbers.append(-1 if is_cut else len(targets))
             if not is_cut:
                 finish, gain = finish_for(leaf)
@@ -132,11 +136,13 @@ class TrialSpace(TrialGraph):
         return plays, np.array(targets, int).reshape(-1, 3)
 
     def _stopped(self, stop: Stop, graph: LegGraph) -> tuple[Labelled, Array]:
-        if stop.mould not in self.waiting:
-            self.waiting[stop.mould] = Waiting(stop.mould, stop.names)
-        waiting, leaves = self.waiting[stop.mould], self.catalogue.leaves
+        if stop.template not in self.waiting:
+            self.waiting[stop.template] = Waiting(stop.template, stop.names)
+        waiting, leaves = self.waiting[stop.template], self.catalogue.leaves
         rows = (
-            stop.rows if stop.mould.told else np.column_stack([stop.rows, np.zeros(len(stop.rows), np.int32)])
+            stop.rows
+            if stop.template.told
+            else np.column_stack([stop.rows, np.zeros(len(stop.rows), np.int32)])
         )
         if leaves[stop.edits[0]] is None:
             states = self._states(waiting, rows)
@@ -148,11 +154,11 @@ class TrialSpace(TrialGraph):
 
     def _states(self, waiting: Waiting, rows: Array) -> Array:
         states, new = self.numbered(
-            CHOOSING if waiting.mould.told else ROLLING, as_bytes(rows), waiting.numbers, waiting
+            CHOOSING if waiting.template.told else ROLLING, as_bytes(rows), waiting.numbers, waiting
         )
         self.notes()[states[new], 0] = waiting.data.extend(rows[new]) + np.arange(len(new))
-        if waiting.mould.told and len(new):
-            shown = rows[new, -waiting.mould.told :]
+        if waiting.template.told and len(new):
+            shown = rows[new, -waiting.template.told :]
             examples, which = distinct_rows(*shown.T)
             told = [self._told[tuple(row)] for row in shown[examples].tolist()]
             self.notes()[states[new], 1] = np.array(told)[which]
@@ -221,7 +227,7 @@ class TrialSpace(TrialGraph):
         gained = Counter(() if edit.may_fail and not answer else edit.added)
         gained[edit.sought] -= edit.removes and answer
         lot = tuple((labels[label], count) for label, count in gained.items() if count)
-        return waiting.numbers[key], 0, self.transfers.in_place(len(waiting.mould.piles), edit.slot, lot)
+        return waiting.numbers[key], 0, self.transfers.in_place(len(waiting.template.piles), edit.slot, lot)
 
     def _asked(self, states: list[int], labels: Iterable[int]) -> list[Arc]:
         """Any other state has all its arcs already, but for labels that cannot be in its pile."""

@@ -63,7 +63,7 @@ class _Solver:
         self.trial, self.space = trial, space
         self.steps, self.network = Following(space, trial.policy), Network(space)
         self.tails = Tails(self.steps)
-        self.policy: Any = None
+        self.policy: SolvedPolicy | None = None
 
     def best_law(self) -> Law:
         with suppress(_Decides):

@@ -9,10 +9,11 @@ import numpy as np
 
 from cardprob.maths.arrays import Array
 from cardprob.problems.decisions import Rememberer, TrialDecision
-from cardprob.problems.moves import Policy
+from cardprob.problems.problem import Policy
 from cardprob.program.tracing import CardSlot
 from cardprob.support.deadline import check_time
 
+from .phases import Turn
 from .playing import Rows
 from .tree import Choice, slots_in
 
@@ -42,7 +43,7 @@ def _filler(held: Any, slots: tuple[CardSlot, ...]) -> Callable[[Sequence[Any]],
     return lambda seen: kind([part(seen) for part in parts])
 
 
-def asking(policy: Policy, cards: list[Any], turn: Any, rows: Rows) -> Array:
+def asking(policy: Policy, cards: list[Any], turn: Turn, rows: Rows) -> Array:
     """A `Picker` that puts each row to a policy."""
     picks = np.zeros((len(rows), len(turn.after)), bool)
     for row, decision in enumerate(decisions(turn.choice, rows, cards)):

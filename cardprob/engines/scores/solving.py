@@ -42,7 +42,9 @@ def solve_by_scores(trial: Trial, job: Job) -> Result:
     else:
         game = ScoredGame([tree], cards, by_hand=True)
         with watched(lambda: {"the policy": None if play else trial.policy}), decided_by(None):
-            found = _NoLuck(None).play(partial(game.outcomes, partial(asking, trial.policy, cards), job))
+            found = _NoRandomness(None).play(
+                partial(game.outcomes, partial(asking, trial.policy, cards), job)
+            )
     result = Result(found, (), {}, Source(repr(trial), NAME, policy=policy))
     if not tracer.has_effects:
         with seeded(trial.roots(), 0):
@@ -50,7 +52,7 @@ def solve_by_scores(trial: Trial, job: Job) -> Result:
     return result
 
 
-class _NoLuck(Chance):
+class _NoRandomness(Chance):
     """Under which a policy is called."""
 
     def _refuse(self, *arguments: Any, **keywords: Any) -> NoReturn:

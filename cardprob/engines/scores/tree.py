@@ -13,7 +13,7 @@ from cardprob.maths.diagrams.diagram import NOTHING, Diagram, apply, if_else, le
 from cardprob.maths.diagrams.shapes import Store
 from cardprob.problems.score import Score
 from cardprob.problems.trial import Trial, outcome_of
-from cardprob.program.interpreter import Departure, Interpreter
+from cardprob.program.interpreter import EarlyExit, Interpreter
 from cardprob.program.plan import RunPlan
 from cardprob.program.state import Restart, Unsupported, Way, now
 from cardprob.program.tracing import CardSlot, Pending, Reading, Relation, Trace, Unread
@@ -149,9 +149,9 @@ class Tracer:
 
     def _stretch(self, script: dict[int, int]) -> Stretch:
         trace, outcome = self._run(script)
-        stops = [leaf for leaf in leaves_of(outcome) if type(leaf) is Departure and leaf.exit.way is Way.CUT]
+        stops = [leaf for leaf in leaves_of(outcome) if type(leaf) is EarlyExit and leaf.exit.way is Way.CUT]
         route = apply(
-            lambda leaf: stops.index(leaf) if type(leaf) is Departure and leaf in stops else ENDS, outcome
+            lambda leaf: stops.index(leaf) if type(leaf) is EarlyExit and leaf in stops else ENDS, outcome
         )
         ending = apply(lambda leaf, place: _outcome(leaf) if place == ENDS else NOTHING, outcome, route)
         pendings: list[Pending] = [stop.exit.value for stop in stops]
@@ -175,7 +175,7 @@ class Tracer:
 
 
 def _outcome(leaf: Any) -> Any:
-    if type(leaf) is not Departure:
+    if type(leaf) is not EarlyExit:
         return outcome_of(leaf)
     way, _, value, stack = leaf.exit
     what = (

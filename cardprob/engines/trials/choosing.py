@@ -12,7 +12,7 @@ from cardprob.problems.decisions import choose
 from cardprob.problems.score import score_behind
 from cardprob.problems.trial import Trial
 from cardprob.program.plan import RunPlan
-from cardprob.program.state import UnseenLuck, Unsupported
+from cardprob.program.state import UnseenRandomness, Unsupported
 from cardprob.results.result import Result
 from cardprob.support.errors import BadValue, CardprobError, OutOfTime, OverBudget, TooLarge
 from cardprob.support.job import Job
@@ -84,7 +84,7 @@ def solve_any_trial(trial: Trial, job: Job) -> Result:
 def solve_trial(trial: Trial, job: Job, plan: RunPlan | None = None) -> Result:
     try:
         return _by_either_plan(trial, job, plan or RunPlan())
-    except UnseenLuck as error:
+    except UnseenRandomness as error:
         raise BadValue(
             f"The trial cannot be solved, since {error}. Use the random module, or numpy's integers, choice "
             "or permutation. To keep it, use cardprob.simulate."
@@ -103,7 +103,7 @@ def _by_either_plan(trial: Trial, job: Job, plan: RunPlan) -> Result:
     """Cuts can ruin a trial that has a bound, so one that fails with them is tried without."""
     try:
         return _interpreted(trial, job, plan, FIRST_TRY, WITH_CUTS)
-    except (OutOfTime, UnseenLuck):
+    except (OutOfTime, UnseenRandomness):
         raise
     except (OverBudget, Unsupported) as error:
         failure: Any = error

@@ -13,13 +13,19 @@ from cardprob.engines.chains.long_tallies import long_tallied_run
 from cardprob.engines.chains.states import successors_of
 from cardprob.engines.decisions.backwards import Valuation
 from cardprob.engines.decisions.open_play import OpenPlay
-from cardprob.engines.decisions.policies.fixed import Obeying, ReadsCards, ReadsTallies, obeying, reads_seen
+from cardprob.engines.decisions.policies.fixed import (
+    PolicyStepper,
+    ReadsCards,
+    ReadsTallies,
+    reads_seen,
+    with_policy_built_in,
+)
 from cardprob.engines.decisions.policies.policy import SolvedPolicy
 from cardprob.engines.endings import Ending, counted
 from cardprob.maths.lookups import Memo
 from cardprob.maths.search import has_cycle
 from cardprob.problems.game import Game
-from cardprob.problems.moves import CHOOSING
+from cardprob.problems.moves import CHOOSING, as_policy
 from cardprob.problems.rule import Rule
 from cardprob.results.details import Source
 from cardprob.results.result import Result, gathered
@@ -75,13 +81,13 @@ def _under_its_policy(game: Game, job: Job) -> Result:
     """It is shown as little as it has been seen to read."""
     with suppress(ReadsCards):
         with suppress(ReadsTallies):
-            return solve_game(obeying(game, with_tallies=False), job)
-        return solve_game(obeying(game, with_tallies=True), job)
+            return solve_game(with_policy_built_in(game, with_tallies=False), job)
+        return solve_game(with_policy_built_in(game, with_tallies=True), job)
     if result := _if_it_is_the_best(game, job):
         return result
     with suppress(ReadsTallies):
-        return _Solver(game, job).obeyed(game.rule())
-    return _Solver(game, job).obeyed(carrying(game.rule()))
+        return _Solver(game, job).under_policy(game.rule())
+    return _Solver(game, job).under_policy(carrying(game.rule()))
 
 
 def _if_it_is_the_best(game: Game, job: Job) -> Result | None:
@@ -181,11 +187,11 @@ class _Solver:
                 f"Symmetry cannot be used, since the order of some tied options matters. {error}"
             ) from None
 
-    def obeyed(self, rule: Rule) -> Result:
+    def under_policy(self, rule: Rule) -> Result:
         space = self._unmerged(rule)
         if self.game.limit is None and has_cycle(successors_of(space)):
             raise reads_seen()
-        tails = Tails(steps := Obeying(space))
+        tails = Tails(steps := PolicyStepper(space))
         return self._counted(space, arrivals(Walk(steps, tails.among).levels(), space, tails))
 
     def _endless(self, space: GameSpace) -> Result:
@@ -201,7 +207,7 @@ class _Solver:
         from cardprob.engines.decisions.solving import graph_of, play_in  # loads flint
 
         self._note_best(play_in(graph_of(space, successors_of(space)), self.job))
-        played = obeying(game.following(self.source.policy), with_tallies=True)
+        played = with_policy_built_in(game.following(as_policy(self.source.policy)), with_tallies=True)
         return solve_game(played, self.job).sourced(self.source)
 
     def _note_best(self, play: Any) -> None:

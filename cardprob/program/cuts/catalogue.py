@@ -6,7 +6,7 @@ from cardprob.cards.deck import Deck
 from cardprob.maths.diagrams.diagram import Condition, Diagram, apply, both, key_of, select
 from cardprob.program.cells import MISSING, Cell
 from cardprob.program.flow import holds, possible
-from cardprob.program.library.chance import Luck
+from cardprob.program.library.chance import RandomSource
 from cardprob.program.library.foreign import Opaque
 from cardprob.program.state import now
 from cardprob.program.values.base import Value, is_plain
@@ -51,7 +51,7 @@ def _key(leaf: Any) -> Any:
         return Deck, key_of(leaf.labels), key_of(leaf.sizes), key_of(tuple(leaf.playing_cards.items()))
     if type(leaf) is Opaque and not leaf.is_original:
         return Opaque, leaf.bytes
-    return (Luck, leaf.kind) if isinstance(leaf, Luck) else key_of(leaf)
+    return (RandomSource, leaf.kind) if isinstance(leaf, RandomSource) else key_of(leaf)
 
 
 class Flattener:
@@ -74,7 +74,7 @@ class Flattener:
         return select(value.shape, list(map(self._leaf, value.leaves)))
 
     def _leaf(self, leaf: Any) -> Any:
-        if is_plain(leaf) or id(leaf) in now.host.outsiders or isinstance(leaf, Luck | Opaque):
+        if is_plain(leaf) or id(leaf) in now.host.outsiders or isinstance(leaf, RandomSource | Opaque):
             return leaf
         if isinstance(leaf, tuple):
             return apply(lambda *parts: tuple.__new__(type(leaf), parts), *map(self.flat, leaf))

@@ -18,13 +18,13 @@ from cardprob.program.flow import is_possible, spread, when
 from cardprob.program.state import needs_order, now
 from cardprob.program.values.base import Entry, is_plain
 from cardprob.program.values.lists.forgetting import ListEnd
-from cardprob.program.values.lists.forms import Bag, Form, Slots, Tally, Unsettled, presence
-from cardprob.program.values.lists.ghosts import Alike, class_of, is_lumped
+from cardprob.program.values.lists.forms import Bag, CardCounts, ListForm, Slots, Unsettled, presence
 from cardprob.program.values.lists.hands import Glimpse, Hand, is_surely_in
 from cardprob.program.values.lists.lazy_rows import LazyRow
+from cardprob.program.values.lists.placeholders import Alike, class_of, is_lumped
 from cardprob.program.values.lists.rows import Row, is_solid, pair, size_of, sliced
 from cardprob.program.values.lists.shuffled import SHORT_PILE, Mixture, Shuffled
-from cardprob.program.values.mappings.keyed import Holes, Pigeonhole
+from cardprob.program.values.mappings.keyed import KeyCell, KeyCells
 from cardprob.program.values.objects import Instance
 from cardprob.program.values.operations import binary, mapped
 
@@ -52,8 +52,8 @@ class ContainerFreezer(ValueFreezer):
             cell, lambda: ("cell", cell.is_fixed, self.form_in(cell, self.only(cell.get()), site))
         )
 
-    def form_in(self, cell: Cell, form: Form | Holes, site: Any) -> int:
-        if isinstance(form, Holes):
+    def form_in(self, cell: Cell, form: ListForm | KeyCells, site: Any) -> int:
+        if isinstance(form, KeyCells):
             return self.once(form, partial(self._holes, form, site))
         form = form.successor() if type(form) is Shuffled else form
         if type(form) is Shuffled and form.urn is self.snapshot.cards.turned_up:
@@ -62,7 +62,7 @@ class ContainerFreezer(ValueFreezer):
         if type(form) is Shuffled:
             return self.part(self._shuffled(form))
         if type(form) is Mixture:
-            return self.part(("mixture", self.column(self.snapshot.as_bag(self._flat(form.tally())))))
+            return self.part(("mixture", self.column(self.snapshot.as_bag(self._flat(form.card_counts())))))
         number = self._list(form, site)
         row = _as_held(form) if type(form) is Slots else form.last_laid_out() if type(form) is Hand else None
         return self.linked(number, row) if row else number
@@ -73,9 +73,9 @@ class ContainerFreezer(ValueFreezer):
             return "deck", tuple(self.snapshot.labels_of(form.urn)), tuple(form.urn.counts), form.site
         return "rest", self.snapshot.slot_for(form.urn), self.column(size), form.site
 
-    def _flat(self, tally: Tally) -> Tally:
+    def _flat(self, card_counts: CardCounts) -> CardCounts:
         try:
-            return [(count, self.snapshot.flat(value)) for count, value in tally]
+            return [(count, self.snapshot.flat(value)) for count, value in card_counts]
         except HasParts:
             uncuttable("a deck of cards that can change")
 
@@ -95,7 +95,7 @@ class ContainerFreezer(ValueFreezer):
             return "hand", self._in_any_order(form, (site, self.place), is_scanned=True)
         return "tuple", tuple, self.sequence(row.entries(), site)
 
-    def _list(self, form: Form, site: Any) -> int:
+    def _list(self, form: ListForm, site: Any) -> int:
         plan = now.plan
         if (
             type(form) is not Slots
@@ -135,10 +135,10 @@ class ContainerFreezer(ValueFreezer):
                 return tuple(sorted(map(self.catalogued, cards)))
         return None
 
-    def _in_any_order(self, form: Form, site: Any, is_scanned: bool = False) -> int:
+    def _in_any_order(self, form: ListForm, site: Any, is_scanned: bool = False) -> int:
         if isinstance(form, Bag):
             number = self.part(
-                ("bag", self.column(self.snapshot.as_hand(form.tally(), site)), site, is_scanned)
+                ("bag", self.column(self.snapshot.as_hand(form.card_counts(), site)), site, is_scanned)
             )
             self._hands += [(number, form.glimpses)] if type(form) is Hand else []
             return number
@@ -174,7 +174,7 @@ class ContainerFreezer(ValueFreezer):
 
         return self.later(made) if cards else part
 
-    def _end_of(self, form: Form, site: Any) -> FrozenPart:
+    def _end_of(self, form: ListForm, site: Any) -> FrozenPart:
         reach, cap = now.plan.reach.get(site, 0), now.plan.length_cap.get(site, 0)
         if not isinstance(form, ListEnd):
             earlier = 0 if reach else form.length()
@@ -193,13 +193,13 @@ class ContainerFreezer(ValueFreezer):
 
     # Dicts and sets
 
-    def _holes(self, holes: Holes, site: Any) -> FrozenPart:
-        """Fixed keys are part of the mould, and each has a cell. Random ones are data, if they can be."""
-        values = [hole.value for hole in holes.by_token.values()]
+    def _holes(self, key_cells: KeyCells, site: Any) -> FrozenPart:
+        """Fixed keys are part of the template, and each has a cell. Random ones are data, if they can be."""
+        values = [hole.value for hole in key_cells.by_token.values()]
         is_a_set = bool(values) and all(cell.value is NOTHING and not cell.writes for cell in values)
-        has_fixed_keys = holes.is_certain and not is_a_set
+        has_fixed_keys = key_cells.is_certain and not is_a_set
         guess = None if has_fixed_keys or site in now.plan.in_order else site
-        row = holes.unordered() if guess else holes.in_order()
+        row = key_cells.unordered() if guess else key_cells.in_order()
         counts = (
             self._counts_in(row) if guess and not is_a_set and (site, "keys") not in now.plan.in_order else []
         )
@@ -216,9 +216,9 @@ class ContainerFreezer(ValueFreezer):
                     table = self.snapshot.in_order([Item(*entry) for entry in pairs])
                 return "table", self.column(table), guess, is_a_set
         kept = [self.only(hole) for present, hole in row if self.only(present)]
-        return "holes", tuple(map(self._key_and_cell, kept)), guess
+        return "key_cells", tuple(map(self._key_and_cell, kept)), guess
 
-    def _counts_in(self, row: list[Entry]) -> Tally:
+    def _counts_in(self, row: list[Entry]) -> CardCounts:
         """Of a dict that may be a hand, with a count for each name."""
         counts = [(if_else(present, hole.value.get(), 0), hole.key.get()) for present, hole in row]
         counts = [(self.snapshot.possible(count), name) for count, name in counts]
@@ -227,13 +227,13 @@ class ContainerFreezer(ValueFreezer):
         return counts if are_small and Diagram not in (type(name) for _, name in counts) else []
 
     def _pairs(self, row: list[Entry], is_a_set: bool) -> list[Entry]:
-        def read(hole: Pigeonhole) -> Any:
+        def read(hole: KeyCell) -> Any:
             return pair(hole.key.get(), None if is_a_set else hole.value.get())
 
-        pairs = mapped(row, lambda holes: spread(holes, read))
+        pairs = mapped(row, lambda key_cells: spread(key_cells, read))
         return [(present, self.snapshot.flat(both, present)) for present, both in pairs]
 
-    def _key_and_cell(self, hole: Pigeonhole) -> tuple[int, int]:
+    def _key_and_cell(self, hole: KeyCell) -> tuple[int, int]:
         key = self.only(hole.key.get())
         try:
             frozen = self.part(("constant", self.catalogued(self.only(self.snapshot.flat(key)))))

@@ -19,7 +19,7 @@ class LoopPhase(Enum):
     AFTER = auto()  # its yield
 
 
-class Whereabouts(NamedTuple):
+class CodePlace(NamedTuple):
     outline: Outline
     statement: ast.stmt | None  # None at the start
     phase: LoopPhase
@@ -31,7 +31,7 @@ class Continuation(NamedTuple):
     enclosing: list[ast.stmt]  # the statements that the position is inside
 
 
-def continuation_at(position: Whereabouts) -> Continuation | None:
+def continuation_at(position: CodePlace) -> Continuation | None:
     """None in a place that cannot be entered from outside, such as a `finally`."""
     if position not in now.memo:
         search = _Search(position)
@@ -52,7 +52,7 @@ def _rest(statement: ast.stmt, **fields: Any) -> ast.stmt:
 
 
 class _Search:
-    def __init__(self, position: Whereabouts) -> None:
+    def __init__(self, position: CodePlace) -> None:
         self.position, self.enclosing = position, list[ast.stmt]()
 
     def rest_of(self, block: list[ast.stmt]) -> list[ast.stmt] | None:

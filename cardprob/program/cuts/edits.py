@@ -10,10 +10,10 @@ from cardprob.maths.diagrams.diagram import (
     negated,
 )
 from cardprob.program.cells import Cell
-from cardprob.program.values.lists.forms import Form, Tally
-from cardprob.program.values.lists.ghosts import set_apart
+from cardprob.program.values.lists.forms import CardCounts, ListForm
+from cardprob.program.values.lists.placeholders import set_apart
 from cardprob.program.values.lists.shuffled import Shuffled
-from cardprob.program.values.mappings.keyed import Holes
+from cardprob.program.values.mappings.keyed import KeyCells
 from cardprob.program.values.operations import total
 
 from .catalogue import HasParts
@@ -27,7 +27,7 @@ class Edit(NamedTuple):
     """What a cut does to the cards whose form is in this cell."""
 
     cell: Cell
-    added: Tally | None = None
+    added: CardCounts | None = None
     sought: Any = None  # a card, whose copies are counted up to `most`
     most: int = 0
     removes: bool = False  # one of them
@@ -53,12 +53,12 @@ class EditFreezer(ContainerFreezer):
     edit: Edit | None = None
     edited: Any = None  # a `PileChange` for each play
 
-    def form_in(self, cell: Cell, form: Form | Holes, site: Any) -> int:
-        if self.edit and self.edit.cell is cell and isinstance(form, Form):
+    def form_in(self, cell: Cell, form: ListForm | KeyCells, site: Any) -> int:
+        if self.edit and self.edit.cell is cell and isinstance(form, ListForm):
             return self._being_edited(form.successor() if type(form) is Shuffled else form, self.edit, site)
         return super().form_in(cell, form, site)
 
-    def _being_edited(self, form: Form, edit: Edit, site: Any) -> int:
+    def _being_edited(self, form: ListForm, edit: Edit, site: Any) -> int:
         if type(form) is Shuffled:
             return self.part(
                 self._changed(

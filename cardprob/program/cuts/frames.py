@@ -16,11 +16,11 @@ from cardprob.program.syntax.scopes import Scope
 from cardprob.program.values.base import Bound, Builtin, Callee, Value, is_plain
 from cardprob.program.values.objects import Instance, special_method
 
-from .continuations import Continuation, LoopPhase, Whereabouts, continuation_at, original
+from .continuations import CodePlace, Continuation, LoopPhase, continuation_at, original
 from .liveness import captured_by
 from .lowering import lowered, operation_of
 
-Calls = dict[Activation, Whereabouts]  # from the innermost call out
+Calls = dict[Activation, CodePlace]  # from the innermost call out
 
 
 class Unfinished(Callee):
@@ -48,9 +48,7 @@ def stack_in_hand(phase: LoopPhase) -> Calls:
         if callee:
             phase = LoopPhase.BEFORE if callee.scope.outline.is_generator else LoopPhase.DURING
         is_at_start = call.statement is call.scope.outline.node
-        stack[call] = Whereabouts(
-            call.scope.outline, None if is_at_start else original(call.statement), phase
-        )
+        stack[call] = CodePlace(call.scope.outline, None if is_at_start else original(call.statement), phase)
         too_coarse += _coarse_loops(stack[call])
         if not _can_go_on(call, callee, phase):
             too_coarse.append(original(call.statement))
@@ -59,7 +57,7 @@ def stack_in_hand(phase: LoopPhase) -> Calls:
     return stack
 
 
-def check_waiting(position: Whereabouts) -> None:
+def check_waiting(position: CodePlace) -> None:
     """For a generator that is not running."""
     statement = position.statement
     is_delegating = (
@@ -68,7 +66,7 @@ def check_waiting(position: Whereabouts) -> None:
     lower([*_coarse_loops(position), *([statement] if is_delegating and statement else [])])
 
 
-def continuation(position: Whereabouts) -> Continuation:
+def continuation(position: CodePlace) -> Continuation:
     return continuation_at(position) or uncuttable("a `finally` or the body of a class")
 
 
@@ -76,7 +74,7 @@ def uncuttable(place: str) -> NoReturn:
     refuse(f"a decision, a reshuffle or a long loop, where play cannot be cut because of {place}", Uncuttable)
 
 
-def _coarse_loops(position: Whereabouts) -> list[ast.stmt]:
+def _coarse_loops(position: CodePlace) -> list[ast.stmt]:
     """The `for` loops around a position whose iterators are in no variable."""
     around = [
         *continuation(position).enclosing,

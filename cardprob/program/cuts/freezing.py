@@ -1,7 +1,7 @@
-"""Freezing all that the plays at a cut can still reach: a mould that they share, and a row of data for each.
+"""Freezing all that the plays at a cut can still reach: a template that they share, and a row for each.
 
-The mould is a table of parts. A part is a tuple whose first item names its kind, and `thawing` has a method
-of that name. Parts hold other parts, and columns of the data, by number.
+The template is a table of parts. A part is a tuple whose first item names its kind, and `thawing` has a
+method of that name. Parts hold other parts, and columns of the data, by number.
 """
 
 from abc import ABC, abstractmethod
@@ -40,7 +40,7 @@ FrozenPart = tuple[Any, ...]
 
 
 class Differs(Exception):
-    """The plays in hand have no one mould. They must be cut apart, by the leaves of this diagram."""
+    """The plays in hand have no one template. They must be cut apart, by the leaves of this diagram."""
 
     def __init__(self, value: Diagram) -> None:
         self.value = value
@@ -195,10 +195,10 @@ class ValueFreezer(ABC):
                     leaf.kind,
                     leaf.site,
                     self.value(leaf.factory),
-                    self.contents(leaf.holes, leaf.site),
+                    self.contents(leaf.key_cells, leaf.site),
                 )
             case Set():
-                return "set", leaf.kind, leaf.site, leaf.has_history, self.contents(leaf.holes, leaf.site)
+                return "set", leaf.kind, leaf.site, leaf.has_history, self.contents(leaf.key_cells, leaf.site)
             case DictView():
                 return "view", self.value(leaf.owner), leaf.part
             case NumpyArray() if leaf.cells.ndim < 2 or leaf.cells.flags.c_contiguous:
@@ -283,7 +283,7 @@ class ValueFreezer(ABC):
 
     @abstractmethod
     def contents(self, cell: Cell, site: Any) -> int:
-        """The cell that holds a list's form, or a dict's or a set's holes."""
+        """The cell that holds a list's form, or a dict's or a set's cells."""
 
     @abstractmethod
     def linked(self, part: int, row: list[Entry]) -> int:

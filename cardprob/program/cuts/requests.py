@@ -11,7 +11,7 @@ from cardprob.problems.decisions import TrialDecision, choose, decision_of
 from cardprob.program.cells import Cell
 from cardprob.program.flow import fail_if, known, spread
 from cardprob.program.library.cards.piles import FaceDownPile
-from cardprob.program.library.chance import Luck
+from cardprob.program.library.chance import RandomSource
 from cardprob.program.library.copies import portrayed, real_copy
 from cardprob.program.state import Keywords, now, refuse
 from cardprob.program.values.base import Builtin, is_plain, kind_of, native
@@ -54,7 +54,7 @@ def needs_a_cut(function: Any, arguments: list[Any], keywords: Keywords) -> Any:
         arguments, keywords = list(keywords.values()), {}
     if keywords or len(arguments) != 1:
         return None
-    if isinstance(owner, Luck) and name == "shuffle":
+    if isinstance(owner, RandomSource) and name == "shuffle":
         return _reshuffle(known(arguments[0]))
     if type(owner) is FaceDownPile and name in ON_PILES:
         return _on_a_pile(owner, name, arguments[0])

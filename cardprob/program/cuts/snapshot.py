@@ -26,8 +26,8 @@ from cardprob.program.flow import any_of
 from cardprob.program.state import Restart, needs_order, now, restart_with
 from cardprob.program.values.base import Entry
 from cardprob.program.values.lists.forgetting import FORGOTTEN
-from cardprob.program.values.lists.forms import FEW_CARDS, Tally
-from cardprob.program.values.lists.ghosts import blurred, labels_in, lump
+from cardprob.program.values.lists.forms import FEW_CARDS, CardCounts
+from cardprob.program.values.lists.placeholders import blurred, labels_in, lump
 from cardprob.program.values.lists.remainders import Claim
 
 from .catalogue import Catalogue, Flattener, HasParts
@@ -139,21 +139,21 @@ class Snapshot(Flattener):
                 now.store.spend(6e-8 * place * len(leaves_of(whole)))
         return whole
 
-    def as_bag(self, tally: Tally, names: Iterable[Any] = (), site: Any = None) -> Any:
+    def as_bag(self, card_counts: CardCounts, names: Iterable[Any] = (), site: Any = None) -> Any:
         """Sorted tuples of numbers. If they are too many, the `names` in the hand at a `site` are lumped."""
         bag: Any = ()
-        for count, value in tally:
+        for count, value in card_counts:
             count = if_else(self.in_hand, count, 0)
             bag = apply(_with_copies, bag, count, if_else(apply(bool, count), self.numbered(value), 0))
             if len(leaves_of(bag)) > MANY_HANDS and lump(names):
                 restart_with(now.plan.crowded, site)
         return bag
 
-    def as_hand(self, tally: Tally, site: Any = None) -> Any:
+    def as_hand(self, card_counts: CardCounts, site: Any = None) -> Any:
         """A bag of classes."""
-        _check_draws([card for _, card in tally])
+        _check_draws([card for _, card in card_counts])
         return self.as_bag(
-            [(count, blurred(card)) for count, card in tally], [card for _, card in tally], site
+            [(count, blurred(card)) for count, card in card_counts], [card for _, card in card_counts], site
         )
 
     def are_all_face_down(self, items: list[Item]) -> Urn | None:
@@ -200,7 +200,7 @@ def _check_draws(cards: list[Any]) -> None:
 def check_crowding(values: list[Any], site: Any) -> None:
     """If a hand can be very many things, start again in the hope that not all of it matters."""
     plan = now.plan
-    if plan.has_ghosts and prod(len(labels_in(leaves_of(value))) for value in values) > MANY_HANDS:
+    if plan.has_placeholders and prod(len(labels_in(leaves_of(value))) for value in values) > MANY_HANDS:
         is_deck = len(values) > LONGEST_HAND or sum(type(value) is FaceDown for value in values) > FEW_CARDS
         is_new = not is_deck and site not in plan.crowded
         plan.crowded.update([site] if is_new else [])

@@ -14,11 +14,11 @@ from cardprob.program.state import Activation, Restart, Stopped, Way, now
 from cardprob.program.syntax.scopes import Scope
 from cardprob.program.values.counters import are_amounts
 from cardprob.program.values.iterators import Suspended
-from cardprob.program.values.lists.forms import Form
-from cardprob.program.values.mappings.keyed import Holes
+from cardprob.program.values.lists.forms import ListForm
+from cardprob.program.values.mappings.keyed import KeyCells
 
 from .catalogue import Catalogue
-from .continuations import INNER, LoopPhase, Whereabouts, original
+from .continuations import INNER, CodePlace, LoopPhase, original
 from .edits import Edit, EditFreezer
 from .frames import Calls, check_waiting, continuation, hold_classes_still
 from .freezing import Differs, FrozenPart
@@ -34,7 +34,7 @@ class Request(NamedTuple):
     urn: Urn | None = None  # of the pile that is edited
 
 
-class Mould(NamedTuple):
+class StateTemplate(NamedTuple):
     """All that some states have in common. The trial's own call is the first part."""
 
     parts: tuple[FrozenPart, ...]
@@ -46,14 +46,16 @@ class Mould(NamedTuple):
 
 
 class Stop(NamedTuple):
-    """The plays that have been cut at one place, with one mould."""
+    """The plays that have been cut at one place, with one template."""
 
-    mould: Mould
+    template: StateTemplate
     plays: Labelled  # the row of each
     rows: Array  # of numbers in the catalogue
     gains: Array
     edits: Array
-    urns: list[tuple[Urn, list[int]] | None]  # from which the mould's piles come, with their faces' numbers
+    urns: list[
+        tuple[Urn, list[int]] | None
+    ]  # from which the template's piles come, with their faces' numbers
     face_down: set[Variable]
     names: list[str]
 
@@ -103,10 +105,10 @@ class _Freezer(EditFreezer):
             tuple(pile.labels for pile in snapshot.piles),
             self.has_counted or snapshot.gain is not None,
         )
-        mould = Mould(tuple(self.parts), lasting, seeds, piles, has_counted, len(told))
+        template = StateTemplate(tuple(self.parts), lasting, seeds, piles, has_counted, len(told))
         urns = [(pile.urn, snapshot.classes_of(pile.urn)) if pile.urn else None for pile in snapshot.piles]
         return Stop(
-            mould,
+            template,
             plays,
             rows[:, :-2],
             rows[:, -2],
@@ -118,11 +120,11 @@ class _Freezer(EditFreezer):
 
     def _lasting(self, cell: LastingCell) -> int | None:
         self.variable, value = cell.name, self.snapshot.possible(Cell.get(cell))
-        if any(isinstance(leaf, Form | Holes) for leaf in leaves_of(value)):
+        if any(isinstance(leaf, ListForm | KeyCells) for leaf in leaves_of(value)):
             value = self.only(value)
         if value is INHERITED:
             return None
-        if isinstance(value, Form | Holes):
+        if isinstance(value, ListForm | KeyCells):
             return self.form_in(cell, value, cell.name)
         return self.held(value, cell.name.rpartition(".")[2])
 
@@ -141,7 +143,7 @@ class _Freezer(EditFreezer):
         self.parts[number] = self._frame(position, call.scope, self._inner(position, callees))
         return number
 
-    def _inner(self, position: Whereabouts, callees: list[Activation]) -> Any:
+    def _inner(self, position: CodePlace, callees: list[Activation]) -> Any:
         if position.phase is not LoopPhase.DURING:
             return lambda: None
         if callees:
@@ -149,7 +151,7 @@ class _Freezer(EditFreezer):
         request: Any = self.request
         return lambda: self.part(("answering", request.finish, self.value(request.subject)))
 
-    def _frame(self, position: Whereabouts, scope: Scope, inner: Any) -> FrozenPart:
+    def _frame(self, position: CodePlace, scope: Scope, inner: Any) -> FrozenPart:
         outline, live = position.outline, set(continuation(position).live)
         if "__class__" in live:  # `super()` reads the first parameter too
             live.update(outline.positional[:1])
@@ -169,7 +171,7 @@ class _Freezer(EditFreezer):
         captured = self.captured(outline, scope.outer)
         return "frame", position, self.catalogued(scope.module), self.later(variables), captured, inner()
 
-    def _consider_as_counter(self, name: str, cell: Cell, position: Whereabouts) -> None:
+    def _consider_as_counter(self, name: str, cell: Cell, position: CodePlace) -> None:
         """Its `return` might otherwise be met only in the last leg."""
         plan = now.plan
         is_likely = (
@@ -186,11 +188,11 @@ class _Freezer(EditFreezer):
         else:
             scope = call.scope or generator.new_scope()
             waits_at = (
-                Whereabouts(scope.outline, original(call.statement), LoopPhase.AFTER)
+                CodePlace(scope.outline, original(call.statement), LoopPhase.AFTER)
                 if call.scope
                 else generator.thawed_at
             )
-            position = waits_at or Whereabouts(scope.outline, None, LoopPhase.BEFORE)
+            position = waits_at or CodePlace(scope.outline, None, LoopPhase.BEFORE)
             check_waiting(position)
             frame = self.part(self._frame(position, scope, lambda: None))
         return "generator", frame, generator.site, generator.converts_stop, generator.pulls_another
@@ -201,7 +203,7 @@ def _by_age(name: str) -> tuple[str, int]:
     return variable, int(serial) if serial.isdigit() else -1
 
 
-def _only_returns(position: Whereabouts) -> bool:
+def _only_returns(position: CodePlace) -> bool:
     first, *rest = continuation(position).body
     while (
         type(first) is ast.Assign

@@ -1,4 +1,4 @@
-"""Bringing many states of one mould back to life at once. The state is the top variable of every diagram."""
+"""Bringing many states of one template back at once. The state is the top variable of every diagram."""
 
 import operator
 from collections.abc import Callable, Iterator
@@ -28,24 +28,24 @@ from cardprob.program.values.counters import Tallied
 from cardprob.program.values.dice import card_from
 from cardprob.program.values.iterators import Cursor, Suspended, Watched
 from cardprob.program.values.lists.forgetting import FORGOTTEN, ForgetfulCell, Heap, ListEnd
-from cardprob.program.values.lists.forms import Form, Slots, Tally, is_countable, presence
-from cardprob.program.values.lists.ghosts import labels_in, unblurred
+from cardprob.program.values.lists.forms import CardCounts, ListForm, Slots, is_countable, presence
 from cardprob.program.values.lists.hands import Hand
-from cardprob.program.values.lists.layouts import any_order, counts_by_name, with_ghosts
+from cardprob.program.values.lists.layouts import any_order, counts_by_name, with_placeholders
 from cardprob.program.values.lists.lazy_rows import LazyRow
+from cardprob.program.values.lists.placeholders import labels_in, unblurred
 from cardprob.program.values.lists.rows import Row, Slice, solid, tuple_of, unpacked
 from cardprob.program.values.lists.shuffled import UNKNOWN, Mixture, Shuffled
 from cardprob.program.values.mappings.dicts import Dict, DictView
-from cardprob.program.values.mappings.keyed import Holes, expanded_key
+from cardprob.program.values.mappings.keyed import KeyCells, expanded_key
 from cardprob.program.values.mappings.sets import Set
 from cardprob.program.values.objects import Instance
 from cardprob.program.values.operations import attribute, collapsed, entries, stream, total
 
 from .catalogue import Catalogue
-from .continuations import INNER, Whereabouts
+from .continuations import INNER, CodePlace
 from .face_down import FaceDown
 from .frames import Unfinished, continuation
-from .stops import Mould
+from .stops import StateTemplate
 
 ByName = tuple[tuple[str, int], ...]
 
@@ -53,13 +53,13 @@ ByName = tuple[tuple[str, int], ...]
 class Thawer:
     """It has a method for each kind of part."""
 
-    def __init__(self, catalogue: Catalogue, mould: Mould, rows: Array, answers: Array) -> None:
-        self.leaves, self.mould, self.rows, self.answers = catalogue.leaves, mould, rows, answers
+    def __init__(self, catalogue: Catalogue, template: StateTemplate, rows: Array, answers: Array) -> None:
+        self.leaves, self.template, self.rows, self.answers = catalogue.leaves, template, rows, answers
         self.top = Variable(now.store, [1] * len(rows)) if len(rows) > 1 else None
         self._shape = extended(TOP, self.top) if self.top else TOP
         if self.top:
             self.top.place()
-        faces = [labels_in(self.leaves[label] for label in labels) for labels in mould.piles]
+        faces = [labels_in(self.leaves[label] for label in labels) for labels in template.piles]
         self.urns = [Urn(labels, [UNKNOWN] * len(labels)) for labels in faces]
         self.counters: set[Any] = set()
         self._made: dict[int, Any] = {}
@@ -69,8 +69,8 @@ class Thawer:
         """The trial's call. A cell is filled only after it is made, since it may hold what holds it."""
         for cell in now.memo.get(LastingCell, ()):
             cell.value, cell.writes = INHERITED, []
-        self._empty += self.mould.lasting
-        trial, now.memo[seeds_used] = self.part(0), self.part(self.mould.seeds)
+        self._empty += self.template.lasting
+        trial, now.memo[seeds_used] = self.part(0), self.part(self.template.seeds)
         self._fill(0)
         now.draws = 0  # so that play moves on before it is cut again
         return trial
@@ -88,7 +88,7 @@ class Thawer:
 
     def part(self, number: int) -> Any:
         if number not in self._made:
-            kind, *details = self.mould.parts[number]
+            kind, *details = self.template.parts[number]
             now.store.spend(2e-5)
             self._made[number] = getattr(self, f"_{kind}")(*details)
         return self._made[number]
@@ -103,7 +103,7 @@ class Thawer:
         return self._by_state(self.rows[:, column], self.leaves.__getitem__)
 
     def _with_cards(self, value: Any, present: Any = True) -> Any:
-        """A card that is face down gets a variable of its own, and one known only by class a ghost."""
+        """A card that is face down gets a variable of its own, and one known only by class a placeholder."""
         value = unblurred(value)
         for marker in [leaf for leaf in leaves_of(value) if type(leaf) is FaceDown]:
             is_down = has_leaf(value, marker)
@@ -208,7 +208,7 @@ class Thawer:
     def _rest(self, slot: int, size: int, site: Any) -> Shuffled:
         return Shuffled(self.urns[slot], self._column(size), site)
 
-    def _tally(self, column: int) -> Tally:
+    def _card_counts(self, column: int) -> CardCounts:
         bags = self._column(column)
         numbers = sorted(set().union(*leaves_of(bags)))
         return [
@@ -216,14 +216,18 @@ class Thawer:
         ]
 
     def _mixture(self, column: int) -> Mixture:
-        return Mixture(self._tally(column))
+        return Mixture(self._card_counts(column))
 
-    def _bag(self, column: int, site: Any, is_scanned: bool) -> Form:
-        tally = self._tally(column)
-        values = labels_in(value for _, value in tally)
+    def _bag(self, column: int, site: Any, is_scanned: bool) -> ListForm:
+        card_counts = self._card_counts(column)
+        values = labels_in(value for _, value in card_counts)
         if all(map(is_countable, values)) and _are_hashable_and_differ(values):
-            return Hand(tally, site, is_scanned)
-        return Slots(any_order(tally, site)) if is_scanned else Heap(Slots(with_ghosts(tally)), site)
+            return Hand(card_counts, site, is_scanned)
+        return (
+            Slots(any_order(card_counts, site))
+            if is_scanned
+            else Heap(Slots(with_placeholders(card_counts)), site)
+        )
 
     def _slots(self, row: int, site: Any, contents: tuple[int, ...] | None) -> Slots:
         is_forgetful = any(has_leaf(value, FORGOTTEN) is not False for _, value in self.part(row))
@@ -236,30 +240,30 @@ class Thawer:
 
     # Dicts and sets
 
-    def _dict(self, kind: type, site: Any, factory: int, holes: int) -> Dict:
+    def _dict(self, kind: type, site: Any, factory: int, key_cells: int) -> Dict:
         made = Dict(kind, self.part(factory))
-        made.site, made.holes = site, self.part(holes)
+        made.site, made.key_cells = site, self.part(key_cells)
         return made
 
-    def _set(self, kind: type, site: Any, has_history: bool, holes: int) -> Set:
+    def _set(self, kind: type, site: Any, has_history: bool, key_cells: int) -> Set:
         made = Set(kind)
-        made.site, made.has_history, made.holes = site, has_history, self.part(holes)
+        made.site, made.has_history, made.key_cells = site, has_history, self.part(key_cells)
         return made
 
     def _view(self, owner: int, part: str) -> Any:
         return spread(self.part(owner), lambda leaf: DictView(leaf, part))
 
-    def _holes(self, pairs: tuple[tuple[int, int], ...], guessed_at: Any) -> Holes:
-        made = Holes()
+    def _holes(self, pairs: tuple[tuple[int, int], ...], guessed_at: Any) -> KeyCells:
+        made = KeyCells()
         for key, cell in pairs:
             made.preset(self._whole(key), self.part(cell))
         made.guessed_at, made.is_certain = guessed_at, not guessed_at
         return made
 
-    def _table(self, column: int, guessed_at: Any, is_a_set: bool) -> Holes:
+    def _table(self, column: int, guessed_at: Any, is_a_set: bool) -> KeyCells:
         table = Dict()
         row = (
-            [(apply(bool, count), both) for count, both in self._tally(column)]
+            [(apply(bool, count), both) for count, both in self._card_counts(column)]
             if guessed_at
             else self._leaves(column)
         )
@@ -268,13 +272,13 @@ class Thawer:
             hole = table.add(when(present, expanded_key, key), present)
             if not is_a_set:
                 when(present, spread, hole, lambda own, value=value: own.value.set(value))
-        made = table.holes.get()
+        made = table.key_cells.get()
         made.guessed_at, made.is_certain = guessed_at, False
         return made
 
-    def _counts(self, column: int, site: Any) -> Holes:
-        made = Holes()
-        for name, is_there, count in counts_by_name(self._tally(column), (site, "keys")):
+    def _counts(self, column: int, site: Any) -> KeyCells:
+        made = KeyCells()
+        for name, is_there, count in counts_by_name(self._card_counts(column), (site, "keys")):
             made.preset(name, Cell(count), is_there)
         made.guessed_at, made.is_certain = site, False
         return made
@@ -312,7 +316,7 @@ class Thawer:
         return self._cells(named)
 
     def _frame(
-        self, position: Whereabouts, module: int, variables: int, captured: ByName, inner: int | None
+        self, position: CodePlace, module: int, variables: int, captured: ByName, inner: int | None
     ) -> Unfinished:
         outline = position.outline
         cells = {name: Cell(MISSING) for name in outline.parameters | outline.variables} | self.part(
@@ -330,7 +334,7 @@ class Thawer:
         made.converts_stop, made.pulls_another, made.thawed_at = (
             converts_stop,
             pulls_another,
-            self.mould.parts[frame][1],
+            self.template.parts[frame][1],
         )
         return made
 
@@ -341,7 +345,7 @@ class Thawer:
 def _cards_of(held: Any) -> list[Entry]:
     if type(held) is Slots:
         return [(presence(present), Cell.get(cell)) for present, cell in held.slots]
-    return held.cards() if type(held) is Hand else [] if isinstance(held, Form) else solid([held])
+    return held.cards() if type(held) is Hand else [] if isinstance(held, ListForm) else solid([held])
 
 
 def _are_hashable_and_differ(values: list[Any]) -> bool:

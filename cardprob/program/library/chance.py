@@ -38,7 +38,7 @@ from cardprob.program.values.dice import (
     shown,
 )
 from cardprob.program.values.iterators import Pulled
-from cardprob.program.values.lists.forms import at_birth, tally_of
+from cardprob.program.values.lists.forms import at_birth, card_counts_of
 from cardprob.program.values.lists.lists import List, choice_from
 from cardprob.program.values.lists.rows import is_solid, packed, pair, solid, tuple_of
 from cardprob.program.values.lists.shuffled import Mixture, Shuffled, are_the_same_cards, shuffled
@@ -63,7 +63,7 @@ from .models import model_of
 SPARE = Unwatched(0)  # for the real functions' errors
 
 
-class Luck(Value):
+class RandomSource(Value):
     """Any generator of random numbers. They are all perfect, so they are all alike."""
 
     has_its_kind = False
@@ -94,7 +94,7 @@ class Luck(Value):
 def seeds_used() -> List:
     if seeds_used not in now.memo:
         now.memo[seeds_used] = at_birth(now.memo[Cell], lambda: List([]))
-        now.memo[seeds_used].site = Luck
+        now.memo[seeds_used].site = RandomSource
     return now.memo[seeds_used]
 
 
@@ -168,11 +168,17 @@ def _by_index(population: Any) -> Any:
 def _shuffled_copy(population: Any) -> Shuffled | Mixture:
     """Where it is random which list this is, each is counted by itself, or their counts would multiply."""
     if type(population) is Diagram and not is_plain(population):
-        tallies = for_each_leaf(population, lambda leaf: tally_of(as_row(leaf)))
-        values = {key_of(value): value for tally in tallies if tally is not NOTHING for _, value in tally}
+        each_counts = for_each_leaf(population, lambda leaf: card_counts_of(as_row(leaf)))
+        values = {
+            key_of(value): value
+            for card_counts in each_counts
+            if card_counts is not NOTHING
+            for _, value in card_counts
+        }
         if Diagram not in map(type, values.values()):
             counts = [
-                {} if tally is NOTHING else {key_of(value): n for n, value in tally} for tally in tallies
+                {} if card_counts is NOTHING else {key_of(value): n for n, value in card_counts}
+                for card_counts in each_counts
             ]
             return Mixture(
                 [
@@ -190,7 +196,7 @@ def dealt(pile: Shuffled | Mixture, size: Any, error: Exception) -> list[Entry]:
     return mapped([(present, None) for present in presences], lambda _: pile.take(error))
 
 
-class StandardLuck(Luck):
+class StandardRandom(RandomSource):
     kind = random.Random
 
     def do_random(self) -> Continuous:
@@ -307,4 +313,4 @@ def shuffle_cells(array: NumpyArray) -> None:
             cell.keeps_its_cards = check
 
 
-model_of(random.Random, random.SystemRandom)(lambda x=None: StandardLuck(x))
+model_of(random.Random, random.SystemRandom)(lambda x=None: StandardRandom(x))

@@ -23,7 +23,7 @@ from cardprob.cards.deck import Deck
 from cardprob.cards.die import Die
 from cardprob.cards.poker import poker_category, poker_strength
 from cardprob.maths.diagrams.diagram import Condition, apply, leaves_of, negated
-from cardprob.program.state import Keywords, UnseenLuck, Unsupported, now, refuse
+from cardprob.program.state import Keywords, UnseenRandomness, Unsupported, now, refuse
 from cardprob.program.values.arrays import NumpyArray
 from cardprob.program.values.base import Builtin, Copy, Entry, Value, is_plain, kind_of, native
 from cardprob.program.values.iterators import Pulled
@@ -102,7 +102,7 @@ class _Call:
 
     def refuse(self, what: str) -> NoReturn:
         name = getattr(self.function, "__name__", "a library")
-        refuse(f"a call of {name}, which {what}", UnseenLuck if what == DRAWS_UNSEEN else Unsupported)
+        refuse(f"a call of {name}, which {what}", UnseenRandomness if what == DRAWS_UNSEEN else Unsupported)
 
     def result(self, *leaves: Any) -> Any:
         now.store.spend(LEAF_SECONDS)

@@ -25,7 +25,7 @@ from cardprob.program.values.dice import (
 from cardprob.program.values.lists.rows import solid
 from cardprob.program.values.lists.shuffled import shuffled
 
-from .chance import Luck, StandardLuck, binomial, dealt, from_range, plain, shuffle_cells
+from .chance import RandomSource, StandardRandom, binomial, dealt, from_range, plain, shuffle_cells
 
 
 @cache
@@ -38,7 +38,7 @@ def _describe(result: Any) -> tuple[Any, Any]:
     return (result.dtype.str, result.shape) if isinstance(result, np.ndarray) else (type(result), None)
 
 
-class NumpyLuck(Luck):
+class NumpyRandom(RandomSource):
     """A Generator, or `np.random` itself and a RandomState, which differ in some names."""
 
     def __init__(self, is_legacy: bool, seed: Any = None) -> None:
@@ -86,7 +86,7 @@ class NumpyLuck(Luck):
         return self._filled(self._like("binomial", n, p, size), binomial, n, p)
 
     def do_random(self, size: Any = None) -> Any:
-        return self._filled(self._like("random", size), StandardLuck().do_random)
+        return self._filled(self._like("random", size), StandardRandom().do_random)
 
     do_random_sample = do_random
 
@@ -94,7 +94,7 @@ class NumpyLuck(Luck):
         return self.do_random(shape or None)
 
     def do_uniform(self, low: Any = 0, high: Any = 1, size: Any = None) -> Any:
-        return self._filled(self._like("uniform", low, high, size), StandardLuck().do_uniform, low, high)
+        return self._filled(self._like("uniform", low, high, size), StandardRandom().do_uniform, low, high)
 
     def _options(self, a: Any, axis: Any) -> NumpyArray:
         """With the axis to draw along first."""
@@ -167,7 +167,7 @@ class NumpyLuck(Luck):
             if isinstance(leaf, NumpyArray) and leaf.cells.ndim > 1:
                 leaf.set_item(..., self.do_permutation(leaf, axis))
             else:
-                StandardLuck().do_shuffle(leaf) if axis == 0 else refuse(
+                StandardRandom().do_shuffle(leaf) if axis == 0 else refuse(
                     "a shuffle along an axis that is not there"
                 )
 
@@ -201,7 +201,7 @@ def luck_for(real: Any) -> Any:
     if not module.startswith("numpy.random"):
         return None
     if not callable(real):
-        return NumpyLuck(name == "RandomState") if name in ("Generator", "RandomState") else None
+        return NumpyRandom(name == "RandomState") if name in ("Generator", "RandomState") else None
     if name in (
         "default_rng",
         "Generator",
@@ -213,10 +213,12 @@ def luck_for(real: Any) -> Any:
         "SFC64",
     ):
         return Builtin(
-            lambda seed=None: NumpyLuck(name == "RandomState", None if isinstance(seed, Luck) else seed)
+            lambda seed=None: NumpyRandom(
+                name == "RandomState", None if isinstance(seed, RandomSource) else seed
+            )
         )
     return (
-        NumpyLuck(is_legacy=True).attribute(str(name))
+        NumpyRandom(is_legacy=True).attribute(str(name))
         if hasattr(np.random.mtrand.RandomState, str(name))
         else None
     )

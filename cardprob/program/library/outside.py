@@ -40,7 +40,7 @@ from cardprob.program.values.objects import Instance
 from cardprob.program.values.operations import attribute, call, collapsed
 
 from .cards.decks import deck_method
-from .chance import StandardLuck
+from .chance import StandardRandom
 from .foreign import Opaque
 from .numpy_chance import luck_for
 from .python.builtins import log
@@ -95,7 +95,7 @@ class Outside:
         if isinstance(real, random.Random):
             is_plain_generator = is_fair(type(real)) and not now.host.is_users(type(real))
             return (
-                StandardLuck()
+                StandardRandom()
                 if is_plain_generator
                 else refuse(f"the generator {name}, of a class of its own")
             )
@@ -175,11 +175,11 @@ class Outside:
         )
 
     def _filled(self, table: Any, items: Any, cell: Callable[[Any], Cell], name: str) -> Any:
-        holes = table.holes.get()
+        key_cells = table.key_cells.get()
         for key, value in items:
             now.store.spend(3e-6)
-            holes.preset(collapsed(self.adopt(key, name)), cell(value))
-        table.holes, table.site = LastingCell(lambda: holes, name), name
+            key_cells.preset(collapsed(self.adopt(key, name)), cell(value))
+        table.key_cells, table.site = LastingCell(lambda: key_cells, name), name
         return table
 
 

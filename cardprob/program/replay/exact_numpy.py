@@ -1,21 +1,37 @@
 """numpy's random numbers with perfect randomness. A Generator and `np.random` differ only in some names."""
 
 import math
-from collections.abc import Callable
-from typing import Any, NoReturn
+from collections.abc import Callable, Sequence
+from typing import Any, NoReturn, Protocol
 
 import numpy as np
 
-from cardprob.cards.chance import Chance
 from cardprob.outside.interception import unseen
+from cardprob.support.exactness import Exact
 
 from .uniform import Span, Uniform, refuse_continuous
+
+
+class ExactPicks(Protocol):
+    """The chance of one replayed play."""
+
+    generator: Any
+
+    def pick(self, options: int) -> int: ...
+
+    def pick_weighted(self, weights: Sequence[Exact]) -> int: ...
+
+    def binomial(self, n: int, p: Any) -> int: ...
+
+    def exact(self, number: Any) -> Exact: ...
+
+    def halt(self, reason: Any) -> NoReturn: ...
 
 
 class ExactNumpy:
     """Each call is first made for real, for numpy's own errors, and for the shape and type to give."""
 
-    def __init__(self, chance: Any, real: Any) -> None:
+    def __init__(self, chance: ExactPicks, real: Any) -> None:
         self._chance, self._real = chance, real
 
     def randint(self, low: Any, high: Any = None, size: Any = None, dtype: Any = int) -> Any:
@@ -98,10 +114,10 @@ class ExactNumpy:
             self._chance.generator.shuffle(x)
 
     def _refuse(self, what: str) -> NoReturn:
-        Chance.halt(self._chance, unseen(f"numpy's generator with {what}"))
+        self._chance.halt(unseen(f"numpy's generator with {what}"))
 
     def __getattr__(self, name: str) -> NoReturn:
-        Chance.halt(self._chance, unseen(f"numpy's {name}"))
+        self._chance.halt(unseen(f"numpy's {name}"))
 
 
 def _shaped(like: Any, one: Callable[[], Any]) -> Any:

@@ -34,7 +34,9 @@ class LoopWatch:
         self._turns = self._drawing = self._rolling = self.narrowings = 0
         self._steps: Counter[int] = Counter()
         self._obstacle: Uncuttable | None = None
-        self.is_a_scan = False  # of a hand in the ghosts' order, which a cut between two turns would lose
+        self.is_a_scan = (
+            False  # of a hand in the placeholders' order, which a cut between two turns would lose
+        )
 
     def __enter__(self) -> "LoopWatch":
         self._running = now.activation.loops

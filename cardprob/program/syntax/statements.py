@@ -23,8 +23,8 @@ from cardprob.program.flow import (
 from cardprob.program.state import Impure, Stopped, Way, now, refuse
 from cardprob.program.values.arithmetic import combined
 from cardprob.program.values.base import Entry, Value, view
-from cardprob.program.values.lists.ghosts import is_picked_by_ghosts
 from cardprob.program.values.lists.lists import List
+from cardprob.program.values.lists.placeholders import is_picked_by_placeholders
 from cardprob.program.values.operations import attribute, call, item, set_item, stream, truth_when
 from cardprob.support.errors import TooLarge
 
@@ -216,7 +216,7 @@ def _loop(turns: Steps, orelse: list[ast.stmt], scope: Scope) -> Steps:
 
 def _for(node: ast.For, scope: Scope) -> Steps:
     def turn(value: Any, watch: LoopWatch) -> Steps:
-        watch.is_a_scan = watch.is_a_scan or is_picked_by_ghosts(value)
+        watch.is_a_scan = watch.is_a_scan or is_picked_by_placeholders(value)
         assign(node.target, value, scope)
         yield from _turn(node.body, scope)
         watch.end_turn()

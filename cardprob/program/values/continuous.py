@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 from cardprob.maths.diagrams.diagram import Condition, Diagram, apply, leaves_of, negated
 from cardprob.maths.rationals import in_whole_numbers
 from cardprob.program.flow import fail_if, is_possible
-from cardprob.program.state import Sighting, now, refuse
+from cardprob.program.state import ShownValue, now, refuse
 
 from .base import Value, is_plain
 from .dice import check_options, exact, pick
@@ -30,7 +30,7 @@ class Point:
         self.stretch: Any = Extent((0, 1))
         self.is_spent = False  # on a shuffle
         self._shown = len(now.shown)
-        now.shown.append(Sighting(now.guard, self.stretch))
+        now.shown.append(ShownValue(now.guard, self.stretch))
 
     def cut(self, points: Any) -> None:
         """At each of a tuple of rising points, which may be random."""

@@ -14,7 +14,7 @@ from cardprob.maths.diagrams.distinct import numbered
 from cardprob.maths.diagrams.shapes import TOP, Urn, Variable, extended, merged
 from cardprob.program.cells import Cell
 from cardprob.program.flow import alive, holds, known
-from cardprob.program.state import Guard, Impure, Restart, Sighting, now, refuse
+from cardprob.program.state import Guard, Impure, Restart, ShownValue, now, refuse
 from cardprob.support.errors import TooLarge
 from cardprob.support.exactness import Exact, stands_for
 from cardprob.support.exactness import exact as checked_exact
@@ -82,7 +82,7 @@ def below(bound: Any) -> Any:
 
 
 def shown(value: Any) -> Any:
-    now.shown.append(Sighting(now.guard, value))
+    now.shown.append(ShownValue(now.guard, value))
     return value
 
 
@@ -210,7 +210,7 @@ def card_from(urn: Urn, is_dealt: bool = True) -> Any:
         return urn.faces[0]
     variable = new_variable(urn.counts, urn)
     card = Diagram(extended(TOP, variable), urn.faces)
-    now.shown.append(Sighting(now.guard, card, None if is_dealt else variable))
+    now.shown.append(ShownValue(now.guard, card, None if is_dealt else variable))
     return card
 
 

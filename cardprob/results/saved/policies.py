@@ -4,6 +4,7 @@ from typing import Any, NoReturn
 
 from cardprob.display.numbers import printed
 from cardprob.display.table import Table
+from cardprob.results.details import FoundPolicy
 from cardprob.support.errors import BadValue, TooLarge
 from cardprob.support.inputs import one_of
 
@@ -54,7 +55,7 @@ def rows_told(table: Table, knowing: dict[str, Any]) -> Table:
     )
 
 
-def written(policy: Any, members: Members) -> dict[str, Any] | None:
+def written(policy: FoundPolicy | None, members: Members) -> dict[str, Any] | None:
     """None if there is no one policy, as in a Mix, or if its table is too large to make."""
     if policy is None or isinstance(policy, Policies):
         return None
@@ -81,3 +82,5 @@ class Policies(tuple[Any, ...]):
 
     def table(self, *_: Any, **__: Any) -> NoReturn:
         raise BadValue("A Mix has a policy for each of its problems. Use r.policy[0].table() and so on.")
+
+    __call__ = options = table

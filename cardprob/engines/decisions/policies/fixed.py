@@ -88,15 +88,15 @@ def reads_seen() -> BadValue:
     )
 
 
-def obeying(game: Game, with_tallies: bool) -> Game:
+def with_policy_built_in(game: Game, with_tallies: bool) -> Game:
     """It is never symmetric, since a policy need not be."""
-    obeyed = _Restated(game)
-    start = obeyed.decided(obeyed.rule.start, (0,) * len(game.tallies) if with_tallies else None)
+    restated = _Restated(game)
+    start = restated.decided(restated.rule.start, (0,) * len(game.tallies) if with_tallies else None)
     settings = {name: getattr(game, name) for name in ("draws", "replace", "tallies", "outcome", "outcomes")}
-    return Game(game.deck, start, obeyed.step, obeyed.finish, **settings)
+    return Game(game.deck, start, restated.step, restated.finish, **settings)
 
 
-class Obeying(Stepper):
+class PolicyStepper(Stepper):
     """Keeps every label apart, so that the cards left say which have been drawn."""
 
     space: GameSpace

@@ -10,7 +10,7 @@ from cardprob.program.cells import Cell, has_leaf
 from cardprob.program.library.copies import thawed
 from cardprob.program.state import now, refuse
 from cardprob.program.values.base import Copy, Entry, is_plain, kind_of, native
-from cardprob.program.values.lists.forms import Tally
+from cardprob.program.values.lists.forms import CardCounts
 from cardprob.program.values.lists.lists import List
 from cardprob.program.values.operations import collapsed, entries, in_any_order, mapped, total
 
@@ -39,7 +39,7 @@ class PileLabels:
             return [(True, cards)]
         return entries(self._joining(self._read(lambda *given: tuple(pile.stacked(*given)), cards)))
 
-    def shuffled_in(self, cards: Any) -> Tally:
+    def shuffled_in(self, cards: Any) -> CardCounts:
         if self._is_a_row(cards):
             return by_label(self._each_joining(in_any_order(cards)))
         if self._are_own(cards):
@@ -100,7 +100,7 @@ class PileLabels:
         return lot
 
 
-def by_label(row: Tally) -> Tally:
+def by_label(row: CardCounts) -> CardCounts:
     """With one count for each label, where the cards were random or were listed more than once."""
     counts: dict[Any, tuple[Any, Any]] = {}
     for count, card in row:

@@ -29,7 +29,7 @@ from cardprob.program.state import Restart, Way, cut_for_a_pile, now, refuse, ru
 from cardprob.program.values.base import Builtin, Callee, Entry, Value, is_plain, native, view
 from cardprob.program.values.dice import chosen, shown
 from cardprob.program.values.iterators import Pulled
-from cardprob.program.values.lists.forms import Tally
+from cardprob.program.values.lists.forms import CardCounts
 from cardprob.program.values.lists.lazy_rows import LazyRow
 from cardprob.program.values.lists.lists import List
 from cardprob.program.values.lists.rows import Row, size_of, tuple_of
@@ -73,7 +73,7 @@ class FaceDownPile(Value):
         middle: Cell,
         bottom: List,
         under: Cell,
-        tokens: Any = None,
+        tokens: "FaceDownPile | None" = None,
         packets: Any = None,
     ) -> None:
         """`under` counts the bottom cards, so that a cut can forget which they are.
@@ -222,14 +222,14 @@ class FaceDownPile(Value):
         if is_found is not True:
             fail_if(negated(is_found), error())
 
-    def _shuffle(self, added: Tally) -> None:
+    def _shuffle(self, added: CardCounts) -> None:
         """The cards left become part of every later draw's diagram, so a cut is often quicker."""
-        left = one_tally(self.middle.get())
-        gone = [(apply(operator.neg, count), label) for count, label in self.gone.tally()]
-        tally = by_label([*left, *gone, *self.stacked(), *added])
-        if not now.plan.is_cut and prod(len(leaves_of(count)) for count, _ in tally) > FEW_PILES:
+        left = merged_counts(self.middle.get())
+        gone = [(apply(operator.neg, count), label) for count, label in self.gone.card_counts()]
+        card_counts = by_label([*left, *gone, *self.stacked(), *added])
+        if not now.plan.is_cut and prod(len(leaves_of(count)) for count, _ in card_counts) > FEW_PILES:
             cut_for_a_pile()
-        self.middle.set(pile_of([(apply(lambda n: max(n, 0), count), label) for count, label in tally]))
+        self.middle.set(pile_of([(apply(lambda n: max(n, 0), count), label) for count, label in card_counts]))
         self.gone.clear()
         self.unstack()
 
@@ -247,15 +247,15 @@ def need_no_packets() -> None:
         raise Restart
 
 
-def one_tally(forms: Any) -> Tally:
+def merged_counts(forms: Any) -> CardCounts:
     if type(forms) is not Diagram:
-        return forms.tally()
-    tallies = for_each_leaf(forms, lambda form: form.tally())
+        return forms.card_counts()
+    each_counts = for_each_leaf(forms, lambda form: form.card_counts())
     return [
         (if_else(in_group(forms.shape, group), count, 0), label)
-        for group, tally in enumerate(tallies)
-        if tally is not NOTHING
-        for count, label in tally
+        for group, card_counts in enumerate(each_counts)
+        if card_counts is not NOTHING
+        for count, label in card_counts
     ]
 
 

@@ -11,7 +11,7 @@ from cardprob.maths.diagrams.diagram import Condition, apply, if_else, key_of, l
 from cardprob.program.cells import Cell
 from cardprob.program.flow import spread
 from cardprob.program.values.dice import pick
-from cardprob.program.values.lists.forms import Tally
+from cardprob.program.values.lists.forms import CardCounts
 from cardprob.program.values.operations import total
 
 
@@ -23,14 +23,14 @@ class SearchedOut:
         self._counts: dict[Any, tuple[Cell, Any]] = {}
         self.most = 0  # in any play
 
-    def tally(self) -> Tally:
+    def card_counts(self) -> CardCounts:
         return [(count.get(), label) for count, label in self._counts.values()]
 
     def size(self) -> Any:
-        return total(count for count, _ in self.tally())
+        return total(count for count, _ in self.card_counts())
 
     def count(self, card: Any) -> Any:
-        return total(if_else(_is(card, label), count, 0) for count, label in self.tally())
+        return total(if_else(_is(card, label), count, 0) for count, label in self.card_counts())
 
     def add(self, card: Any) -> None:
         for label in leaves_of(card):
@@ -51,7 +51,7 @@ class SearchedOut:
     def _is_gone(self, form: Any, card: Any) -> Condition:
         """It was any of the copies that were left, with equal chances."""
         odds: Any = (1, 0)
-        for count, label in self.tally():
+        for count, label in self.card_counts():
             own = apply(
                 lambda gone, left: (max(left + 1 - gone, 0), gone) if gone else (1, 0),
                 count,

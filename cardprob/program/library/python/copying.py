@@ -51,7 +51,7 @@ class _Copier:
         if self.is_deep and not all(is_plain(key) for _, key in jumbled(twin) or entries(twin)):
             value.refuse("a deep copy of objects in")
         if self.is_deep and isinstance(twin, Dict):
-            for hole in twin.holes.get().by_token.values():
+            for hole in twin.key_cells.get().by_token.values():
                 hole.value.set(self.part(hole.value.get()) if hole.value.get() is not NOTHING else NOTHING)
         return twin
 

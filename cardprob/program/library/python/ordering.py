@@ -21,7 +21,7 @@ from cardprob.program.state import needs_order, now, refuse
 from cardprob.program.values.base import Copy, Entry, is_plain
 from cardprob.program.values.continuous import Continuous, are_interchangeable
 from cardprob.program.values.iterators import Pulled
-from cardprob.program.values.lists.forms import FEW_CARDS, Form, Unsettled
+from cardprob.program.values.lists.forms import FEW_CARDS, ListForm, Unsettled
 from cardprob.program.values.lists.lists import List
 from cardprob.program.values.lists.rows import Row, solid
 from cardprob.program.values.lists.shuffled import shuffled
@@ -178,7 +178,7 @@ def _at(place: int, hand: tuple[Any, ...]) -> Any:
     return hand[place] if place < len(hand) else None
 
 
-def sorted_form(items: Any, key: Any = None, reverse: Any = False) -> Form:
+def sorted_form(items: Any, key: Any = None, reverse: Any = False) -> ListForm:
     if type(reverse) not in (bool, int):
         refuse("a sort whose direction is random")
     row, ranked = _ranked(items, key, -1 if reverse else 1)

@@ -10,18 +10,18 @@ from cardprob.program.flow import holds, is_possible, when
 from cardprob.program.state import now
 from cardprob.program.values.base import Entry
 
-from .forms import Form
+from .forms import ListForm
 from .lists import List
 
 
 class Deque(List):
     kind = deque
 
-    def __init__(self, held: list[Entry] | Form, most: int | None = None) -> None:
+    def __init__(self, held: list[Entry] | ListForm, most: int | None = None) -> None:
         super().__init__(held)
         self.most = most
 
-    def like(self, row: list[Entry] | Form) -> Any:
+    def like(self, row: list[Entry] | ListForm) -> Any:
         if self.most is not None:
             self.refuse("a copy of a bounded")
         return Deque(row)

@@ -12,13 +12,13 @@ from cardprob.program.values.base import Entry
 from cardprob.program.values.counters import Tallied
 from cardprob.program.values.operations import COMPARISONS, OPERATORS, binary
 
-from .forms import Form, Slots
+from .forms import ListForm, Slots
 
 FORGOTTEN: Any = type("Forgotten", (), {})()  # a card that has been read, and is still in its deck
 FARTHEST_REACH = 16
 
 
-class Heap(Form):
+class Heap(ListForm):
     """Items in no known order. More can be added."""
 
     def __init__(self, slots: Slots, site: Any) -> None:

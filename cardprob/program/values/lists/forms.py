@@ -22,12 +22,12 @@ from cardprob.support.limits import MOST_DEALT
 from .rows import is_solid, located, size_of, solid
 
 Slot = tuple[Any, Cell]  # a cell that says whether it is there, or True if it always is; and its value
-Tally = list[tuple[Any, Any]]  # a count and a value, either of which may be random
+CardCounts = list[tuple[Any, Any]]  # a count and a value, either of which may be random
 MOST_SLOTS = 2 * 10**5
 FEW_CARDS = 6  # which are quickly shuffled as they are
 
 
-class Form:
+class ListForm:
     def in_order(self) -> "Slots":
         raise NotImplementedError
 
@@ -39,7 +39,7 @@ class Form:
         return self.in_order().length() if row is None else size_of(row)
 
 
-class Slots(Form):
+class Slots(ListForm):
     """The plain form: a slot for every item that the list has had in any play."""
 
     def __init__(self, row: list[Entry], new_cell: Callable[[Any], Cell] = Cell) -> None:
@@ -121,7 +121,7 @@ def cards_in(urn: Urn) -> list[Entry]:
     return solid(face for face, count in zip(urn.faces, urn.counts, strict=True) for _ in range(count))
 
 
-class Unsettled(Form):
+class Unsettled(ListForm):
     """Items whose order is worked out only if it is read, as those of a sorted hand."""
 
     def __init__(self, row: list[Entry], settle: Callable[[], list[Entry]]) -> None:
@@ -151,24 +151,24 @@ def at_birth(cell: Cell, make: Callable[[], Any]) -> Any:
         now.guard, now.zone, now.base = before
 
 
-class Bag(Form):
+class Bag(ListForm):
     """A count for each plain value, so that `remove` need not search."""
 
-    def __init__(self, tally: Tally, site: Any) -> None:
+    def __init__(self, card_counts: CardCounts, site: Any) -> None:
         self.site, self._anchor = site, Cell(None)
-        self.counts = {value: (Cell(count), value) for count, value in tally}
+        self.counts = {value: (Cell(count), value) for count, value in card_counts}
 
     def in_order(self) -> Slots:
         needs_order(self.site)
 
-    def tally(self) -> Tally:
+    def card_counts(self) -> CardCounts:
         return [(count.get(), value) for count, value in self.counts.values()]
 
     def jumbled(self) -> list[Entry]:
-        return copies_in(self.tally())
+        return copies_in(self.card_counts())
 
     def length(self) -> Any:
-        return total(count for count, _ in self.tally())
+        return total(count for count, _ in self.card_counts())
 
     def count(self, wanted: Any) -> Any:
         return spread(wanted, lambda leaf: self.counts[leaf][0].get() if leaf in self.counts else 0)
@@ -176,8 +176,8 @@ class Bag(Form):
     def has(self, wanted: Any) -> Condition:
         return apply(bool, self.count(wanted))
 
-    def copy(self) -> Form | list[Entry]:
-        return Bag(self.tally(), self.site)
+    def copy(self) -> ListForm | list[Entry]:
+        return Bag(self.card_counts(), self.site)
 
     def add(self, value: Any, more: int, error: Exception | None = None) -> None:
         if not is_countable(value):
@@ -193,15 +193,15 @@ class Bag(Form):
         count.set(apply(operator.add, count.get(), more))
 
 
-def as_one_row(tally: Tally) -> Any:
+def as_one_row(card_counts: CardCounts) -> Any:
     """Tuples of all its counts."""
-    return reduce(lambda row, entry: apply(lambda a, n: (*a, n), row, entry[0]), tally, ())
+    return reduce(lambda row, entry: apply(lambda a, n: (*a, n), row, entry[0]), card_counts, ())
 
 
-def copies_in(tally: Tally) -> list[Entry]:
+def copies_in(card_counts: CardCounts) -> list[Entry]:
     return [
         (apply(operator.gt, count, copy), value)
-        for count, value in tally
+        for count, value in card_counts
         for copy in range(max(leaves_of(count)))
     ]
 
@@ -210,7 +210,7 @@ def is_countable(value: Any) -> bool:
     return is_plain(value) and not any(type(leaf) is slice or leaf != leaf for leaf in leaves_of(value))
 
 
-def tally_of(row: list[Entry]) -> Tally:
+def card_counts_of(row: list[Entry]) -> CardCounts:
     """By value if that is shorter, and otherwise by slot."""
     distinct = {key_of(leaf): leaf for _, value in row for leaf in leaves_of(value)}
     if len(distinct) > max(len(row), FEW_CARDS):

@@ -1,4 +1,4 @@
-"""A hand that has come through a cut as counts. Its cards are laid out, by ghosts, if they are read."""
+"""A hand that has come through a cut as counts. Its cards are laid out, by placeholders, if they are read."""
 
 import operator
 from typing import Any
@@ -19,9 +19,9 @@ from cardprob.program.state import Guard, needs_order, now
 from cardprob.program.values.base import Entry
 from cardprob.program.values.operations import matches, total
 
-from .forms import Bag, Form, Slots, Tally, is_countable
-from .ghosts import Alike, blurred, class_of
-from .layouts import any_order, with_ghosts
+from .forms import Bag, CardCounts, ListForm, Slots, is_countable
+from .layouts import any_order, with_placeholders
+from .placeholders import Alike, blurred, class_of
 
 FOUND = object()
 
@@ -68,7 +68,7 @@ class Glimpse:
 
 
 def is_surely_in(glimpses: list[Glimpse], card: Any, as_itself: bool = False) -> bool:
-    """In all the plays in hand, whatever the ghosts are. To look only for the card `as_itself` is quick."""
+    """In all plays, whatever the placeholders are. To look only for the card `as_itself` is quick."""
     if any(glimpse.holds_itself(card) for glimpse in glimpses):
         return True
     return not as_itself and any(glimpse.holds(card) for glimpse in reversed(glimpses))
@@ -79,10 +79,10 @@ def _unless_equal(wanted: Any, card: Any) -> Any:
 
 
 class Hand(Bag):
-    """Some of its counts may be of classes. If it is scanned, its order may be read, and is the ghosts'."""
+    """Some of its counts may be of classes. If it is scanned, it may be read in the placeholders' order."""
 
-    def __init__(self, tally: Tally, site: Any, is_scanned: bool) -> None:
-        super().__init__(tally, site)
+    def __init__(self, card_counts: CardCounts, site: Any, is_scanned: bool) -> None:
+        super().__init__(card_counts, site)
         self.is_scanned = is_scanned
         self.glimpses: list[Glimpse] = []
         self._laid_out: Glimpse | None = None
@@ -91,8 +91,10 @@ class Hand(Bag):
     def cards(self) -> list[Entry]:
         """All of them if it is scanned, and otherwise those that are counted by class."""
         if (row := self.last_laid_out()) is None:
-            tally = [(count, own) for count, own in self.tally() if self.is_scanned or type(own) is Alike]
-            row = any_order(tally, self.site) if self.is_scanned else with_ghosts(tally)
+            card_counts = [
+                (count, own) for count, own in self.card_counts() if self.is_scanned or type(own) is Alike
+            ]
+            row = any_order(card_counts, self.site) if self.is_scanned else with_placeholders(card_counts)
             self._laid_out, self._changes = self.note_held(row), []
         return row
 
@@ -114,10 +116,10 @@ class Hand(Bag):
         return Slots(self.cards()) if self.is_scanned else needs_order(self.site)
 
     def jumbled(self) -> list[Entry]:
-        return with_ghosts(self.tally())
+        return with_placeholders(self.card_counts())
 
-    def copy(self) -> Form | list[Entry]:
-        return self.cards() if self.is_scanned else Hand(self.tally(), self.site, False)
+    def copy(self) -> ListForm | list[Entry]:
+        return self.cards() if self.is_scanned else Hand(self.card_counts(), self.site, False)
 
     def count(self, wanted: Any) -> Any:
         def one(own: Any) -> Any:

@@ -6,14 +6,14 @@ from cardprob.maths.diagrams.diagram import Condition
 from cardprob.program.values.base import Entry
 from cardprob.program.values.operations import entries, in_any_order
 
-from .forms import Form, Unsettled
+from .forms import ListForm, Unsettled
 from .rows import Row, either_row
 
 
 class LazyRow(Row):
     """A tuple that is put in order only if its order is read."""
 
-    def __init__(self, form: Form) -> None:
+    def __init__(self, form: ListForm) -> None:
         self.form = form
 
     def entries(self) -> list[Entry]:

@@ -39,7 +39,7 @@ from cardprob.program.values.operations import (
 )
 
 from .forgetting import Heap, ListEnd, looked_at
-from .forms import Bag, Form, Slots, is_countable, presence, tally_of
+from .forms import Bag, ListForm, Slots, card_counts_of, is_countable, presence
 from .remainders import Remainder, is_deck_of, remainder_in, without
 from .rows import (
     Ordered,
@@ -62,13 +62,13 @@ class List(Ordered):
     kind: Any = list
     is_being_sorted = False  # Python shows it as empty meanwhile
 
-    def __init__(self, held: list[Entry] | Form) -> None:
-        self.form = Cell(held if isinstance(held, Form) else Slots(held))
+    def __init__(self, held: list[Entry] | ListForm) -> None:
+        self.form = Cell(held if isinstance(held, ListForm) else Slots(held))
         self.site = now.activation.statement
         self.resizings: list[Guard] = []  # for a loop over it to notice
         self._last_pick: Any = None
 
-    def like(self, row: list[Entry] | Form) -> Any:
+    def like(self, row: list[Entry] | ListForm) -> Any:
         return List(row)
 
     # Reading
@@ -82,7 +82,7 @@ class List(Ordered):
     def _by_form(self, action: Callable[[Any], Any], glance: bool = False) -> Any:
         return spread(self.forms(glance), lambda form: action(_latest(form)))
 
-    def _slots(self, form: Form) -> Slots:
+    def _slots(self, form: ListForm) -> Slots:
         """Part-dealt cards are laid out only for the plays in hand, in which their number may be settled."""
         is_dealt = (
             type(form) is Shuffled and not form.site and not form.is_whole and not form.size.is_certain()
@@ -102,7 +102,7 @@ class List(Ordered):
     def unordered(self) -> list[Entry]:
         """For a reader that is blind to order."""
 
-        def read(form: Form) -> list[Entry]:
+        def read(form: ListForm) -> list[Entry]:
             row = _latest(form).jumbled()
             return self._slots(_latest(form)).entries() if row is None else row
 
@@ -118,7 +118,7 @@ class List(Ordered):
         )
 
     def truth(self) -> Condition:
-        def has_any(form: Form) -> Condition:
+        def has_any(form: ListForm) -> Condition:
             if type(form) is ListEnd:
                 return truth(form.measured())
             if type(form) is Slots:
@@ -151,7 +151,7 @@ class List(Ordered):
             self._close_gaps()
         error = f"{self.kind.__name__} index out of range"
 
-        def one(form: Form) -> Any:
+        def one(form: ListForm) -> Any:
             if type(form) is Slots and not form.is_solid and min(leaves_of(index)) >= 0:  # in one scan
                 return _value_at(form, known(index), error)
             return spread(index, lambda at: _value_at(self._from(form, at), at, error))
@@ -165,7 +165,7 @@ class List(Ordered):
         if has_gaps and 4 * most_present(form.cells()) <= len(form.slots):
             self.replace(packed(form.entries()))
 
-    def _from(self, form: Form, start: Any) -> Slots:
+    def _from(self, form: ListForm, start: Any) -> Slots:
         """Slots that hold its items from this index on."""
         is_recent = type(form) is ListEnd and type(start) is int and start < 0
         return form.end(-start) if is_recent else self._slots(form)  # type: ignore[attr-defined]
@@ -197,7 +197,7 @@ class List(Ordered):
         )
 
     def do_count(self, item: Any, /) -> Any:
-        def one(form: Form) -> Any:
+        def one(form: ListForm) -> Any:
             return (
                 form.count(item)
                 if isinstance(form, Bag) and is_countable(item)
@@ -216,16 +216,16 @@ class List(Ordered):
         self.resizings.append(now.guard)
         return self._by_form(action)
 
-    def _to_change(self, form: Form) -> Slots:
+    def _to_change(self, form: ListForm) -> Slots:
         slots = self._slots(form)
         if isinstance(form, Bag):  # whose counts would not follow
             self.form.set(slots)
         slots.has_changed = True
         return slots
 
-    def replace(self, held: list[Entry] | Form) -> None:
+    def replace(self, held: list[Entry] | ListForm) -> None:
         self.resizings.append(now.guard)
-        self.form.set(held if isinstance(held, Form) else Slots(held))
+        self.form.set(held if isinstance(held, ListForm) else Slots(held))
 
     def do_clear(self) -> None:
         self.replace([])
@@ -234,7 +234,7 @@ class List(Ordered):
         self.replace(self.entries()[::-1])
 
     def do_append(self, value: Any, /) -> None:
-        def one(form: Form) -> None:
+        def one(form: ListForm) -> None:
             if isinstance(form, Bag):
                 return form.add(value, 1)
             slots = form.slots if isinstance(form, Heap) else self._to_change(form)
@@ -273,7 +273,7 @@ class List(Ordered):
             now.hints["random.shuffle in place of swapping by hand"] = None
         return self._by_form(lambda form: spread(as_index(index), lambda at: self._put(form, at, value)))
 
-    def _put(self, form: Form, index: int, value: Any) -> None:
+    def _put(self, form: ListForm, index: int, value: Any) -> None:
         slots = self._to_change(form)
         for is_here, place in slots.find(index, f"{self.kind.__name__} assignment index out of range"):
             when(is_here, slots.slots[place][1].set, value)
@@ -291,7 +291,7 @@ class List(Ordered):
             restart_with(now.plan.picked_from, self.site)
         index = as_index(index)
 
-        def one(form: Form) -> Any:
+        def one(form: ListForm) -> Any:
             is_end = type(index) is int and index in (0, -1)
             if isinstance(form, Shuffled | Mixture) and is_end and not _hides_order(form):
                 return form.take(IndexError(error))
@@ -308,7 +308,7 @@ class List(Ordered):
         if item is self._last_pick and type(item) is Diagram and self._could_be_dealt():
             restart_with(now.plan.picked_from, self.site)
 
-        def one(form: Form) -> None:
+        def one(form: ListForm) -> None:
             if (
                 not now.plan.is_cut
                 and self.is_long_and_part_dealt(form)
@@ -334,7 +334,7 @@ class List(Ordered):
         """The place, in the plan, of the guess that it is shuffled after each `remove`."""
         return self.site, "remove"
 
-    def is_long_and_part_dealt(self, form: Form) -> bool:
+    def is_long_and_part_dealt(self, form: ListForm) -> bool:
         """Then a cut can look for a card in it."""
         if type(form) is not Shuffled or form.is_whole:
             return False
@@ -349,7 +349,7 @@ class List(Ordered):
         is_there = rest is not None and rest.urn is urn and card.shape.variable not in rest.gone
         return is_there and not _has_twins(urn)
 
-    def _as_bag(self, form: Form, item: Any) -> Bag | None:
+    def _as_bag(self, form: ListForm, item: Any) -> Bag | None:
         """For a random hand of few different values."""
         if isinstance(form, Bag) or self.site in now.plan.in_order or isinstance(form, Shuffled):
             return form if isinstance(form, Bag) else None
@@ -357,10 +357,12 @@ class List(Ordered):
         values = [leaf for _, value in row for leaf in leaves_of(value)]
         if Diagram not in (type(value) for _, value in row) or not all(map(is_countable, [item, *values])):
             return None
-        tally = tally_of(row)
-        if any(type(value) is Diagram for _, value in tally) or len({v for _, v in tally}) < len(tally):
+        card_counts = card_counts_of(row)
+        if any(type(value) is Diagram for _, value in card_counts) or len({v for _, v in card_counts}) < len(
+            card_counts
+        ):
             return None
-        self.form.set(bag := Bag(tally, self.site))
+        self.form.set(bag := Bag(card_counts, self.site))
         return bag
 
     def operate(self, name: str, *others: Any) -> Any:
@@ -375,7 +377,7 @@ class List(Ordered):
     # Chance
 
     def shuffle(self) -> None:
-        def anew(form: Form) -> Form:
+        def anew(form: ListForm) -> ListForm:
             if type(form) is Shuffled and not form.is_whole:
                 return Shuffled(form.urn, form.length())
             return shuffled(self.unordered(), self.site)
@@ -411,7 +413,7 @@ class List(Ordered):
         picked = form.picked.get() if type(form) is Shuffled else None
         return (type(picked) is _Picked and picked.index is index) or self._is_a_pick(index)
 
-    def _pick(self, form: Form, index: Any, error: Exception | None = None) -> Any:
+    def _pick(self, form: ListForm, index: Any, error: Exception | None = None) -> Any:
         if type(form) is not Shuffled:
             form = shuffled(self.unordered())
             self.form.set(form)
@@ -428,7 +430,7 @@ class List(Ordered):
         form.picked.set(_Picked(card, index))
         return card
 
-    def _remove_picked(self, form: Form, card: Any) -> Any:
+    def _remove_picked(self, form: ListForm, card: Any) -> Any:
         stock = self.forms()
         picked = stock.picked.get() if type(stock) is Shuffled else None
         if type(picked) is not _Picked or picked.card is not card:
@@ -447,7 +449,7 @@ def _hides_order(form: Shuffled | Mixture) -> bool:
     return type(form) is Shuffled and bool(form.site) and is_possible(apply(operator.gt, form.length(), 1))
 
 
-def _latest(form: Form) -> Form:
+def _latest(form: ListForm) -> ListForm:
     return form.successor() if type(form) is Shuffled else form
 
 
@@ -481,8 +483,8 @@ def _taken(bag: Bag, slots: Slots, error: str, index: int) -> Any:
 def choice_from(row: list[Entry], error: Exception) -> Any:
     if not is_solid(row):
         return shuffled(row).take(error)
-    if Diagram in (type(value) for _, value in row) and len(tally := tally_of(row)) < len(row):
-        return Mixture(tally).take(error)  # for which only the counts matter
+    if Diagram in (type(value) for _, value in row) and len(card_counts := card_counts_of(row)) < len(row):
+        return Mixture(card_counts).take(error)  # for which only the counts matter
     return roll([value for _, value in row]) if row else fail(error)
 
 

@@ -16,14 +16,14 @@ from cardprob.program.values.operations import total
 from .forms import (
     FEW_CARDS,
     MOST_SLOTS,
-    Form,
+    CardCounts,
+    ListForm,
     Slots,
-    Tally,
     as_one_row,
     at_birth,
+    card_counts_of,
     cards_in,
     copies_in,
-    tally_of,
 )
 from .remainders import Claim, remainder_in
 from .rows import is_solid
@@ -32,7 +32,7 @@ SHORT_PILE = 12  # cards, which may as well be turned over
 UNKNOWN = 2**40  # the count of each face in an urn from an earlier leg, whose true counts the walk holds
 
 
-class Shuffled(Form):
+class Shuffled(ListForm):
     """Face-down cards. They are all alike, so a card gets its variable only as it is taken."""
 
     def __init__(self, urn: Urn, size: Any, site: Any = None) -> None:
@@ -54,7 +54,9 @@ class Shuffled(Form):
 
     def _next_card(self) -> Any:
         """Whichever turn of a scan draws first gets the same card, so that the hand's order does not show."""
-        if not (now.ghosts and (scan := next((loop for loop in running_loops() if loop.is_a_scan), None))):
+        if not (
+            now.placeholders and (scan := next((loop for loop in running_loops() if loop.is_a_scan), None))
+        ):
             return self._card(is_dealt=True)
         if scan not in self._scans:
             self._scans[scan] = Cell(0, self.size), []
@@ -66,7 +68,7 @@ class Shuffled(Form):
         cards += [self._card(is_dealt=False) for _ in range(len(cards), max(leaves_of(place)) + 1)]
         return chosen(place, cards)
 
-    def successor(self) -> Form:
+    def successor(self) -> ListForm:
         return self._laid_out or self
 
     def length(self) -> Any:
@@ -91,7 +93,7 @@ class Shuffled(Form):
         self._taken.append((now.guard, card := self._next_card()))
         return card
 
-    def tally(self) -> Tally:
+    def card_counts(self) -> CardCounts:
         return [(self.count(face), face) for face in self.urn.faces]
 
     def count(self, label: Any) -> Any:
@@ -129,12 +131,12 @@ class Shuffled(Form):
         return Slots(list(zip(presences, cards, strict=True)))
 
 
-class Mixture(Form):
+class Mixture(ListForm):
     """Shuffled cards, when it is random which cards they are. The counts left decide each draw."""
 
-    def __init__(self, tally: Tally) -> None:
-        self.values = [value for _, value in tally]
-        self.counts = Cell(as_one_row(tally))
+    def __init__(self, card_counts: CardCounts) -> None:
+        self.values = [value for _, value in card_counts]
+        self.counts = Cell(as_one_row(card_counts))
 
     def length(self) -> Any:
         return apply(sum, self.counts.get())
@@ -145,7 +147,7 @@ class Mixture(Form):
         self.counts.set(apply(_less_one, self.counts.get(), place))
         return shown(chosen(place, self.values))
 
-    def tally(self) -> Tally:
+    def card_counts(self) -> CardCounts:
         return [
             (apply(operator.itemgetter(i), self.counts.get()), value) for i, value in enumerate(self.values)
         ]
@@ -156,7 +158,7 @@ class Mixture(Form):
         return apply(lambda counts: sum(counts[place] for place in places), self.counts.get())
 
     def jumbled(self) -> list[Entry]:
-        return copies_in(self.tally())
+        return copies_in(self.card_counts())
 
     def slots(self) -> Slots:
         size = self.length()
@@ -181,15 +183,15 @@ def shuffled(row: list[Entry], site: Any = None) -> Shuffled | Mixture:
         rest = Shuffled(remainder.urn, len(row) - len(remainder.gone))
         now.memo.setdefault(Claim, []).append(Claim(remainder, rest.named, here))
         return rest
-    return pile_of(tally_of(row))
+    return pile_of(card_counts_of(row))
 
 
-def pile_of(tally: Tally) -> Shuffled | Mixture:
-    tally = [(count, value) for count, value in tally if type(count) is Diagram or count]
-    if tally and Diagram not in (type(part) for entry in tally for part in entry):
-        counts = [count for count, _ in tally]
-        return Shuffled(new_urn([value for _, value in tally], counts), sum(counts))
-    return Mixture(tally)
+def pile_of(card_counts: CardCounts) -> Shuffled | Mixture:
+    card_counts = [(count, value) for count, value in card_counts if type(count) is Diagram or count]
+    if card_counts and Diagram not in (type(part) for entry in card_counts for part in entry):
+        counts = [count for count, _ in card_counts]
+        return Shuffled(new_urn([value for _, value in card_counts], counts), sum(counts))
+    return Mixture(card_counts)
 
 
 def are_the_same_cards(row: list[Entry], cards: list[Any]) -> bool:
@@ -199,6 +201,9 @@ def are_the_same_cards(row: list[Entry], cards: list[Any]) -> bool:
         row = cards_in(urn)
     counts = Counter(map(key_of, cards))
     return (
-        all(type(count) is int and counts.pop(key_of(value), 0) == count for count, value in tally_of(row))
+        all(
+            type(count) is int and counts.pop(key_of(value), 0) == count
+            for count, value in card_counts_of(row)
+        )
         and not counts
     )

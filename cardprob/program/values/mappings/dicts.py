@@ -13,7 +13,7 @@ from cardprob.program.values.lists.rows import as_one_tuple
 from cardprob.program.values.operations import call, collapsed, in_any_order, mapped, matches
 from cardprob.program.values.text import listed
 
-from .keyed import Holes, Keyed, Pigeonhole, expanded_key, key_error, read_hole
+from .keyed import KeyCell, KeyCells, Keyed, expanded_key, key_error, read_hole
 from .sets import set_of
 
 
@@ -25,8 +25,8 @@ class Dict(Keyed):
         self.factory, self._uses = factory, set[str]()
 
     def look_up(self, key: Any, missing: Callable[[Any], Any]) -> Any:
-        def one(holes: Holes, leaf: Any) -> Any:
-            hole = holes.hole(leaf)
+        def one(key_cells: KeyCells, leaf: Any) -> Any:
+            hole = key_cells.hole(leaf)
             present = hole is not None and hole.present.get()
             found = when(present, lambda: hole and hole.value.get())
             return one_of_two(present, found, when(negated(present), missing, expanded_key(leaf)))
@@ -43,10 +43,10 @@ class Dict(Keyed):
             fail(key_error(key))
         value = call(self.factory, [])
         if (
-            type(self.holes) is LastingCell
+            type(self.key_cells) is LastingCell
             and type(value) is not Diagram
             and is_plain(value)
-            and not self.holes.is_written
+            and not self.key_cells.is_written
         ):
             self.note_use(self.HAS_GROWN)
             now.has_effects = True
@@ -56,16 +56,16 @@ class Dict(Keyed):
 
     def note_use(self, use: str) -> None:
         """A defaultdict that outlives the play may grow as it is read, if its keys are never asked for."""
-        if type(self.holes) is LastingCell and self.factory is not None:
+        if type(self.key_cells) is LastingCell and self.factory is not None:
             self._uses.add(use)
             if len(self._uses) > 1:
-                refuse(f"a change to {self.holes.name}, which outlives it")
+                refuse(f"a change to {self.key_cells.name}, which outlives it")
 
     def contains(self, item: Any) -> Condition:
         self.note_use(self.IS_LISTED)
         return super().contains(item)
 
-    def row_of_holes(self, read: Callable[[Holes], list[Entry]]) -> list[Entry]:
+    def row_of_holes(self, read: Callable[[KeyCells], list[Entry]]) -> list[Entry]:
         self.note_use(self.IS_LISTED)
         return super().row_of_holes(read)
 
@@ -98,9 +98,14 @@ class Dict(Keyed):
     def take_from(self, other: "Dict") -> None:
         """Key by key, with the order of a dict that is still empty taken over unread."""
         other.note_use(self.IS_LISTED)
-        source, own = other.holes.get(), self.holes.get()
-        if type(source) is not Holes or type(own) is not Holes or own.by_token or not own.anchor.is_certain():
-            for present, hole in other.row_of_holes(Holes.in_order):
+        source, own = other.key_cells.get(), self.key_cells.get()
+        if (
+            type(source) is not KeyCells
+            or type(own) is not KeyCells
+            or own.by_token
+            or not own.anchor.is_certain()
+        ):
+            for present, hole in other.row_of_holes(KeyCells.in_order):
                 when(
                     present, lambda hole=hole: self.set_item(read_hole(hole, "key"), read_hole(hole, "value"))
                 )
@@ -108,7 +113,7 @@ class Dict(Keyed):
         self._resize(lambda: True, True)
         twins = {}
         for token, hole in source.by_token.items():
-            twin = twins[hole] = own.by_token[token] = Pigeonhole(
+            twin = twins[hole] = own.by_token[token] = KeyCell(
                 hole.key.get(), own.anchor, Cell(hole.value.get(), own.anchor)
             )
             twin.present.set(hole.present.get())
@@ -175,7 +180,7 @@ class DictView(Value):
 
     def stream(self) -> Iterator[Entry]:
         def pulls() -> Iterator[Entry]:
-            for entry in self.owner.row_of_holes(Holes.in_order):
+            for entry in self.owner.row_of_holes(KeyCells.in_order):
                 yield from mapped([entry], lambda hole: read_hole(hole, self.part))
 
         return self.owner.watched(pulls())

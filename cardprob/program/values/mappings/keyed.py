@@ -26,32 +26,32 @@ from cardprob.program.values.operations import call, collapsed, entries, jumbled
 from .keys import token_of
 
 
-class Pigeonhole:
+class KeyCell:
     __slots__ = ("key", "present", "value")
 
     def __init__(self, key: Any, anchor: Cell, value: Cell) -> None:
         self.key, self.present, self.value = Cell(key, anchor), Cell(False, anchor), value
 
 
-class Holes:
+class KeyCells:
     """What a dict or a set holds. `clear` replaces it whole."""
 
     def __init__(self) -> None:
         self.anchor = Cell(None)
-        self.by_token: dict[Any, Pigeonhole] = {}
+        self.by_token: dict[Any, KeyCell] = {}
         self.log: list[tuple[Guard, Condition, Any, bool]] = []  # each hole that is filled, or else emptied
         self.is_certain = True  # the keys and their order are the same in every play, and are those above
         self.guessed_at: Any = None  # the place in the code that filled it in no particular order
         self.die: Any = MISSING  # whose hidden faces are the keys, or None if they are ordinary
 
-    def hole(self, key: Any, make: bool = False) -> Pigeonhole | None:
+    def hole(self, key: Any, make: bool = False) -> KeyCell | None:
         die = key.die if type(key) is HiddenFace else None
         if self.die is not MISSING and self.die is not die:
             show_faces()
         token = key if die else token_of(key)
         if make and token not in self.by_token:
             self.die = die
-            self.by_token[token] = Pigeonhole(key, self.anchor, Cell(NOTHING, self.anchor))
+            self.by_token[token] = KeyCell(key, self.anchor, Cell(NOTHING, self.anchor))
         return self.by_token.get(token)
 
     def preset(self, key: Any, value: Cell, is_there: Condition = True) -> None:
@@ -110,36 +110,40 @@ class Keyed(Value):
     """What dicts and sets have in common."""
 
     def __init__(self, kind: type) -> None:
-        self.kind, self.holes, self.site = kind, Cell(Holes()), now.activation.statement
+        self.kind, self.key_cells, self.site = kind, Cell(KeyCells()), now.activation.statement
         self.resizings: list[tuple[Guard, Callable[[], Condition]]] = []  # for a loop over it to notice
 
-    def _at(self, key: Any, action: Callable[[Holes, Any], Any]) -> Any:
+    def _at(self, key: Any, action: Callable[[KeyCells, Any], Any]) -> Any:
         key = collapsed(key)
-        return spread(self.holes.get(), lambda holes: spread(key, lambda leaf: action(holes, leaf)))
+        return spread(
+            self.key_cells.get(), lambda key_cells: spread(key, lambda leaf: action(key_cells, leaf))
+        )
 
     def contains(self, item: Any) -> Condition:
-        return self._at(item, lambda holes, key: (hole := holes.hole(key)) is not None and hole.present.get())
+        return self._at(
+            item, lambda key_cells, key: (hole := key_cells.hole(key)) is not None and hole.present.get()
+        )
 
-    def row_of_holes(self, read: Callable[[Holes], list[Entry]]) -> list[Entry]:
-        holes = self.holes.get()
+    def row_of_holes(self, read: Callable[[KeyCells], list[Entry]]) -> list[Entry]:
+        key_cells = self.key_cells.get()
         return [
-            (both(has_leaf(holes, own), present), hole)
-            for own in leaves_of(holes)
-            for present, hole in _or_none(when(has_leaf(holes, own), read, own))
+            (both(has_leaf(key_cells, own), present), hole)
+            for own in leaves_of(key_cells)
+            for present, hole in _or_none(when(has_leaf(key_cells, own), read, own))
         ]
 
     def length(self) -> Any:
-        return size_of(self.row_of_holes(Holes.unordered))
+        return size_of(self.row_of_holes(KeyCells.unordered))
 
     def truth(self) -> Condition:
-        return any_of(present for present, _ in self.row_of_holes(Holes.unordered))
+        return any_of(present for present, _ in self.row_of_holes(KeyCells.unordered))
 
     def is_certain(self) -> bool:
-        return type(holes := self.holes.get()) is Holes and holes.is_certain
+        return type(key_cells := self.key_cells.get()) is KeyCells and key_cells.is_certain
 
     def parts(self, part: str, in_order: bool) -> list[Entry]:
         return mapped(
-            self.row_of_holes(Holes.in_order if in_order else Holes.unordered),
+            self.row_of_holes(KeyCells.in_order if in_order else KeyCells.unordered),
             lambda hole: read_hole(hole, part),
         )
 
@@ -166,11 +170,13 @@ class Keyed(Value):
         key = when(condition, collapsed, settled_face(key))
         if key is NOTHING:
             return NOTHING
-        return spread(self.holes.get(), lambda holes: self._add(holes, key, condition, is_counted))
+        return spread(
+            self.key_cells.get(), lambda key_cells: self._add(key_cells, key, condition, is_counted)
+        )
 
-    def _add(self, holes: Holes, key: Any, condition: Condition, is_counted: bool) -> Any:
-        def made(leaf: Any) -> Pigeonhole:
-            own: Any = holes.hole(leaf, make=True)
+    def _add(self, key_cells: KeyCells, key: Any, condition: Condition, is_counted: bool) -> Any:
+        def made(leaf: Any) -> KeyCell:
+            own: Any = key_cells.hole(leaf, make=True)
             if type(first := own.key.get()) is Diagram or key_of(first) != key_of(leaf):
                 when(both(condition, negated(own.present.get())), own.key.set, leaf)
             return own
@@ -187,27 +193,27 @@ class Keyed(Value):
             own.present.set(apply(bool, count) if is_counted else either(was_there, is_hit))
         if changes:
             self._resize(lambda: any_of(both(is_hit, negated(was)) for is_hit, was in changes), True)
-            holes.note(condition, hole, True)
+            key_cells.note(condition, hole, True)
         return hole
 
     def _resize(self, happens: Callable[[], Condition], is_filled: bool) -> None:
-        self.holes.will_change()
+        self.key_cells.will_change()
         self.resizings.append((now.guard, happens))
 
     def discard(self, key: Any) -> None:
-        def one(holes: Holes, leaf: Any) -> None:
-            if (hole := holes.hole(leaf)) and (was_there := hole.present.get()) is not False:
+        def one(key_cells: KeyCells, leaf: Any) -> None:
+            if (hole := key_cells.hole(leaf)) and (was_there := hole.present.get()) is not False:
                 self._resize(lambda: was_there, False)
-                holes.note(True, hole, False)
+                key_cells.note(True, hole, False)
                 hole.present.set(False)
-                if holes.is_certain:  # so that it goes last if it comes back
-                    del holes.by_token[leaf if holes.die else token_of(leaf)]
+                if key_cells.is_certain:  # so that it goes last if it comes back
+                    del key_cells.by_token[leaf if key_cells.die else token_of(leaf)]
 
         self._at(key, one)
 
     def do_clear(self) -> None:
         self._resize(lambda: True, False)
-        self.holes.set(Holes())
+        self.key_cells.set(KeyCells())
 
 
 def _or_none(row: Any) -> list[Entry]:
@@ -234,8 +240,8 @@ def filled(table: Keyed, items: Any, is_counted: bool = False) -> Any:
         items = Row(entries(items))
         row = faces_shown(items.entries())
     if row is not None and are_unambiguous(row):
-        holes = table.holes.get()
-        holes.guessed_at, holes.is_certain = site, False
+        key_cells = table.key_cells.get()
+        key_cells.guessed_at, key_cells.is_certain = site, False
     else:
         row = None
     for present, value in stream(items) if row is None else row:

@@ -46,8 +46,8 @@ class Set(Keyed):
 
     def _insertions(self) -> Any:
         """A diagram of the different keys, in the order in which they first came."""
-        holes = self.holes.get()
-        events = [(happens, read_hole(hole, "key")) for happens, hole, _ in holes.events()]
+        key_cells = self.key_cells.get()
+        events = [(happens, read_hole(hole, "key")) for happens, hole, _ in key_cells.events()]
         if not all(is_plain(key) for _, key in events):
             for _, key in events:
                 for leaf in leaves_of(key):
@@ -98,7 +98,7 @@ class Set(Keyed):
 
     def become(self, other: "Set") -> "Set":
         self.do_clear()
-        self.holes.set(other.holes.get())
+        self.key_cells.set(other.key_cells.get())
         return self
 
     def do_copy(self) -> "Set":

@@ -1,7 +1,7 @@
-"""Ghosts: variables for what a cut has forgotten of a hand, which is its order and the names of its cards.
+"""Placeholders: variables for what a cut has forgotten of a hand: its order, and the names of its cards.
 
-A leg is run for every value of its ghosts. If where it leads is the same for all of them, what was forgotten
-does not matter. If not, the run starts again and forgets less.
+A leg is run for every value of its placeholders. If where it leads is the same for all of them, what was
+forgotten does not matter. If not, the run starts again and forgets less.
 """
 
 from collections import defaultdict
@@ -27,17 +27,17 @@ class Alike:
     labels: tuple[Any, ...]
 
     def card(self) -> Diagram:
-        return Diagram(extended(TOP, new_ghost(self.labels)), list(self.labels))
+        return Diagram(extended(TOP, new_placeholder(self.labels)), list(self.labels))
 
 
-class Ghost(NamedTuple):
+class Placeholder(NamedTuple):
     labels: Sequence[Any]  # one for each face
     site: Any  # the place in the code of the hand, if it also picks which card comes next
 
 
-def new_ghost(labels: Sequence[Any], site: Any = None) -> Variable:
+def new_placeholder(labels: Sequence[Any], site: Any = None) -> Variable:
     variable = Variable(now.store, [1] * len(labels))
-    now.ghosts[variable] = Ghost(labels, site)
+    now.placeholders[variable] = Placeholder(labels, site)
     return variable
 
 
@@ -51,7 +51,7 @@ def lump(values: Iterable[Any]) -> bool:
     plan = now.plan
     names = dict.fromkeys(leaf for value in values for leaf in leaves_of(value) if _is_a_name(leaf))
     new = [name for name in names if name not in plan.alike]
-    if not plan.has_ghosts or len(new) <= FEW_LABELS:
+    if not plan.has_placeholders or len(new) <= FEW_LABELS:
         return False
     _regroup([new])
     return True
@@ -78,28 +78,30 @@ def blurred(value: Any) -> Any:
     def blur(leaf: Any) -> Any:
         own = class_of(leaf)
         if own is not leaf and key_of(own.labels[own.labels.index(leaf)]) != key_of(leaf):
-            set_apart([leaf])  # it is equal to a label, as "Ah" is to a Card, and so no ghost could be it
+            set_apart(
+                [leaf]
+            )  # it is equal to a label, as "Ah" is to a Card, and so no placeholder could be it
         return own
 
     return apply(blur, value) if now.plan.alike else value
 
 
 def unblurred(value: Any) -> Any:
-    """With a new ghost in place of each class."""
+    """With a new placeholder in place of each class."""
     if Alike not in map(type, leaves_of(value)):
         return value
     options = [leaf.card() if type(leaf) is Alike else leaf for leaf in leaves_of(value)]
     return select(value.shape, options) if type(value) is Diagram else options[0]
 
 
-def is_picked_by_ghosts(value: Any) -> bool:
+def is_picked_by_placeholders(value: Any) -> bool:
     """Does it depend on the order of a hand?"""
-    if not now.ghosts:
+    if not now.placeholders:
         return False
     if type(value) is Row:  # as from `enumerate`
-        return any(is_picked_by_ghosts(part) for _, part in value.entries())
+        return any(is_picked_by_placeholders(part) for _, part in value.entries())
     layers = value.shape.layers() if type(value) is Diagram else ()
-    return any(ghost.site for layer in layers if (ghost := now.ghosts.get(layer.variable)))
+    return any(placeholder.site for layer in layers if (placeholder := now.placeholders.get(layer.variable)))
 
 
 def labels_in(leaves: Iterable[Any]) -> list[Any]:
@@ -128,14 +130,14 @@ def _split(faces: Sequence[Any], columns: Iterable[int]) -> bool:
     return has_split
 
 
-def check_ghosts(shape: Shape, piles: Container[Urn]) -> None:
+def check_placeholders(shape: Shape, piles: Container[Urn]) -> None:
     """`shape` says where a leg leads. The walk knows the cards of these piles only by class."""
     has_split, sites = False, []
-    for layer in shape.layers() if now.ghosts or now.plan.alike else ():
-        ghost, urn = now.ghosts.get(layer.variable), layer.variable.urn
-        if ghost:
-            has_split |= _split(ghost.labels, layer.columns.tolist())
-            sites.append(ghost.site)
+    for layer in shape.layers() if now.placeholders or now.plan.alike else ():
+        placeholder, urn = now.placeholders.get(layer.variable), layer.variable.urn
+        if placeholder:
+            has_split |= _split(placeholder.labels, layer.columns.tolist())
+            sites.append(placeholder.site)
         elif urn and urn in piles:
             has_split |= _split(urn.faces, layer.columns.tolist())
     if not has_split:  # or else the order may matter only for the sake of the names
@@ -144,8 +146,8 @@ def check_ghosts(shape: Shape, piles: Container[Urn]) -> None:
         raise Restart
 
 
-def give_up_ghosts() -> None:
+def give_up_placeholders() -> None:
     """If the leg has any, since they may be what made it too large."""
-    if now.ghosts:
-        now.plan.has_ghosts, now.plan.alike, now.plan.crowded = False, {}, set()
+    if now.placeholders:
+        now.plan.has_placeholders, now.plan.alike, now.plan.crowded = False, {}, set()
         raise Restart
