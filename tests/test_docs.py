@@ -45,3 +45,24 @@ def test_the_saved_race_with_16_copies_agrees_with_an_estimate():
     for player in "CD":
         assert abs(found[player].value - saved[player]) < 4 * found[player].error < saved[player] / 20
         assert f"{float(saved[player]):#.6g}" in text(ROOT / "docs/games.md")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_to_sections(page):
+    def anchors(target):
+        headings = re.findall(r"(?m)^#+ (.*)", text(page.parent / (target or page.name)))
+        return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)\)", text(page))
+    assert [link for link in links if link[1] not in anchors(link[0])] == []
+
+
+@pytest.mark.parametrize("name", ["method.md", "contributing.md"])
+def test_the_code_that_a_page_names_exists(name):
+    paths = [
+        path.as_posix() + "/" * path.is_dir()
+        for part in ("cardprob", "tests", "benchmarks")
+        for path in (ROOT / part).rglob("*")
+    ]
+    named = set(re.findall(r"`([\w/]+(?:\.py|/))`", text(ROOT / "docs" / name))) - {"cardprob/"}
+    assert [own for own in named if not any(path.endswith(f"/{own}") for path in paths)] == []
