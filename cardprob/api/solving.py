@@ -24,7 +24,7 @@ from .cache import disk
 from .cache.keys import cache_key
 from .cache.reads import Watch
 
-NOT_GIVEN: Any = "the best"
+NOT_GIVEN: Any = "the best"  # as `help` shows it. None may be meant for a trial's own parameter.
 
 
 def solve(
@@ -51,7 +51,8 @@ def solve(
             only under a key of your own, given here as a string.
         max_memory: The budget, in bytes or as text such as "4GB". By default it is half the machine's.
             A problem past it raises `TooLarge`.
-        max_time: The seconds after which to give up, with `TooLarge` and what to try. By default, no limit.
+        max_time: The seconds after which to give up, with `TooLarge` and what to try.
+            By default there is no limit, but for that on a trial's work, which this lifts.
         progress: True or False to show a bar or not, or a function to call with `(task, done, total)`.
             By default, long work shows a bar on a terminal and in a notebook.
         workers: How many cores to count on. By default, all.

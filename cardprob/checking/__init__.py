@@ -1,1 +1,1 @@
-"""Simulation, shuffle logs and verification. Nothing here uses an engine, so each checks the other."""
+"""Simulation, statistics and verdicts. Nothing here uses an engine, so each checks the other."""

@@ -1,1 +1,1 @@
-"""Planners, which turn a problem into a counting graph, and the evaluator that counts it."""
+"""Exact answers: a registry, and a folder for each way of counting."""

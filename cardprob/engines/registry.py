@@ -24,7 +24,7 @@ from cardprob.support.job import Job
 
 from .matches import solve_matches
 from .races.choosing import solve_count, solve_race, walk_count, walk_race
-from .trials.choosing import solve_any_trial, solve_by_scores, solve_in_one_leg, solve_turn_by_turn
+from .trials.choosing import solve_by_diagrams, solve_by_scores, solve_trial, solve_turn_by_turn
 from .trials.replay import solve_by_every_path
 
 Engine = Callable[[Any, Job], Result]
@@ -37,14 +37,14 @@ FORMS: dict[type[Problem], dict[str, Engine]] = {
     Deal: {"hands": solve_deal},
     Matches: {"rooks": solve_matches},
     Trial: {
-        "auto": solve_any_trial,
+        "auto": solve_trial,
         "scores": solve_by_scores,
-        "diagrams": solve_in_one_leg,
+        "diagrams": solve_by_diagrams,
         "draw-order": solve_turn_by_turn,
         "replay": solve_by_every_path,
     },
 }
-MORE: dict[type, str] = {
+BUDGET_TO_RAISE: dict[type, str] = {
     OutOfTime: "a larger max_time",
     OutOfWork: "max_time=60 to let it go on for a minute",
 }
@@ -76,7 +76,7 @@ def run(problem: Problem, name: str, job: Job) -> Result:
     try:
         return engine(problem, job)
     except TooLarge as error:
-        more = f", or {MORE.get(type(error), 'a larger max_memory')}"
+        more = f", or {BUDGET_TO_RAISE.get(type(error), 'a larger max_memory')}"
         is_past_any_budget = error.advice and not isinstance(error, OverBudget)
         refusal = f"{error} Try {error.advice or problem.advice()}{'' if is_past_any_budget else more}."
     raise TooLarge(refusal)  # outside the handler, so that the traceback does not keep the plan alive

@@ -1,1 +1,1 @@
-"""Long rationals, chains, linear systems and graph search. Nothing here knows of cards."""
+"""Rationals, chains, linear programs, decision diagrams and graph search. Nothing here knows of cards."""

@@ -71,7 +71,8 @@ class Problem(ABC):
     def as_dealt(self, use: str) -> "Dealt":
         """This problem, for a `use` that needs one order of one deck to settle the outcome."""
         raise BadValue(
-            f"An order of cards does not settle a {type(self).__name__}, so {use} cannot take one."
+            f"An order of cards does not settle a {type(self).__name__}, so {use} cannot take one. "
+            "State the game as a Deal, a Game or a Race."
         )
 
     def functions(self) -> dict[str, Any]:

@@ -213,7 +213,7 @@ def spread(value: Any, action: Callable[[Any], Any]) -> Any:
 
 
 def obstacle_to(cut: Callable[[], NoReturn]) -> Uncuttable:
-    """Try a cut. If it cannot be made for all the plays in hand, they all go on, and this says why."""
+    """Try a cut. If it cannot be made for all the current plays, they all go on, and this says why."""
     before, mark = now.guard, len(now.exits)
     try:
         cut()

@@ -30,14 +30,14 @@ class Tracing(Protocol):
 
 @dataclass
 class RunPlan:
-    is_patient: bool = False  # it cuts only at decisions, and so unrolls every loop
+    unrolls_loops: bool = False  # and so cuts only at decisions
     cuts_every_loop: bool = False
     trace: Tracing | None = None  # if the cards are to stay unread
 
-    hides_faces: bool = True  # of large dice, for as long as they are only compared with each other
-    passes_over: bool = True  # a card that is taken out of a pile, for as long as no cut finds it there
-    has_packets: bool = True  # a riffled pile keeps them, for as long as it is only drawn from and stacked
-    in_order: set[Any] = field(default_factory=set)  # whose items' order is read
+    hides_faces: bool = True  # large dice show no faces, while rolls are only compared with each other
+    passes_over: bool = True  # a card that is searched out stays in its pile, until a cut finds it there
+    has_packets: bool = True  # a riffled pile keeps its packets, while it is only drawn from and stacked
+    in_order: set[Any] = field(default_factory=set)  # lists, dicts and sets whose order is read
     picked_from: set[Any] = field(default_factory=set)  # lists that are dealt by picking and removing
     run_ahead: set[Any] = field(default_factory=set)  # generators that plays read at different speeds
 
@@ -46,7 +46,7 @@ class RunPlan:
     decides: bool = False
     seems_endless: bool = False
     refusal: Any = None  # of the first leg that was too large
-    cut_by_choice: bool = False  # some cut is only meant to save work, so an uncut run might do better
+    cut_to_save_work: bool = False  # some cut is only meant to save work, so an uncut run might do better
     cut_every: dict[ast.AST, int] = field(default_factory=dict)  # so many turns of a loop
     lowered: dict[ast.stmt, list[ast.stmt]] = field(default_factory=dict)  # each as single operations
 

@@ -1,4 +1,4 @@
-"""Where the interpreter stands: which plays it is following, and what earlier attempts have taught it."""
+"""Where the interpreter stands, and which plays it is following. Each thread has its own, in `now`."""
 
 import ast
 import threading
@@ -42,7 +42,7 @@ class Restart(BaseException):
 
 
 class Way(Enum):
-    """In which plays leave the code in hand."""
+    """How some plays leave the code that is running."""
 
     RETURN = auto()
     BREAK = auto()
@@ -160,10 +160,10 @@ class Host(Protocol):
         """Run statements, and give what they yield."""
 
     def cut(self) -> NoReturn:
-        """The plays in hand stop before the statement in hand, until a later leg."""
+        """The current plays stop before the current statement, until a later leg."""
 
     def interrupt(self, function: Any, arguments: list[Any], keywords: Keywords) -> None:
-        """Cut the plays in hand, if this call is a decision or must know what a pile holds."""
+        """Cut the current plays, if this call is a decision or must know what a pile holds."""
 
 
 class Now(threading.local):
@@ -185,7 +185,7 @@ class Now(threading.local):
     placeholders: dict[Variable, Any]  # each with what it is about
     doubtful: list[Any]  # floats that may have been rounded
     hints: dict[str, None]  # what to try, if the trial turns out too large
-    culprit: Any  # the code in hand when the budget ran out
+    culprit: Any  # the current code when the budget ran out
     outgrown: list[RunningLoop]  # the loops that were running then
     returned: Any  # the trial's latest `return`, and its function's name
     steps: int  # statements run
@@ -232,8 +232,8 @@ def start_cutting() -> NoReturn:
     raise Restart
 
 
-def cut_by_choice() -> NoReturn:
-    now.plan.cut_by_choice = True
+def cut_to_save_work() -> NoReturn:
+    now.plan.cut_to_save_work = True
     start_cutting()
 
 
@@ -246,6 +246,6 @@ def cut_for_a_pile() -> None:
     """The loops around are cut too, or else the plays that pass the pile by would run on for many turns."""
     plan = now.plan
     loops = {loop.written for loop in running_loops()} - plan.cut_every.keys()
-    if not plan.is_patient and (loops or not plan.is_cut):
+    if not plan.unrolls_loops and (loops or not plan.is_cut):
         plan.cut_every.update(dict.fromkeys(loops, 1))
-        cut_by_choice()
+        cut_to_save_work()

@@ -1,4 +1,4 @@
-"""The `max_time` of the solve in hand, for arithmetic that has no job. Outside a solve there is no limit."""
+"""The `max_time` of the current solve, for arithmetic that has no job. Outside a solve there is no limit."""
 
 import time
 from collections.abc import Iterable, Iterator

@@ -15,7 +15,7 @@ BYTE_SECONDS = 4e-10
 
 @dataclass(eq=False)
 class DrawLayer:
-    """One draw. `table[node, kind]` is the next node, where a die's kinds are its columns."""
+    """One card or one roll. `table[node, kind]` is the next node, where a die's kinds are its columns."""
 
     table: Array
     size: int  # of the next layer

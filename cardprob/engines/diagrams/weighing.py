@@ -82,14 +82,14 @@ def ways_from(shape: Shape, top: Variable | None) -> tuple[Array, Array, Array]:
 
 class _Weighing:
     def __init__(self, shape: Shape) -> None:
-        self.draws, self.store = draw_layers_of(shape), shape.variable.store
+        self.layers, self.store = draw_layers_of(shape), shape.variable.store
         self.swaps: list[Swap] | None = None
         self.states = States(np.zeros(1, np.int32), {}, np.ones(1, np.int64))
 
     def finished(self, first: int, report: Callable[[int, int], None]) -> States:
-        for depth in range(first, len(self.draws)):
-            report(depth, len(self.draws))
-            self._step(depth, self.draws[depth])
+        for depth in range(first, len(self.layers)):
+            report(depth, len(self.layers))
+            self._step(depth, self.layers[depth])
         return self.states
 
     def _step(self, depth: int, draw: DrawLayer) -> None:
@@ -103,7 +103,7 @@ class _Weighing:
             and len(states.nodes) * len(draw.weights) > WORTH_SYMMETRY
             and states.left.keys() - {ORIGIN}
         ):
-            self.swaps = swaps_of(self.draws, self.store)
+            self.swaps = swaps_of(self.layers, self.store)
         size = 1 + BATCH_BYTES // (len(draw.weights) * states.width())
         usual, parts = _usual_children(draw.table), []
         for first in range(0, len(states.nodes), size):

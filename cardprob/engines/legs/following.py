@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 
 from cardprob.cards.chance import CURRENT
-from cardprob.engines.trials.real_plays import watched
-from cardprob.engines.trials.replay import every_path
 from cardprob.engines.walk.space import narrowed
 from cardprob.engines.walk.steps import Edges, Situations, Stepper, weighed
 from cardprob.maths.arrays import Array, enumerated, integers
 from cardprob.maths.lookups import Numbering
+from cardprob.outside.watching import watched
 from cardprob.problems.decisions import Rememberer, TrialDecision, decided_by
 from cardprob.problems.moves import CHOOSING
 from cardprob.problems.problem import Policy
+from cardprob.program.replay.paths import every_path
 from cardprob.results.laws.law import whole_weights
 
 from .trial_space import TrialSpace

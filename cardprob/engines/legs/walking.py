@@ -14,12 +14,13 @@ from cardprob.engines.chains.network import Network
 from cardprob.engines.decisions.policies.policy import SolvedPolicy
 from cardprob.engines.decisions.stretches import Fails
 from cardprob.engines.endings import check_total
-from cardprob.engines.trials.real_plays import meeting_condition, never_holds, two_results
+from cardprob.engines.trial_results import meeting_condition, never_holds
 from cardprob.engines.walk.levels import Level, Walk
 from cardprob.engines.walk.orders import NAME, arrivals
 from cardprob.engines.walk.steps import ToldApart
 from cardprob.engines.walk.tails import Tails
 from cardprob.maths.arrays import Array
+from cardprob.outside.watching import two_results
 from cardprob.problems.moves import CHOOSING
 from cardprob.problems.problem import REJECTED, Outcome
 from cardprob.problems.trial import Trial

@@ -5,9 +5,10 @@ from typing import Any, NoReturn
 
 from cardprob.cards.chance import Chance
 from cardprob.engines.decisions.policies.policy import SolvedPolicy
-from cardprob.engines.trials.real_plays import check_by_simulation, watched
+from cardprob.engines.trial_results import check_by_simulation
 from cardprob.maths.diagrams.shapes import TooManyValues, TooWide
 from cardprob.outside.seeding import seeded
+from cardprob.outside.watching import watched
 from cardprob.problems.decisions import decided_by
 from cardprob.problems.trial import Trial
 from cardprob.program.state import Unsupported
@@ -23,8 +24,8 @@ from .tree import Tracer
 NAME = "scores"
 
 
-def solve_by_scores(trial: Trial, job: Job) -> Result:
-    tracer = Tracer(trial, job)
+def solve_by_scores(trial: Trial, job: Job, fewest_cards: int) -> Result:
+    tracer = Tracer(trial, job, fewest_cards)
     try:
         tree = tracer.tree()
     except (TooManyValues, TooWide) as error:

@@ -17,7 +17,7 @@ from cardprob.maths.lookups import Numbering
 from cardprob.problems.batches.batched import listed
 from cardprob.problems.score import Score, in_order, number_of
 from cardprob.program.state import Unsupported
-from cardprob.support.errors import CardprobError
+from cardprob.support.errors import TooLarge
 from cardprob.support.job import Job
 
 from . import kernels
@@ -153,16 +153,16 @@ def _tabulated(
 def _scored(score: Score, labels: list[Any], hands: Array, job: Job) -> Iterator[tuple[list[Any], Any]]:
     """For each batch: some values, and which of them each hand has."""
     batches = np.array_split(hands, 1 + len(hands) // BATCH)
-    if score.batched:
-        numbers = np.array(list(map(number_of, labels)), np.int64)
-        found = job.on_cores(partial(_by_batch, score.on_batches(), numbers), batches, len(batches))
-    else:
-        found = map(partial(_by_hand, score, np.fromiter(labels, object)), batches)
     try:
+        if score.batched:
+            numbers = np.array(list(map(number_of, labels)), np.int64)
+            found = job.on_cores(partial(_by_batch, score.on_batches(), numbers), batches, len(batches))
+        else:
+            found = map(partial(_by_hand, score, np.fromiter(labels, object)), batches)
         for done, part in enumerate(found):
             job.report(f"Scoring every hand by {score.name}", done, len(batches))
             yield part
-    except CardprobError:
+    except TooLarge:
         raise
     except Exception as error:  # the trial may never give it such a hand
         raise Unsupported(

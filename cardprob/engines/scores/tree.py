@@ -7,10 +7,10 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from cardprob.cards.deck import Deck
-from cardprob.engines.trials.real_plays import watched
 from cardprob.maths.arrays import Array
 from cardprob.maths.diagrams.diagram import NOTHING, Diagram, apply, if_else, leaves_of
 from cardprob.maths.diagrams.shapes import Store
+from cardprob.outside.watching import watched
 from cardprob.problems.score import Score
 from cardprob.problems.trial import Trial, outcome_of
 from cardprob.program.interpreter import EarlyExit, Interpreter
@@ -114,12 +114,12 @@ def slots_in(held: Any) -> Iterator[CardSlot]:
 class Tracer:
     """Runs the trial once for each list of options."""
 
-    def __init__(self, trial: Trial, job: Job) -> None:
-        self.trial, self.job = trial.following(None), job
+    def __init__(self, trial: Trial, job: Job, fewest_cards: int) -> None:
+        self.trial, self.job, self._fewest_cards = trial.following(None), job, fewest_cards
         self.deck: Any = None
         self.has_effects = False
         self._tables: dict[Any, ScoreTable] = {}
-        self._plan, self._runs = RunPlan(is_patient=True, hides_faces=False), count()
+        self._plan, self._runs = RunPlan(unrolls_loops=True, hides_faces=False), count()
 
     def tree(self) -> Stretch:
         try:
@@ -128,6 +128,8 @@ class Tracer:
             now.end()
 
     def _tabulate(self, score: Score, deck: Deck, size: int, others: tuple[Any, ...]) -> ScoreTable:
+        if len(deck) < self._fewest_cards:
+            raise Unsupported("the deck is small, and no function is marked as a score")
         if (key := (score, deck, size, others)) not in self._tables:
             with watched(lambda: {score.name: score.function}):
                 self._tables[key] = ScoreTable(score, deck, size, others, self.job)

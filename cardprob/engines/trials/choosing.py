@@ -4,6 +4,7 @@ Each try has a share of the work, so that a hopeless trial is refused in seconds
 """
 
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from cardprob.cards.poker import poker_strength
@@ -20,18 +21,52 @@ from cardprob.support.job import Job
 from .replay import solve_by_every_path
 
 FIRST_TRY, WITH_CUTS, SECOND_TRY, LAST_TRY = 6.0, 12.0, 2.0, 0.2  # estimated seconds
+FEW_CARDS = 12  # up to which the interpreter soon plays poker
 
 
-def _interpreted(trial: Trial, job: Job, plan: RunPlan, uncut: float, cut: float) -> Result:
-    from .interpreting import solve_by_interpreter  # which takes a while to load
-
-    return solve_by_interpreter(trial, job, plan, uncut, cut)
+class DoesNotFit(BadValue):
+    """The scores engine cannot take a trial. To any other, a score is an ordinary function."""
 
 
-def solve_in_one_leg(trial: Trial, job: Job) -> Result:
-    """As far as it can be: a decision is always a cut."""
+def solve_trial(trial: Trial, job: Job) -> Result:
+    """A marked score asks for its engine. `poker_strength` is one too, but is often used on small deals."""
+    surroundings = Surroundings(trial.roots())
+    is_marked = any(score_behind(value) for _, value in surroundings.reached.values())
+    if not (is_marked or surroundings.may_call(poker_strength)):
+        return _interpreted_or_replayed(trial, job, RunPlan())
+    by_scores = partial(solve_by_scores, trial, job, fewest_cards=0 if is_marked else FEW_CARDS + 1)
+    in_general = partial(_interpreted_or_replayed, trial, job, RunPlan())
+    refusals: dict[Any, CardprobError] = {}
+    for engine in (
+        (by_scores, in_general) if is_marked or surroundings.may_call(choose) else (in_general, by_scores)
+    ):
+        try:
+            return engine()
+        except (DoesNotFit, TooLarge) as refusal:
+            if isinstance(refusal, OutOfTime) and not refusals:
+                raise
+            refusals[engine] = refusal
+    too_large = refusals[in_general]
+    too_large.args = (f"{refusals[by_scores]} Without it: {too_large}",)
+    raise too_large
+
+
+def solve_by_scores(trial: Trial, job: Job, fewest_cards: int = 0) -> Result:
+    from cardprob.engines.scores import solving  # loads numba
+
     try:
-        return _interpreted(trial, job, RunPlan(is_patient=True), *[FIRST_TRY + SECOND_TRY] * 2)
+        return solving.solve_by_scores(trial, job, fewest_cards)
+    except Unsupported as obstacle:
+        raise DoesNotFit(
+            f"The scores engine cannot take this trial, since {obstacle}."
+        ) from obstacle.__cause__
+
+
+def solve_by_diagrams(trial: Trial, job: Job) -> Result:
+    """It is cut only at its decisions."""
+    seconds = FIRST_TRY + SECOND_TRY
+    try:
+        return _interpreted(trial, job, RunPlan(unrolls_loops=True), seconds, seconds)
     except Unsupported as obstacle:
         raise BadValue(
             f"The diagrams engine cannot take this trial, since {obstacle}."
@@ -39,51 +74,22 @@ def solve_in_one_leg(trial: Trial, job: Job) -> Result:
 
 
 def solve_turn_by_turn(trial: Trial, job: Job) -> Result:
-    return solve_trial(trial, job, _cutting_every_loop())
+    return _interpreted_or_replayed(trial, job, _cutting_every_loop())
 
 
 def _cutting_every_loop() -> RunPlan:
     return RunPlan(is_cut=True, cuts_every_loop=True, hides_faces=False)
 
 
-def solve_by_scores(trial: Trial, job: Job) -> Result:
-    from cardprob.engines.scores import solving  # loads numba
+def _interpreted(trial: Trial, job: Job, plan: RunPlan, seconds_uncut: float, seconds_cut: float) -> Result:
+    from .interpreting import solve_by_interpreter  # which takes a while to load
 
+    return solve_by_interpreter(trial, job, plan, seconds_uncut, seconds_cut)
+
+
+def _interpreted_or_replayed(trial: Trial, job: Job, plan: RunPlan) -> Result:
     try:
-        return solving.solve_by_scores(trial, job)
-    except Unsupported as obstacle:
-        raise DoesNotFit(
-            f"The scores engine cannot take this trial, since {obstacle}."
-        ) from obstacle.__cause__
-
-
-class DoesNotFit(BadValue):
-    """To any other engine, a score is an ordinary function."""
-
-
-def solve_any_trial(trial: Trial, job: Job) -> Result:
-    """A marked score asks for its engine. `poker_strength` is one too, but is often used on small deals."""
-    surroundings = Surroundings(trial.roots())
-    is_marked = any(score_behind(value) for _, value in surroundings.reached.values())
-    if not (is_marked or surroundings.may_call(poker_strength)):
-        return solve_trial(trial, job)
-    engines = [solve_by_scores, solve_trial]
-    refusals: dict[Any, CardprobError] = {}
-    for engine in engines if is_marked or surroundings.may_call(choose) else engines[::-1]:
-        try:
-            return engine(trial, job)
-        except (DoesNotFit, TooLarge) as refusal:
-            if isinstance(refusal, OutOfTime) and not refusals:
-                raise
-            refusals[engine] = refusal
-    misfit, too_large = map(refusals.__getitem__, engines)
-    too_large.args = (f"{misfit} Without it: {too_large}",)
-    raise too_large
-
-
-def solve_trial(trial: Trial, job: Job, plan: RunPlan | None = None) -> Result:
-    try:
-        return _by_either_plan(trial, job, plan or RunPlan())
+        return _by_either_plan(trial, job, plan)
     except UnseenRandomness as error:
         raise BadValue(
             f"The trial cannot be solved, since {error}. Use the random module, or numpy's integers, choice "
@@ -112,10 +118,10 @@ def _by_either_plan(trial: Trial, job: Job, plan: RunPlan) -> Result:
             with suppress(OverBudget, Unsupported):
                 return _interpreted(trial, job, _cutting_every_loop(), SECOND_TRY, SECOND_TRY)
         raise failure if isinstance(failure, OutOfTime) else plan.refusal
-    if plan.cut_by_choice:
+    if plan.cut_to_save_work:
         seconds = SECOND_TRY if plan.seems_endless else FIRST_TRY
         try:
-            return _interpreted(trial, job, RunPlan(is_patient=True), seconds, seconds)
+            return _interpreted(trial, job, RunPlan(unrolls_loops=True), seconds, seconds)
         except (OverBudget, Unsupported) as error:
             failure = failure if plan.seems_endless and not isinstance(error, OutOfTime) else error
     raise failure

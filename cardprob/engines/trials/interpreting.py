@@ -6,6 +6,7 @@ from cardprob.engines.diagrams import weighing
 from cardprob.engines.diagrams.solving import Running
 from cardprob.engines.legs.trial_space import TrialSpace
 from cardprob.engines.legs.walking import walked
+from cardprob.engines.trial_results import check_by_simulation, meeting_condition
 from cardprob.problems.trial import Trial
 from cardprob.program.plan import RunPlan
 from cardprob.program.state import Restart, Unsupported, now
@@ -16,26 +17,32 @@ from cardprob.support.errors import TooLarge
 from cardprob.support.exactness import warn_of
 from cardprob.support.job import Job
 
-from .real_plays import check_by_simulation, meeting_condition
-
 MOST_ATTEMPTS = 200
 
 
-def solve_by_interpreter(trial: Trial, job: Job, plan: RunPlan, uncut: float, cut: float) -> Result:
-    """It has so many estimated seconds before any cut, and so many after, or a quarter if it cuts late.
+def solve_by_interpreter(
+    trial: Trial, job: Job, plan: RunPlan, seconds_uncut: float, seconds_cut: float
+) -> Result:
+    """Run it until a plan holds. Its work is limited, in estimated seconds, before any cut and after.
 
-    A deck list of few kinds gets three times that, and a trial that decides has no such limit.
+    Once much has been spent uncut, it gets only a quarter of the second limit. A decklist of few kinds gets
+    three times that limit, and a trial that decides has none.
     Raises `Unsupported` for one that the interpreter does not take.
     """
     attempts, work = iter(range(MOST_ATTEMPTS)), job.work
     try:
         while True:
             stage = _stage(plan)
-            seconds = uncut if not plan.is_cut else cut if job.work - work < uncut / 2 else cut / 4
-            with nullcontext() if plan.decides else job.within(3 * cut if plan.has_few_kinds() else seconds):
+            is_late = job.work - work >= seconds_uncut / 2
+            seconds = seconds_cut / (4 if is_late else 1) if plan.is_cut else seconds_uncut
+            with (
+                nullcontext()
+                if plan.decides
+                else job.within(3 * seconds_cut if plan.has_few_kinds() else seconds)
+            ):
                 while stage == _stage(plan):
                     if next(attempts, None) is None:
-                        raise Unsupported("the trial has too many lists whose order is read")
+                        raise Unsupported("the trial has too many different lists and loops to learn")
                     with suppress(Restart):
                         return _attempt(trial, job, plan)
     except TooLarge as refusal:

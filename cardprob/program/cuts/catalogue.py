@@ -55,14 +55,14 @@ def _key(leaf: Any) -> Any:
 
 
 class Flattener:
-    """Turns values into diagrams of such leaves, for the plays in hand."""
+    """Turns values into diagrams of such leaves, for the current plays."""
 
     def __init__(self, catalogue: Catalogue) -> None:
         self.catalogue, self.in_hand = catalogue, holds(now.guard, {})
         self._objects: dict[Instance, Instance | None] = {}
 
     def possible(self, value: Any, present: Condition = True) -> Any:
-        """In the plays in hand."""
+        """In the current plays."""
         return possible(value, both(self.in_hand, present)) if type(value) is Diagram else value
 
     def flat(self, value: Any, present: Condition = True) -> Any:

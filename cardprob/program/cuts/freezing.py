@@ -40,7 +40,7 @@ FrozenPart = tuple[Any, ...]
 
 
 class Differs(Exception):
-    """The plays in hand have no one template. They must be cut apart, by the leaves of this diagram."""
+    """The current plays have no one template. They must be cut apart, by the leaves of this diagram."""
 
     def __init__(self, value: Diagram) -> None:
         self.value = value
@@ -83,7 +83,7 @@ class ValueFreezer(ABC):
         return self._numbers.get(id(cell), (None,))[0]
 
     def only(self, value: Any) -> Any:
-        """Its one leaf in the plays in hand."""
+        """Its one leaf in the current plays."""
         if type(value := self.snapshot.possible(value)) is Diagram:
             raise Differs(value)
         return value

@@ -170,10 +170,10 @@ class Snapshot(Flattener):
         return apply(operator.sub, value, self.gain)
 
     def rows(self, values: list[Any]) -> tuple[Labelled, Array]:
-        """Each combination that these take in the plays in hand, as numbers, and the one of each play."""
+        """Each combination that these take in the current plays, as numbers, and the one of each play."""
         is_random = type(self.in_hand) is Diagram
         shape = self.in_hand.shape if is_random else TOP
-        row_of = np.array([leaf - 1 for leaf in leaves_of(self.in_hand)])  # or -1, outside the plays in hand
+        row_of = np.array([leaf - 1 for leaf in leaves_of(self.in_hand)])  # or -1, outside the current plays
         columns: list[Array] = []
         for value in values:
             numbers = np.array(list(map(self.catalogue.number, leaves_of(value))), np.int32)

@@ -1,4 +1,4 @@
-"""Making a cut: the plays in hand are frozen, with every call that they are in the middle of, and leave."""
+"""Making a cut: the current plays are frozen, with every call that they are in the middle of, and leave."""
 
 import ast
 import operator

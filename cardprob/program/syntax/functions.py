@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 from cardprob.maths.diagrams.diagram import NOTHING
 from cardprob.program.cells import MISSING, Cell
 from cardprob.program.flow import alive, fail, is_possible, rejoin, taken_back
-from cardprob.program.state import Activation, Keywords, Stopped, Way, cut_by_choice, now, refuse
+from cardprob.program.state import Activation, Keywords, Stopped, Way, cut_to_save_work, now, refuse
 from cardprob.program.values.base import Callee
 from cardprob.program.values.iterators import Pulled, Suspended
 from cardprob.program.values.lists.rows import pair
@@ -114,11 +114,11 @@ def _check_depth(outline: Outline, depth: int) -> None:
     if not is_possible():
         raise Stopped
     if depth > DEEPEST:
-        if outline.is_a_loop and not now.plan.is_patient and outline.node not in now.plan.cut_every:
+        if outline.is_a_loop and not now.plan.unrolls_loops and outline.node not in now.plan.cut_every:
             now.plan.cut_every[outline.node] = 1
             now.plan.added_to |= outline.parameters
             now.plan.seems_endless = True
-            cut_by_choice()
+            cut_to_save_work()
         refuse(f"a function that calls itself over {DEEPEST} deep (write that as a loop)")
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from cardprob.maths.diagrams.diagram import Diagram, leaves_of
 from cardprob.program.flow import holds, obstacle_to
-from cardprob.program.state import Stopped, Uncuttable, cut_by_choice, now, refuse, running_loops
+from cardprob.program.state import Stopped, Uncuttable, cut_to_save_work, now, refuse, running_loops
 from cardprob.program.values.base import is_plain
 from cardprob.program.values.dice import HiddenFace
 from cardprob.support.errors import OverBudget
@@ -65,7 +65,7 @@ class LoopWatch:
         goes_on = holds(now.guard, self._before)
         if goes_on is False or (self.narrowings % 8 == 0 and holds(now.guard, {}) is False):
             raise Stopped
-        if now.rolls > self._rolls and type(goes_on) is Diagram and not now.plan.is_patient:
+        if now.rolls > self._rolls and type(goes_on) is Diagram and not now.plan.unrolls_loops:
             self._rolls, self._rolling = now.rolls, self._rolling + 1
             repeats = self._repeats(goes_on)
             is_long = (
@@ -116,6 +116,6 @@ class LoopWatch:
         plan = now.plan
         if self.is_a_scan or (self._may_be_a_scan and now.draws == self._first_draws):
             return  # each new leg would have to lay the hand out again
-        if not (plan.is_patient or self.written in plan.cut_every) and (every or now.draws):
+        if not (plan.unrolls_loops or self.written in plan.cut_every) and (every or now.draws):
             plan.cut_every[self.written] = every or max(1, self._drawing // 16)
-            cut_by_choice()
+            cut_to_save_work()

@@ -123,7 +123,7 @@ class Suspended(Pulled):
         return entry
 
     def is_in_step(self) -> bool:
-        """Are all the plays in hand at the place where it waits, or is running?"""
+        """Are all the current plays at the place where it waits, or is running?"""
         if self.site in now.plan.run_ahead or self._has_yielded is None:
             return False
         is_there = self._is_running or both(self._has_yielded, holds(self._base, now.guard))

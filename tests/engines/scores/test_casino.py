@@ -194,7 +194,7 @@ def test_poker_strength_by_another_name_with_a_decision():
     strength = cp.poker_strength
 
     def raise_or_fold():
-        pile = cp.Deck.standard("QKA").shuffled()
+        pile = cp.Deck.standard("JQKA").shuffled()
         mine = pile.hand(5)
         return cp.choose([0, 1], knowing={"hand": mine}) * (2 * (strength(mine) > strength(pile.hand(5))) - 1)
 
@@ -225,3 +225,11 @@ def test_looking_up_a_later_decision():
     assert policy.options(cards="Ah As Ac Ad").rows[0] == (3, 10 * 40)
     with pytest.raises(cp.CardprobError, match="no decision"):
         policy.options(cards="Ah As Ac Ad Kd")
+
+
+def test_a_hand_that_cannot_be_scored_but_is_never_dealt():
+    def spelt_without_spaces():
+        card = cp.Deck.standard("2345").shuffled().draw()
+        return cp.choose([1, -1], knowing={}) * (cp.poker_strength("AhKhQhJh", card) > 0)
+
+    assert cp.solve(spelt_without_spaces).mean() == 1

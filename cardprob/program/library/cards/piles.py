@@ -209,7 +209,7 @@ class FaceDownPile(Value):
         """A card that is taken out. In a long game, a cut is quicker."""
         plan, forms = now.plan, leaves_of(self.middle.get())
         is_known = all(type(form) is Shuffled and UNKNOWN not in form.urn.counts for form in forms)
-        is_quick = plan.is_patient or (not plan.is_cut and now.store.work < QUICK)
+        is_quick = plan.unrolls_loops or (not plan.is_cut and now.store.work < QUICK)
         is_short = is_quick or not any(loop.counts_turns for loop in running_loops())
         return (
             plan.passes_over and is_known and is_short and not is_possible(apply(bool, self.stacked_size()))

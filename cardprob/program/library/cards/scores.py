@@ -21,7 +21,7 @@ def score_(*arguments: Any, **keywords: Any) -> NoReturn:
 
 @model_of(poker_strength)
 def poker_strength_(*hands: Any) -> Any:
-    if not now.plan.trace:
+    if not now.plan.trace or is_plain(hands):
         raise Declined
     return scored(POKER, list(hands))
 

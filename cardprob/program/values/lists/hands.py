@@ -37,7 +37,7 @@ class Glimpse:
         self._losses: list[tuple[Guard, Any]] = []  # the class of each card that has gone unnoticed
 
     def holds_itself(self, card: Any) -> bool:
-        """This very value, as a loop over the hand gives it, in all the plays in hand."""
+        """This very value, as a loop over the hand gives it, in all the current plays."""
         own = (
             is_there for is_there, (_, value) in zip(self._are_there, self.row, strict=True) if value is card
         )
@@ -46,7 +46,7 @@ class Glimpse:
         )
 
     def holds(self, card: Any) -> bool:
-        """A card equal to this, in all the plays in hand."""
+        """A card equal to this, in all the current plays."""
         wanted = if_else(holds(now.guard, {}), card, FOUND)
         for is_there, (_, value) in zip(self._are_there, self.row, strict=True):
             labels = set(leaves_of(wanted))

@@ -83,7 +83,7 @@ class List(Ordered):
         return spread(self.forms(glance), lambda form: action(_latest(form)))
 
     def _slots(self, form: ListForm) -> Slots:
-        """Part-dealt cards are laid out only for the plays in hand, in which their number may be settled."""
+        """Part-dealt cards are laid out only for the current plays, in which their number may be settled."""
         is_dealt = (
             type(form) is Shuffled and not form.site and not form.is_whole and not form.size.is_certain()
         )

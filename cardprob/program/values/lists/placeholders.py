@@ -78,9 +78,8 @@ def blurred(value: Any) -> Any:
     def blur(leaf: Any) -> Any:
         own = class_of(leaf)
         if own is not leaf and key_of(own.labels[own.labels.index(leaf)]) != key_of(leaf):
-            set_apart(
-                [leaf]
-            )  # it is equal to a label, as "Ah" is to a Card, and so no placeholder could be it
+            # It is equal to a label, as "Ah" is to a Card, and so no placeholder could be it.
+            set_apart([leaf])
         return own
 
     return apply(blur, value) if now.plan.alike else value
