@@ -113,7 +113,7 @@ def test_cards_run_together(spell):
         ([[[1], [2]]], "hashable"),
         ([[1, 1]], "two different"),
         ([" ".join(order[:5]) for order in shuffled(CARDS)], "not a rearrangement"),
-        (["a b c", "a b d", "a c d", "b c d"], "not a rearrangement"),
+        ([" ".join(order[1:]) for order in shuffled(CARDS)], "not a rearrangement"),
         ([" of ".join(map(" ".join, order)) for order in shuffled(CARDS)], "part of a card"),
         ([" ".join(["monday", *order]) for order in shuffled(CARDS)], "same place in every line"),
     ],

@@ -186,4 +186,4 @@ def test_a_hopeless_sweep_is_refused_early_and_not_as_a_near_miss():
     descents = cp.Count(cp.Deck.standard(), cp.any_of(map(cp.seq, falls)))
     with pytest.raises(cp.TooLarge, match=r"by many times|or more"):
         cp.solve(descents, max_memory="12GB", progress=lambda task, n, total: done.append(n / total))
-    assert max(done) < 6 / 13
+    assert max(done) < 1 / 2

@@ -54,7 +54,7 @@ class ContainerFreezer(ValueFreezer):
 
     def form_in(self, cell: Cell, form: ListForm | KeyCells, site: Any) -> int:
         if isinstance(form, KeyCells):
-            return self.once(form, partial(self._holes, form, site))
+            return self.once(form, partial(self._key_cells, form, site))
         form = form.successor() if type(form) is Shuffled else form
         if type(form) is Shuffled and form.urn is self.snapshot.cards.turned_up:
             is_short = site is not None and not form.site and max(leaves_of(form.length())) <= SHORT_PILE
@@ -193,9 +193,9 @@ class ContainerFreezer(ValueFreezer):
 
     # Dicts and sets
 
-    def _holes(self, key_cells: KeyCells, site: Any) -> FrozenPart:
+    def _key_cells(self, key_cells: KeyCells, site: Any) -> FrozenPart:
         """Fixed keys are part of the template, and each has a cell. Random ones are data, if they can be."""
-        values = [hole.value for hole in key_cells.by_token.values()]
+        values = [key_cell.value for key_cell in key_cells.by_token.values()]
         is_a_set = bool(values) and all(cell.value is NOTHING and not cell.writes for cell in values)
         has_fixed_keys = key_cells.is_certain and not is_a_set
         guess = None if has_fixed_keys or site in now.plan.in_order else site
@@ -215,31 +215,33 @@ class ContainerFreezer(ValueFreezer):
                 else:
                     table = self.snapshot.in_order([Item(*entry) for entry in pairs])
                 return "table", self.column(table), guess, is_a_set
-        kept = [self.only(hole) for present, hole in row if self.only(present)]
+        kept = [self.only(key_cell) for present, key_cell in row if self.only(present)]
         return "key_cells", tuple(map(self._key_and_cell, kept)), guess
 
     def _counts_in(self, row: list[Entry]) -> CardCounts:
         """Of a dict that may be a hand, with a count for each name."""
-        counts = [(if_else(present, hole.value.get(), 0), hole.key.get()) for present, hole in row]
+        counts = [
+            (if_else(present, key_cell.value.get(), 0), key_cell.key.get()) for present, key_cell in row
+        ]
         counts = [(self.snapshot.possible(count), name) for count, name in counts]
         numbers = (leaf for count, _ in counts for leaf in leaves_of(count))
         are_small = all(type(number) is int and 0 <= number <= LONG_HAND for number in numbers)
         return counts if are_small and Diagram not in (type(name) for _, name in counts) else []
 
     def _pairs(self, row: list[Entry], is_a_set: bool) -> list[Entry]:
-        def read(hole: KeyCell) -> Any:
-            return pair(hole.key.get(), None if is_a_set else hole.value.get())
+        def read(key_cell: KeyCell) -> Any:
+            return pair(key_cell.key.get(), None if is_a_set else key_cell.value.get())
 
         pairs = mapped(row, lambda key_cells: spread(key_cells, read))
         return [(present, self.snapshot.flat(both, present)) for present, both in pairs]
 
-    def _key_and_cell(self, hole: KeyCell) -> tuple[int, int]:
-        key = self.only(hole.key.get())
+    def _key_and_cell(self, key_cell: KeyCell) -> tuple[int, int]:
+        key = self.only(key_cell.key.get())
         try:
             frozen = self.part(("constant", self.catalogued(self.only(self.snapshot.flat(key)))))
         except HasParts:
             frozen = self.value(key) if type(key) is Instance else uncuttable("a key that holds an object")
-        return frozen, self.cell(hole.value, key if type(key) is str else None)
+        return frozen, self.cell(key_cell.value, key if type(key) is str else None)
 
 
 def _is_blurred(card: Any) -> Condition:

@@ -253,7 +253,7 @@ class Thawer:
     def _view(self, owner: int, part: str) -> Any:
         return spread(self.part(owner), lambda leaf: DictView(leaf, part))
 
-    def _holes(self, pairs: tuple[tuple[int, int], ...], guessed_at: Any) -> KeyCells:
+    def _key_cells(self, pairs: tuple[tuple[int, int], ...], guessed_at: Any) -> KeyCells:
         made = KeyCells()
         for key, cell in pairs:
             made.preset(self._whole(key), self.part(cell))
@@ -269,9 +269,9 @@ class Thawer:
         )
         for present, entry in row:
             key, value = unpacked(entry, 2)
-            hole = table.add(when(present, expanded_key, key), present)
+            key_cell = table.add(when(present, expanded_key, key), present)
             if not is_a_set:
-                when(present, spread, hole, lambda own, value=value: own.value.set(value))
+                when(present, spread, key_cell, lambda own, value=value: own.value.set(value))
         made = table.key_cells.get()
         made.guessed_at, made.is_certain = guessed_at, False
         return made

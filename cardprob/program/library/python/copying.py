@@ -51,8 +51,10 @@ class _Copier:
         if self.is_deep and not all(is_plain(key) for _, key in jumbled(twin) or entries(twin)):
             value.refuse("a deep copy of objects in")
         if self.is_deep and isinstance(twin, Dict):
-            for hole in twin.key_cells.get().by_token.values():
-                hole.value.set(self.part(hole.value.get()) if hole.value.get() is not NOTHING else NOTHING)
+            for key_cell in twin.key_cells.get().by_token.values():
+                key_cell.value.set(
+                    self.part(key_cell.value.get()) if key_cell.value.get() is not NOTHING else NOTHING
+                )
         return twin
 
     def _instance(self, value: Instance) -> Any:

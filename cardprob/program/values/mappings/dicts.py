@@ -26,9 +26,9 @@ class Dict(Keyed):
 
     def look_up(self, key: Any, missing: Callable[[Any], Any]) -> Any:
         def one(key_cells: KeyCells, leaf: Any) -> Any:
-            hole = key_cells.hole(leaf)
-            present = hole is not None and hole.present.get()
-            found = when(present, lambda: hole and hole.value.get())
+            key_cell = key_cells.key_cell(leaf)
+            present = key_cell is not None and key_cell.present.get()
+            found = when(present, lambda: key_cell and key_cell.value.get())
             return one_of_two(present, found, when(negated(present), missing, expanded_key(leaf)))
 
         return self._at(key, one)
@@ -65,9 +65,9 @@ class Dict(Keyed):
         self.note_use(self.IS_LISTED)
         return super().contains(item)
 
-    def row_of_holes(self, read: Callable[[KeyCells], list[Entry]]) -> list[Entry]:
+    def row_of_keys(self, read: Callable[[KeyCells], list[Entry]]) -> list[Entry]:
         self.note_use(self.IS_LISTED)
-        return super().row_of_holes(read)
+        return super().row_of_keys(read)
 
     def do_get(self, key: Any, default: Any = None, /) -> Any:
         self.note_use(self.IS_LISTED)
@@ -75,7 +75,7 @@ class Dict(Keyed):
 
     def set_item(self, index: Any, value: Any) -> None:
         if value is not MISSING:
-            spread(self.add(index), lambda hole: hole.value.set(value))
+            spread(self.add(index), lambda key_cell: key_cell.value.set(value))
             return
         if self.kind is not Counter:
             self.look_up(index, lambda key: fail(key_error(key)))
@@ -105,26 +105,31 @@ class Dict(Keyed):
             or own.by_token
             or not own.anchor.is_certain()
         ):
-            for present, hole in other.row_of_holes(KeyCells.in_order):
+            for present, key_cell in other.row_of_keys(KeyCells.in_order):
                 when(
-                    present, lambda hole=hole: self.set_item(read_hole(hole, "key"), read_hole(hole, "value"))
+                    present,
+                    lambda key_cell=key_cell: self.set_item(
+                        read_hole(key_cell, "key"), read_hole(key_cell, "value")
+                    ),
                 )
             return
         self._resize(lambda: True, True)
         twins = {}
-        for token, hole in source.by_token.items():
-            twin = twins[hole] = own.by_token[token] = KeyCell(
-                hole.key.get(), own.anchor, Cell(hole.value.get(), own.anchor)
+        for token, key_cell in source.by_token.items():
+            twin = twins[key_cell] = own.by_token[token] = KeyCell(
+                key_cell.key.get(), own.anchor, Cell(key_cell.value.get(), own.anchor)
             )
-            twin.present.set(hole.present.get())
+            twin.present.set(key_cell.present.get())
         own.die, own.is_certain, own.guessed_at = source.die, source.is_certain, source.guessed_at
         if source.guessed_at:
             return
         events = (
-            [(True, hole, True) for _, hole in source.unordered()] if source.is_certain else source.events()
+            [(True, key_cell, True) for _, key_cell in source.unordered()]
+            if source.is_certain
+            else source.events()
         )
-        for happens, hole, is_filled in events:
-            if (twin := apply(lambda leaf: twins.get(leaf, NOTHING), hole)) is not NOTHING:
+        for happens, key_cell, is_filled in events:
+            if (twin := apply(lambda leaf: twins.get(leaf, NOTHING), key_cell)) is not NOTHING:
                 own.log.append((now.guard, happens, twin, is_filled))
 
     def stream(self) -> Iterator[Entry]:
@@ -180,8 +185,8 @@ class DictView(Value):
 
     def stream(self) -> Iterator[Entry]:
         def pulls() -> Iterator[Entry]:
-            for entry in self.owner.row_of_holes(KeyCells.in_order):
-                yield from mapped([entry], lambda hole: read_hole(hole, self.part))
+            for entry in self.owner.row_of_keys(KeyCells.in_order):
+                yield from mapped([entry], lambda key_cell: read_hole(key_cell, self.part))
 
         return self.owner.watched(pulls())
 

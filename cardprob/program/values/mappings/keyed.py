@@ -39,12 +39,14 @@ class KeyCells:
     def __init__(self) -> None:
         self.anchor = Cell(None)
         self.by_token: dict[Any, KeyCell] = {}
-        self.log: list[tuple[Guard, Condition, Any, bool]] = []  # each hole that is filled, or else emptied
+        self.log: list[
+            tuple[Guard, Condition, Any, bool]
+        ] = []  # each key_cell that is filled, or else emptied
         self.is_certain = True  # the keys and their order are the same in every play, and are those above
         self.guessed_at: Any = None  # the place in the code that filled it in no particular order
         self.die: Any = MISSING  # whose hidden faces are the keys, or None if they are ordinary
 
-    def hole(self, key: Any, make: bool = False) -> KeyCell | None:
+    def key_cell(self, key: Any, make: bool = False) -> KeyCell | None:
         die = key.die if type(key) is HiddenFace else None
         if self.die is not MISSING and self.die is not die:
             show_faces()
@@ -56,34 +58,39 @@ class KeyCells:
 
     def preset(self, key: Any, value: Cell, is_there: Condition = True) -> None:
         """For a key that it has from the start."""
-        hole: Any = self.hole(key, make=True)
-        hole.present.value, hole.value = is_there, value
-        self.note(is_there, hole, True)
+        key_cell: Any = self.key_cell(key, make=True)
+        key_cell.present.value, key_cell.value = is_there, value
+        self.note(is_there, key_cell, True)
 
-    def note(self, condition: Condition, hole: Any, is_filled: bool) -> None:
-        self.is_certain &= condition is True and type(hole) is not Diagram and self.anchor.is_certain()
-        self.log.append((now.guard, condition, hole, is_filled))
+    def note(self, condition: Condition, key_cell: Any, is_filled: bool) -> None:
+        self.is_certain &= condition is True and type(key_cell) is not Diagram and self.anchor.is_certain()
+        self.log.append((now.guard, condition, key_cell, is_filled))
 
     def events(self) -> list[tuple[Condition, Any, bool]]:
         if self.guessed_at:
             needs_order(self.guessed_at)
         known = self.anchor.birth | now.guard
         events = [
-            (both(holds(guard, known), also), hole, is_filled) for guard, also, hole, is_filled in self.log
+            (both(holds(guard, known), also), key_cell, is_filled)
+            for guard, also, key_cell, is_filled in self.log
         ]
         return [event for event in events if event[0] is not False]
 
     def unordered(self) -> list[Entry]:
         now.store.spend(5e-7 * len(self.by_token))
-        return [(here, hole) for hole in self.by_token.values() if (here := hole.present.get()) is not False]
+        return [
+            (here, key_cell)
+            for key_cell in self.by_token.values()
+            if (here := key_cell.present.get()) is not False
+        ]
 
     def in_order(self) -> list[Entry]:
-        """Each hole is at the place where it was filled while it was empty."""
+        """Each key_cell is at the place where it was filled while it was empty."""
         if self.is_certain:
             return self.unordered()
         row: list[Entry] = []
-        for happens, hole, is_filled in self.events():
-            is_same = [apply(operator.is_, hole, other) for _, other in row]
+        for happens, key_cell, is_filled in self.events():
+            is_same = [apply(operator.is_, key_cell, other) for _, other in row]
             if not is_filled:
                 row = [
                     (both(p, negated(both(happens, same))), h)
@@ -92,17 +99,17 @@ class KeyCells:
             elif (
                 is_new := both(happens, negated(any_of(map(both, is_same, (p for p, _ in row)))))
             ) is not False:
-                row.append((is_new, hole))
+                row.append((is_new, key_cell))
         return row
 
 
-def read_hole(hole: Any, part: str) -> Any:
+def read_hole(key_cell: Any, part: str) -> Any:
     if part == "key":
-        return spread(hole, lambda own: expanded_key(own.key.get()))
+        return spread(key_cell, lambda own: expanded_key(own.key.get()))
     return (
-        spread(hole, lambda own: own.value.get())
+        spread(key_cell, lambda own: own.value.get())
         if part == "value"
-        else pair(read_hole(hole, "key"), read_hole(hole, "value"))
+        else pair(read_hole(key_cell, "key"), read_hole(key_cell, "value"))
     )
 
 
@@ -121,30 +128,33 @@ class Keyed(Value):
 
     def contains(self, item: Any) -> Condition:
         return self._at(
-            item, lambda key_cells, key: (hole := key_cells.hole(key)) is not None and hole.present.get()
+            item,
+            lambda key_cells, key: (
+                (key_cell := key_cells.key_cell(key)) is not None and key_cell.present.get()
+            ),
         )
 
-    def row_of_holes(self, read: Callable[[KeyCells], list[Entry]]) -> list[Entry]:
+    def row_of_keys(self, read: Callable[[KeyCells], list[Entry]]) -> list[Entry]:
         key_cells = self.key_cells.get()
         return [
-            (both(has_leaf(key_cells, own), present), hole)
+            (both(has_leaf(key_cells, own), present), key_cell)
             for own in leaves_of(key_cells)
-            for present, hole in _or_none(when(has_leaf(key_cells, own), read, own))
+            for present, key_cell in _or_none(when(has_leaf(key_cells, own), read, own))
         ]
 
     def length(self) -> Any:
-        return size_of(self.row_of_holes(KeyCells.unordered))
+        return size_of(self.row_of_keys(KeyCells.unordered))
 
     def truth(self) -> Condition:
-        return any_of(present for present, _ in self.row_of_holes(KeyCells.unordered))
+        return any_of(present for present, _ in self.row_of_keys(KeyCells.unordered))
 
     def is_certain(self) -> bool:
         return type(key_cells := self.key_cells.get()) is KeyCells and key_cells.is_certain
 
     def parts(self, part: str, in_order: bool) -> list[Entry]:
         return mapped(
-            self.row_of_holes(KeyCells.in_order if in_order else KeyCells.unordered),
-            lambda hole: read_hole(hole, part),
+            self.row_of_keys(KeyCells.in_order if in_order else KeyCells.unordered),
+            lambda key_cell: read_hole(key_cell, part),
         )
 
     def watched(self, row: Iterator[Entry]) -> Iterator[Entry]:
@@ -166,7 +176,7 @@ class Keyed(Value):
         return pulls(seen)
 
     def add(self, key: Any, condition: Condition = True, is_counted: bool = False) -> Any:
-        """Make sure of a key where the condition holds, and give its hole."""
+        """Make sure of a key where the condition holds, and give its key_cell."""
         key = when(condition, collapsed, settled_face(key))
         if key is NOTHING:
             return NOTHING
@@ -176,25 +186,25 @@ class Keyed(Value):
 
     def _add(self, key_cells: KeyCells, key: Any, condition: Condition, is_counted: bool) -> Any:
         def made(leaf: Any) -> KeyCell:
-            own: Any = key_cells.hole(leaf, make=True)
+            own: Any = key_cells.key_cell(leaf, make=True)
             if type(first := own.key.get()) is Diagram or key_of(first) != key_of(leaf):
                 when(both(condition, negated(own.present.get())), own.key.set, leaf)
             return own
 
-        hole = spread(key, made) if is_plain(key) else when(condition, spread, key, made)
+        key_cell = spread(key, made) if is_plain(key) else when(condition, spread, key, made)
         changes = []
-        for own in leaves_of(hole) if hole is not NOTHING else ():
+        for own in leaves_of(key_cell) if key_cell is not NOTHING else ():
             if (was_there := own.present.get()) is True and not is_counted:
                 continue
-            is_hit = both(condition, has_leaf(hole, own))
+            is_hit = both(condition, has_leaf(key_cell, own))
             changes.append((is_hit, was_there))
             if is_counted:
                 own.value.set(count := total([is_hit], 0 if was_there is False else own.value.get()))
             own.present.set(apply(bool, count) if is_counted else either(was_there, is_hit))
         if changes:
             self._resize(lambda: any_of(both(is_hit, negated(was)) for is_hit, was in changes), True)
-            key_cells.note(condition, hole, True)
-        return hole
+            key_cells.note(condition, key_cell, True)
+        return key_cell
 
     def _resize(self, happens: Callable[[], Condition], is_filled: bool) -> None:
         self.key_cells.will_change()
@@ -202,10 +212,10 @@ class Keyed(Value):
 
     def discard(self, key: Any) -> None:
         def one(key_cells: KeyCells, leaf: Any) -> None:
-            if (hole := key_cells.hole(leaf)) and (was_there := hole.present.get()) is not False:
+            if (key_cell := key_cells.key_cell(leaf)) and (was_there := key_cell.present.get()) is not False:
                 self._resize(lambda: was_there, False)
-                key_cells.note(True, hole, False)
-                hole.present.set(False)
+                key_cells.note(True, key_cell, False)
+                key_cell.present.set(False)
                 if key_cells.is_certain:  # so that it goes last if it comes back
                     del key_cells.by_token[leaf if key_cells.die else token_of(leaf)]
 

@@ -47,7 +47,7 @@ class Set(Keyed):
     def _insertions(self) -> Any:
         """A diagram of the different keys, in the order in which they first came."""
         key_cells = self.key_cells.get()
-        events = [(happens, read_hole(hole, "key")) for happens, hole, _ in key_cells.events()]
+        events = [(happens, read_hole(key_cell, "key")) for happens, key_cell, _ in key_cells.events()]
         if not all(is_plain(key) for _, key in events):
             for _, key in events:
                 for leaf in leaves_of(key):
