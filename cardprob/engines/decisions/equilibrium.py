@@ -36,9 +36,8 @@ class Equilibrium:
         order = _first_to_last(decisions, job)
         self._failing = decisions.chances_of_failing(dict.fromkeys(order, 0))
         self._players = Sequences(), Sequences()
-        self._chances: dict[int, dict[Pair, Any]] = defaultdict(
-            lambda: defaultdict(fmpq)
-        )  # of the cards alone
+        # The chances of the cards alone.
+        self._chances: dict[int, dict[Pair, Any]] = defaultdict(lambda: defaultdict(fmpq))
         self._chances[START][0, 0] = fmpq(1)
         payoffs: dict[Pair, Any] = defaultdict(fmpq)
         for done, node in enumerate(order):

@@ -47,9 +47,8 @@ class TrialSpace(TrialGraph):
         self.waiting: dict[StateTemplate, Waiting] = {}
         self._editings: dict[Waiting, Editing] = {}
         self.played: list[Played] = []
-        self._notes = Growing(
-            4
-        )  # by state: its place in its template, what is told, its leg, and its place there
+        # By state: its place in its template, what is told, its leg, and its place there.
+        self._notes = Growing(4)
         self._told: Numbering[tuple[int, ...]] = Numbering()
         self._decisions: list[Any] = []
         self.start = tuple(self._entries(first)[0].tolist())

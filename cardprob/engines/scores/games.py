@@ -114,9 +114,8 @@ class ScoredGame:
         ways, scale, has_tie = player.chances(self.phase, self.rows(hands[where]))
         kept = (weights[where] * ~has_tie).astype(np.int64 if scale * int(weights.sum()) < 2**62 else object)
         totals = {outcome: int(kept @ own.astype(kept.dtype)) for outcome, own in ways.items()}
-        return {outcome: Fraction(total, scale) for outcome, total in totals.items() if total}, hands[where][
-            has_tie
-        ]
+        found = {outcome: Fraction(total, scale) for outcome, total in totals.items() if total}
+        return found, hands[where][has_tie]
 
 
 def _first_blocks(phase: Phase) -> list[Block]:

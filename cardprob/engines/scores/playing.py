@@ -203,9 +203,8 @@ def _ended(ending: Settlement, rows: Rows) -> RowChances:
     if counted is None or not unseen:
         _add(ways, lookup, rows.leaves(lookup), np.ones(len(rows), np.int64))
         return RowChances(ways, 1, np.zeros(len(rows), bool))
-    if ending.rival and len(rows) * rows.ways_to_deal(unseen) < len(
-        counted.table.faces
-    ):  # quicker than a sweep
+    is_quicker_to_list = len(rows) * rows.ways_to_deal(unseen) < len(counted.table.faces)
+    if ending.rival and is_quicker_to_list:
         return _averaged([unseen], rows, partial(_ended, ending))
     for relation, counts in enumerate(_counts(ending, counted, rows)):
         for column in range(counts.shape[1]):

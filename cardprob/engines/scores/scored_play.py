@@ -170,8 +170,9 @@ class ScoredPlay:
             for key, (chance, (best, means)) in found.items()
         ]
         kinds = ["text"] * len(names) + ["probability", "text"] + ["number"] * len(options)
-        alike = ", with a row for all the hands that differ only in their suits" * (len(game.renamings) > 1)
-        return as_table([*names, CHANCE, BEST, *options], kinds, body, title + alike)
+        alike = ", with a row for all the hands that differ only in their suits"
+        title += alike if len(game.renamings) > 1 else ""
+        return as_table([*names, CHANCE, BEST, *options], kinds, body, title)
 
     def _arising(
         self, phase: Phase, rows: Rows, weights: Array, deals: int

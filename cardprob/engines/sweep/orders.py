@@ -44,9 +44,8 @@ def sweep_count(count: Count, job: Job) -> Result:
     if not (words and draws):
         return Result({0: 1}, (), {}, source)
     stages = plan(Automaton(count.deck, [words]), draws, CountMarks(), job)
-    transitions = [
-        np.zeros((1, len(stage.labels)), int) for stage in stages
-    ]  # one register, which never changes
+    # One register, which never changes.
+    transitions = [np.zeros((1, len(stage.labels)), int) for stage in stages]
 
     def gain(found: int, blocks: int, covered: int) -> tuple[int, ...]:
         # For the whole deck the orders come to (N - L + k)!, so L - k can stand for both.

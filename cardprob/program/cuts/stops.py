@@ -53,9 +53,8 @@ class Stop(NamedTuple):
     rows: Array  # of numbers in the catalogue
     gains: Array
     edits: Array
-    urns: list[
-        tuple[Urn, list[int]] | None
-    ]  # from which the template's piles come, with their faces' numbers
+    # Where the template's piles come from, with their faces' numbers.
+    urns: list[tuple[Urn, list[int]] | None]
     face_down: set[Variable]
     names: list[str]
 

@@ -12,9 +12,8 @@ from .python import prelude
 
 
 def is_interpreted(function: FunctionType) -> bool:
-    is_derived = (
-        function.__module__ == "functools" and "_from_" in function.__code__.co_name
-    )  # total_ordering's
+    # The methods that total_ordering writes.
+    is_derived = function.__module__ == "functools" and "_from_" in function.__code__.co_name
     return function.__globals__ is vars(prelude) or is_derived or now.host.is_users(function)
 
 

@@ -68,9 +68,8 @@ class LoopWatch:
         if now.rolls > self._rolls and type(goes_on) is Diagram and not now.plan.unrolls_loops:
             self._rolls, self._rolling = now.rolls, self._rolling + 1
             repeats = self._repeats(goes_on)
-            is_long = (
-                now.store.work - self._first_work > LONG and HiddenFace not in now.memo
-            )  # a cut has none
+            # A cut has no hidden faces.
+            is_long = now.store.work - self._first_work > LONG and HiddenFace not in now.memo
             if self._rolling > FEW_TURNS and (repeats >= REPEATS or is_long):
                 self._may_be_endless()
 

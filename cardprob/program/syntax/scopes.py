@@ -141,9 +141,8 @@ class Scope:
         self, outline: Outline, cells: dict[str, Cell], outer: "Scope | None", module: dict[str, Any]
     ) -> None:
         self.outline, self.cells, self.module, self.is_a_class = outline, cells, module, False
-        self.outer: Scope | None = (
-            outer.outer if outer and outer.is_a_class else outer
-        )  # whose names a method skips
+        # A method skips the names of its class.
+        self.outer: Scope | None = outer.outer if outer and outer.is_a_class else outer
         self.result: Any = None
 
     def cell(self, name: str) -> Cell | None:
