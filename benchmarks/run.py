@@ -1,4 +1,4 @@
-"""Print the tables of docs/performance.md: python benchmarks/run.py [--quick] [WORD ...]"""
+"""Print the figures of docs/performance.md, with their targets: python benchmarks/run.py [--quick] [WORD ...]"""
 
 import argparse
 import gc
