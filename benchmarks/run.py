@@ -1,4 +1,4 @@
-"""Print the figures of docs/performance.md, with their targets: python benchmarks/run.py [--quick] [WORD ...]"""
+"""Time each case beside its target: python benchmarks/run.py [--quick] [WORD ...]"""
 
 import argparse
 import gc

@@ -1,4 +1,4 @@
-"""A form is one class and one line in the registry. This is the one that docs/contributing.md describes."""
+"""A form is one class and one line in the registry. docs/contributing.md points here for an example."""
 
 from fractions import Fraction
 

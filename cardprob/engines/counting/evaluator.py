@@ -1,4 +1,23 @@
-"""The evaluator of counting graphs: it picks plain integers or compiled residues by estimated cost."""
+"""The evaluator of counting graphs: it picks plain integers or compiled residues by estimated cost.
+
+One pass in Python integers, with every coefficient made positive, gives a proved *bound* on every output.
+For the built-in race that is 92 bits, where 52! has 226. Then one of two paths runs, whichever is estimated
+to be quicker:
+
+- *Plain.* Each node is one long integer with a signed field for each index. This has nothing to load or
+  compile, so it is the quicker for a single 52-card race.
+- *Compiled.* Loops compiled by numba, the *kernels*, count modulo primes of 31 bits. A node holds runs of
+  consecutive indices, and each index has a residue for each prime of a *pass*, so that one vector
+  instruction works on all. A pass has four primes, or two or one if memory is short. Sums are reduced only
+  when they must be, by Montgomery's method. Each pass over the graph uses new primes, until their product
+  exceeds twice the bound, with one prime to spare. The Chinese remainder theorem gives the signed integers,
+  and the solve raises if the spare residue disagrees. The loops wait mostly on memory, so nodes that share
+  their sources are filled one after another.
+
+Loading the kernels takes longer than they save on one 52-card race. But a process that keeps solving is
+likely to win that time back. So the evaluator adds up what the kernels would have saved, and loads them at
+about the third solve of that size.
+"""
 
 import sys
 from itertools import pairwise

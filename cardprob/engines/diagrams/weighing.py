@@ -1,4 +1,14 @@
-"""The chance of each leaf of a diagram. A state is a node, with the cards left in each urn."""
+"""The chance of each leaf of a diagram. A state is a node, with the cards left in each urn.
+
+Three things keep the states few:
+
+- Kinds of card that nothing below a node tells apart are pooled, so suits vanish once a flush is
+  impossible.
+- A swap of two ranks, or of two suits, that maps the diagram onto itself is used to sort each state. Each
+  swap is proved on the diagram.
+- If most kinds lead to one node, the count goes there with the card unseen. Each other kind then adds its
+  own move, and subtracts the usual one.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace

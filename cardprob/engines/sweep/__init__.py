@@ -1,1 +1,1 @@
-"""The letter sweep. docs/method.md tells each step under the name that it has here."""
+"""The letter sweep. docs/method.md gives the idea, and `letter` the steps."""

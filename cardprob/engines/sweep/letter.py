@@ -1,4 +1,31 @@
-"""What one letter's cards can do to a multiset of fragments."""
+"""What one letter's cards can do to a multiset of fragments.
+
+A *segment* is a longest stretch of a block within one letter. It has an entry state, an exit state, a
+number of cards and a mark. Equal segments are summed first, so that opposite signs cancel early.
+
+Once some letters are done, the part of a block that they supply may be in pieces. Each piece is a
+*fragment*, known by two states: its *need*, which the card before it must leave, and its *exit*, which its
+own last card leaves. An end that is `START` is finished. Any other is *loose*, until a segment of a later
+letter *ties* it. Between letters the sweep keeps only the multiset of unfinished fragments. A letter with c
+cards is done in two *stages*.
+
+1. *Continue.* Take each fragment in turn. Equal fragments hold different cards, so there is no dividing by
+   their orders.
+   - A loose need waits, if a later letter can tie it, or takes a segment that exits in that state. The
+     segment's entry is `START`, or stays loose for a later letter, or joins the exit of another fragment,
+     in as many ways as there are such fragments. It never joins the same fragment, which would make a ring.
+   - Then a loose exit waits, or takes a segment that closes the block or leaves it open.
+   - If these segments use u cards, the cards are chosen in c! / (c - u)! ways.
+2. *Begin.* Think of the f cards still free as numbered. The lowest is a filler, or lies somewhere in a new
+   segment of j cards, in j (f - 1)! / (f - j)! ways. Repeat until none is free. Always placing the lowest
+   card counts each set of blocks exactly once.
+
+The number of blocks, k, grows whenever a segment's entry is `START`. A multiset is dropped when its loose
+ends outnumber the cards that can tie them. Loose ends that the later letters treat alike are one state. The
+choices for a multiset are built from the stored choices for the one with a fragment fewer, for many
+multisets at once (`term_sums.py`). After the last letter only the empty multiset is left, and it holds
+c(k, L).
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator

@@ -1,7 +1,13 @@
-"""Placeholders: variables for what a cut has forgotten of a hand: its order, and the names of its cards.
+"""Placeholders: variables for what a cut has forgotten of a hand, which is its order and its cards' names.
 
-A leg is run for every value of its placeholders. If where it leads is the same for all of them, what was
-forgotten does not matter. If not, the run starts again and forgets less.
+If a hand can be thousands of things, its labels are taken to be *alike*, and its order to be of no account,
+so a state keeps a count for each class. The next leg lays the cards out with *placeholders*: variables that
+range over every order and every name that those counts allow. The true hand is one of their values. So if
+the diagram of where the leg leads has no layer for a placeholder, nothing that was forgotten matters. If it
+has one, that layer's columns say which labels must be told apart, or else that the order is needed at this
+cut, and the solve starts again. Draws from the piles must not tell a class's labels apart either. Three
+things keep the placeholders out of that diagram: a hand remembers which values are sure to be in it, a loop
+over a hand is not cut between its turns, and whichever of those turns draws first gets the same variable.
 """
 
 from collections import defaultdict
