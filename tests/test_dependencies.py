@@ -3,9 +3,9 @@
 import random
 from unittest.mock import Mock
 
-import distributed
 import numba
 import numpy as np
+import pytest
 from numba.core.caching import FunctionCache
 
 from cardprob.outside.seeding import GLOBAL, MT19937
@@ -25,7 +25,7 @@ def test_numba_keeps_a_functions_cache_where_we_replace_it():
 
 
 def test_a_dask_executor_holds_its_client():
-    client = Mock()
+    distributed, client = pytest.importorskip("distributed"), Mock()
     assert distributed.cfexecutor.ClientExecutor(client)._client is client
 
 

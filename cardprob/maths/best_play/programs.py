@@ -41,12 +41,12 @@ def guessed(program: LinearProgram, job: Job) -> Guess:
     from scipy.sparse import csc_array
 
     columns, size = program.columns, len(program.columns)
-    entries = [(float(entry), row, name) for name in range(size) for row, entry in columns[name].items()]
+    entries = [(_rough(entry), row, name) for name in range(size) for row, entry in columns[name].items()]
     values, *places = zip(*entries, strict=True)
     found = linprog(
-        [float(program.costs.get(name, 0)) for name in range(size)],
+        [_rough(program.costs.get(name, 0)) for name in range(size)],
         A_eq=csc_array((values, places), (program.rows, size)),
-        b_eq=[float(program.right.get(row, 0)) for row in range(program.rows)],
+        b_eq=[_rough(program.right.get(row, 0)) for row in range(program.rows)],
         bounds=[(None if name in program.free else 0, None) for name in range(size)],
         method="highs-ds",
         options={
@@ -59,6 +59,11 @@ def guessed(program: LinearProgram, job: Job) -> Guess:
     if not found.success:
         return Guess(np.zeros(size, bool), np.ones(size, bool), np.zeros(program.rows, bool))
     return Guess(found.x != 0, abs(found.lower.marginals) < NO_COST, found.eqlin.marginals != 0)
+
+
+def _rough(number: Any) -> float:
+    """python-flint 0.8 cannot make a float of a rational."""
+    return int(number.numerator) / int(number.denominator)
 
 
 def made_exact(program: LinearProgram, guess: Guess) -> Solution:
