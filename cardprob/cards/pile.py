@@ -10,7 +10,7 @@ from cardprob.support.limits import MOST_DEALT, MOST_SHUFFLED, within_limit
 
 from .card import read_card
 from .chance import CURRENT, REAL
-from .shuffles.packets import starts_of, tokens_of
+from .shuffles.packets import in_blocks, starts_of, tokens_of
 from .shuffles.steps import ShuffleSteps
 from .spelling import LabelledCards
 
@@ -52,9 +52,7 @@ class Pile:
     def _order_after(self, shuffle: ShuffleSteps) -> list[int]:
         chance, sizes = self._chance, self.deck.sizes
         if not chance.is_exact:
-            return shuffle.performed(
-                [place for place, size in enumerate(sizes) for _ in range(size)], chance.generator
-            )
+            return shuffle.performed(in_blocks(sizes), chance.generator)
         try:
             starts = starts_of(shuffle, sizes)
         except TooLarge as refusal:

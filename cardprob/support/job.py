@@ -89,13 +89,16 @@ class Job:
         """Refuse unless `size` more bytes fit beside what this job already holds."""
         self.check_time()
         if time.monotonic() > self._measured_at + 0.01:
-            self._used = max(0, self._process.memory_info().rss - self._baseline)
+            self._used = self._memory_taken()
             self._measured_at = time.monotonic()
         if size + self._used > self._room:
             raise self._refusal((int(size) + self._used) // HEADROOM, what)
 
     def memory_left(self) -> int:
-        return self._room - max(0, self._process.memory_info().rss - self._baseline)
+        return self._room - self._memory_taken()
+
+    def _memory_taken(self) -> int:
+        return max(0, self._process.memory_info().rss - self._baseline)
 
     def _refusal(self, needed: int, what: str) -> TooLarge:
         """Work stops at the first sign that it will not fit, so a figure near the budget says nothing."""

@@ -6,7 +6,7 @@ only one label can be joined, and so the number of riffles hardly matters.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import accumulate, groupby, islice, pairwise
 from math import comb, factorial, prod
@@ -26,7 +26,7 @@ Spans = tuple[tuple[int, int], ...]
 @lru_cache(16)
 def starts_of(shuffle: ShuffleSteps, sizes: tuple[int, ...]) -> dict[Packets, int]:
     """Each way that a pile can start, with its weight. Where there is one packet, it is the whole order."""
-    cards, steps = [label for label, size in enumerate(sizes) for _ in range(size)], shuffle.simplified()
+    cards, steps = in_blocks(sizes), shuffle.simplified()
     if len(set(cards)) < 2:
         return {(tuple(cards),): 1}
     if len(set(cards)) == 2 and 1 in sizes and len(cards) > 2:
@@ -103,4 +103,9 @@ def _fillings(cards: int) -> Any:
 
 
 def tokens_of(packets: Packets) -> tuple[int, ...]:
-    return tuple(token for token, packet in enumerate(packets) for _ in packet)
+    return tuple(in_blocks(map(len, packets)))
+
+
+def in_blocks(sizes: Iterable[int]) -> list[int]:
+    """So many 0s, then so many 1s, and so on: a deck in its own order, by the places of its labels."""
+    return [place for place, size in enumerate(sizes) for _ in range(size)]

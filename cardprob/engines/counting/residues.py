@@ -51,7 +51,12 @@ def _width(layers: list[KernelLayer], job: Job) -> int:
 
 def _cells_held(layers: list[KernelLayer]) -> int:
     """At one time, which is in two layers."""
-    return max(map(sum, pairwise([1, *(int(layer.support.offset[-1]) for layer in layers)])))
+    return max(map(sum, pairwise(_sizes(layers))))
+
+
+def _sizes(layers: list[KernelLayer]) -> list[int]:
+    """The cells of the root, and of each layer."""
+    return [1] + [int(layer.support.offset[-1]) for layer in layers]
 
 
 def _prime_batches(bound: int, width: int) -> list[tuple[int, ...]]:
@@ -118,7 +123,7 @@ def _residues(
         [primes, [pow(p, -1, 2**32) for p in primes], [2**32 % p for p in primes]], np.uint32
     ).view(np.int32)
     modulus = np.array(primes)
-    sizes = [1] + [int(layer.support.offset[-1]) for layer in layers]
+    sizes = _sizes(layers)
     buffer = _buffer(layers, len(primes)) if buffer is None else buffer
     buffer[-1] = 1
     below, outputs = (*ROOT, buffer[-1:]), {}

@@ -65,7 +65,7 @@ class ScoredPlay:
         ):
             return None
         rows = row_for(labels, self.game.cards) if turn.choice.told() <= labels.keys() else None
-        return rows if rows and _next_turn(phase, rows)[0] == phase.turns.index(turn) else None
+        return rows if rows and _comes_to(turn, phase, rows) else None
 
     def after(self, memory: int, told: Told, picked: int) -> int:
         found = self._turn_at(memory, told)
@@ -127,7 +127,7 @@ class ScoredPlay:
                 if told <= labels.keys()
                 else None
             )
-            if not row or _next_turn(phase, row)[0] != phase.turns.index(turn):
+            if not row or not _comes_to(turn, phase, row):
                 return None
             if option is not None and option != self._pick(turn, row):
                 return None
@@ -222,6 +222,10 @@ def _shown(value: Any) -> Any:
 
 def _next_turn(phase: Phase, rows: Rows) -> Array:
     return np.array(phase.stretch.route.leaves)[rows.leaves(phase.stretch.route)]
+
+
+def _comes_to(turn: Turn, phase: Phase, row: Rows) -> bool:
+    return bool(_next_turn(phase, row)[0] == phase.turns.index(turn))
 
 
 def _dealt(blocks: list[Any], rows: Rows, weights: Array, deals: int) -> tuple[Rows, Array, int]:

@@ -38,7 +38,7 @@ class ScoreTable:
                 f"{score.name} has over {MOST_HANDS:,} hands, or the deck over {MOST_CARDS:,} cards"
             )
         job.afford(comb(self.cards, size) * (40 + 6 * size), f"Scoring every hand of {size} cards")
-        values, faces = _tabulated(score, list(deck), all_hands(self.cards, size), others, job)
+        values, faces = _tabulated(score, list(deck), self.hands, others, job)
         order = _strict_order(values)
         self.values = [values[i] for i in order or range(len(values))]
         self.faces = (np.argsort(order)[faces] if order else faces).astype(np.int32)
